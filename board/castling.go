@@ -1,0 +1,78 @@
+package board
+
+// Castling is a set of castling rights. Its values are stored in users' files.
+type Castling uint8
+
+// The four rights, in the order of a FEN's letters.
+const (
+	WhiteKingside Castling = 1 << iota
+	WhiteQueenside
+	BlackKingside
+	BlackQueenside
+
+	allCastling     = WhiteKingside | WhiteQueenside | BlackKingside | BlackQueenside
+	castlingLetters = "KQkq"
+)
+
+type castle struct {
+	right              Castling
+	side               Color
+	king, kingTo       Square
+	rook, rookTo       Square
+	betweenKingAndRook Bitboard
+}
+
+var castles = [4]castle{
+	{WhiteKingside, White, 4, 6, 7, 5, 0x60},
+	{WhiteQueenside, White, 4, 2, 0, 3, 0x0e},
+	{BlackKingside, Black, 60, 62, 63, 61, 0x60 << 56},
+	{BlackQueenside, Black, 60, 58, 56, 59, 0x0e << 56},
+}
+
+// String is the rights as a FEN writes them.
+func (c Castling) String() string {
+	var letters []byte
+	for i := range castles {
+		if c&castles[i].right != 0 {
+			letters = append(letters, castlingLetters[i])
+		}
+	}
+	if letters == nil {
+		return "-"
+	}
+	return string(letters)
+}
+
+func (p *Position) appendCastling(moves []Move) []Move {
+	for i := range castles {
+		c := &castles[i]
+		if p.castling&c.right == 0 || c.side != p.turn || p.Occupied()&c.betweenKingAndRook != 0 {
+			continue
+		}
+		kingLifted := p.Occupied() ^ c.king.Bit()
+		rookMoved := kingLifted ^ c.rook.Bit() ^ c.rookTo.Bit()
+		if !p.checkedAt(c.king, c.side, kingLifted) && !p.checkedAt(c.rookTo, c.side, kingLifted) && !p.checkedAt(c.kingTo, c.side, rookMoved) {
+			moves = append(moves, NewMove(c.king, c.kingTo, NoRole))
+		}
+	}
+	return moves
+}
+
+// castleOf is the castling that a legal move performs, or nil.
+func (p *Position) castleOf(m Move) *castle {
+	for i := range castles {
+		if c := &castles[i]; p.castling&c.right != 0 && m.From() == c.king && m.To() == c.kingTo {
+			return c
+		}
+	}
+	return nil
+}
+
+// dropLostCastling removes the rights whose king or rook is no longer at home.
+func (p *Position) dropLostCastling() {
+	for i := range castles {
+		if c := &castles[i]; !p.Pieces(c.side, King).Has(c.king) || !p.Pieces(c.side, Rook).Has(c.rook) {
+			p.castling &^= c.right
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package board
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// MaxLinePlies is the longest line that ParseLine reads: several times the longest known win.
+const MaxLinePlies = 4000
+
+// A Line is legal moves from a position.
+type Line struct {
+	Start Position
+	Moves []Move
+}
+
+// ParseLine reads moves in SAN or UCI, with or without numbers, commas and a result.
+// Its error names the move, and wraps that of ParseMove.
+func ParseLine(start Position, text string) (Line, error) {
+	line, p := Line{Start: start}, start
+	for _, word := range words(strings.NewReplacer(",", " ", "…", "...", "e.p.", " ").Replace(text)) {
+		if word = withoutNumber(word); word == "" || slices.Contains([]string{"1-0", "0-1", "1/2-1/2", "*"}, word) {
+			continue
+		}
+		if len(line.Moves) == MaxLinePlies {
+			return Line{}, fmt.Errorf("the line is longer than the limit of %d plies", MaxLinePlies)
+		}
+		m, err := p.ParseMove(word)
+		if err == nil && p.Outcome() == Draw {
+			err = fmt.Errorf("%s is %w: the game is drawn", word, ErrIllegalMove)
+		}
+		if err != nil {
+			return Line{}, fmt.Errorf("move %d: %w", p.number, err)
+		}
+		line.Moves = append(line.Moves, m)
+		p.Play(m)
+	}
+	return line, nil
+}
+
+// withoutNumber cuts "12." or "12..." from the front of a word, and leaves nothing of a bare number.
+func withoutNumber(word string) string {
+	rest := strings.TrimLeft(word, "0123456789")
+	if rest != "" && rest[0] != '.' {
+		return word
+	}
+	return strings.TrimLeft(rest, ".")
+}
+
+// End is the position after the last move.
+func (l Line) End() Position {
+	p := l.Start
+	for _, m := range l.Moves {
+		p.Play(m)
+	}
+	return p
+}
+
+// Then is a new line that goes on with more moves.
+func (l Line) Then(moves ...Move) Line { return Line{l.Start, slices.Concat(l.Moves, moves)} }
+
+// String writes the moves in SAN, as in "1.e3 g6 2.Ba6".
+func (l Line) String() string {
+	p := l.Start
+	parts := make([]string, len(l.Moves))
+	for i, m := range l.Moves {
+		if parts[i] = p.SAN(m); i == 0 || p.turn == White {
+			parts[i] = p.numberPrefix() + parts[i]
+		}
+		p.Play(m)
+	}
+	return strings.Join(parts, " ")
+}
+
+// UCI writes the moves in UCI notation, with spaces between them.
+func (l Line) UCI() string {
+	parts := make([]string, len(l.Moves))
+	for i, m := range l.Moves {
+		parts[i] = m.String()
+	}
+	return strings.Join(parts, " ")
+}
+
+// EndsOnMove is the number of the move on which a game ends that lasts that many more plies: a solution's headline.
+func (p *Position) EndsOnMove(plies Plies) MoveNumber {
+	return MoveNumber(int(p.number) - 1 + (plies + Plies(p.turn)).Moves())
+}
+
+func (p *Position) numberPrefix() string {
+	return fmt.Sprintf("%d%s", p.number, [2]string{".", "..."}[p.turn])
+}

@@ -1,0 +1,58 @@
+package board
+
+// An Outcome is the state of a game, not its value with best play.
+type Outcome uint8
+
+// The states of a game.
+const (
+	Ongoing Outcome = iota
+	WhiteWins
+	BlackWins
+	Draw
+)
+
+// WinFor is the outcome in which a side has won.
+func WinFor(side Color) Outcome { return WhiteWins + Outcome(side) }
+
+// String is "ongoing", "white", "black" or "draw".
+func (o Outcome) String() string { return [...]string{"ongoing", "white", "black", "draw"}[o] }
+
+// Outcome says how the game stands. A win outranks the automatic draws, so one on the 100th half-move counts.
+func (p *Position) Outcome() Outcome {
+	switch {
+	case p.CountMoves() == 0:
+		return p.OutcomeWithoutMoves()
+	case p.clock >= ClockLimit || p.IsDead():
+		return Draw
+	}
+	return Ongoing
+}
+
+// OutcomeWithoutMoves is the outcome of a position that is known to have no legal move.
+func (p *Position) OutcomeWithoutMoves() Outcome {
+	switch {
+	case p.variant == Antichess:
+		return WinFor(p.turn)
+	case p.byRole[King].Rest() == 0:
+		return WinFor(p.PieceAt(p.byRole[King].First()).Color)
+	case p.InCheck():
+		return WinFor(p.turn.Other())
+	}
+	return Draw
+}
+
+// IsDead reports whether Lichess draws the position on its material, unless it is already won.
+func (p *Position) IsDead() bool {
+	if p.variant == Atomic {
+		return p.atomicIsDead()
+	}
+	return p.antichessIsDead()
+}
+
+// pawnsAreLocked reports whether every pawn is blocked by a pawn and has nothing to capture.
+func (p *Position) pawnsAreLocked() bool {
+	white, black := p.Pieces(White, Pawn), p.Pieces(Black, Pawn)
+	free := (white.Forward(White) | black.Forward(Black)) &^ p.byRole[Pawn]
+	captures := PawnAttacks(white, White)&p.Side(Black) | PawnAttacks(black, Black)&p.Side(White)
+	return free|captures == 0 && p.enPassant == NoSquare
+}

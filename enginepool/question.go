@@ -1,0 +1,98 @@
+// Package enginepool holds the words shared by everything that answers "what about this position?":
+// the prover, UCI engines and the tablebase.
+//
+// Nothing that an analyst says is trusted. A strategy becomes a proof only when solverctl has had it replayed.
+package enginepool
+
+import (
+	"context"
+
+	"lastpiece/board"
+)
+
+// Nodes measures search effort in positions visited.
+type Nodes uint64
+
+// Bytes is an amount of memory.
+type Bytes uint64
+
+// An Analyst answers questions about positions. It is safe for concurrent use.
+type Analyst interface {
+	// Analyse returns when it has a verdict, the budget is spent or ctx is done. The last two give Open, not an error.
+	Analyse(ctx context.Context, question Question) (Answer, error)
+}
+
+// A Question asks whether Winner wins Position, at the position's clock. Either side may be to move.
+type Question struct {
+	Position board.Position
+	Winner   board.Color
+
+	// Within admits only wins of at most this many plies. Zero admits any length.
+	Within board.Plies
+	// Exhaustive makes a search with Within try every move of the winner, so that it can end in NoWin.
+	// Without it the search drops unlikely lines, which finds wins sooner, and may end in Unlikely.
+	Exhaustive bool
+	// Moves, when not empty, are the only first moves that the winner may try. NoWin then speaks of these alone.
+	Moves []board.Move
+
+	// Budget ends the search after about this much effort. Zero sets no limit.
+	Budget Nodes
+	// Threads is how many threads this question may use. Zero means one.
+	Threads int
+	// Known, when set, supplies wins that are already proven. A strategy may stop at them.
+	Known Facts
+}
+
+// A Verdict is what a search found out.
+type Verdict uint8
+
+const (
+	// Open means that the search ended without an answer.
+	Open Verdict = iota
+	// Won comes with a strategy.
+	Won
+	// NoWin means that every move of the winner fails, within the question's length if it has one.
+	// It rests on no history and no dropped move.
+	NoWin
+	// Unlikely means that a search that was not exhaustive ran out of lines to try. It may only order the work.
+	Unlikely
+)
+
+// An Answer is an analyst's reply to a Question.
+type Answer struct {
+	Verdict Verdict
+	// Strategy is set when the verdict is Won.
+	Strategy Strategy
+	// AtAnyClock says that a NoWin also holds at clock 0, so that it may be stored.
+	AtAnyClock bool
+	// Candidates are the moves of the side to move, the best for that side first.
+	// A defender's best move is the one that is hardest to prove.
+	Candidates []Candidate
+	Nodes      Nodes
+}
+
+// A Strategy gives the winner's move in each position that it can reach, down to finished games,
+// won table positions, and positions with a Known win that is safe at the clock at which they are reached.
+type Strategy map[board.Key]board.Move
+
+// A Candidate is one move with what the search has seen behind it.
+type Candidate struct {
+	Move board.Move
+	// Verdict is for the question's winner, after the move.
+	Verdict Verdict
+	// Proof and Disproof estimate the effort that is left to prove and to refute the win after the move.
+	Proof, Disproof Nodes
+}
+
+// A Win says that the side to move wins with Move in at most Plies, while clock + Quiet is at most 100.
+type Win struct {
+	Move  board.Move
+	Plies board.Plies
+	Quiet board.Plies
+}
+
+// Facts looks up proven wins. It is safe for concurrent use, and may cost as much as a database query.
+type Facts interface {
+	// ProvenWin returns the shortest proven win of the side to move that is safe at the position's clock.
+	ProvenWin(position *board.Position) (Win, bool)
+}
