@@ -1,0 +1,44 @@
+GO ?= go
+EXE := $(shell $(GO) env GOEXE)
+SETUP := sh packaging/setup.sh
+LINT := $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+# Go turns cgo off when it finds no C compiler, and SQLite would then fail only when it is opened.
+export CGO_ENABLED := 1
+
+.PHONY: run build headless test race lint clean
+
+# With no display there is no window to build, which spares a server the graphics libraries.
+ifeq ($(shell uname -s)$(DISPLAY)$(WAYLAND_DISPLAY),Linux)
+run: headless
+	@$(SETUP) engine
+	bin/lastpiece-headless$(EXE) $(ARGS)
+else
+run:
+	@$(SETUP) compiler graphics engine
+	@$(MAKE) --no-print-directory build
+	bin/lastpiece$(EXE) $(ARGS)
+endif
+
+build:
+	@$(SETUP) compiler graphics
+	@test -e bin/lastpiece$(EXE) || echo "The first build of the window can take five minutes."
+	$(GO) build -o bin/lastpiece$(EXE) .
+
+headless:
+	@$(SETUP) compiler
+	$(GO) build -tags headless -o bin/lastpiece-headless$(EXE) .
+
+# The tag "ci" gives Fyne a software driver, so that the tests need no display.
+test:
+	@$(SETUP) compiler graphics engine referee
+	$(GO) test -tags ci ./...
+
+lint:
+	@$(SETUP) compiler graphics
+	$(GO) vet ./...
+	$(LINT) run ./...
+	$(LINT) run --build-tags headless . ./app
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"strconv"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"lastpiece/enginepool"
+)
+
+// globalFlags are accepted by every command, which ignores those that it does not need.
+type globalFlags struct {
+	database, tablebase, engine string
+	json                        bool
+}
+
+func (f *globalFlags) addTo(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&f.database, "db", "", "the database `FILE` (default: in your data folder)")
+	flags.StringVar(&f.tablebase, "tablebase", "", "the folder of endgame tables: `DIR` or none (default: in your data folder)")
+	flags.StringVar(&f.engine, "engine", "auto", "the UCI engine: auto, none or a `PATH`")
+	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+}
+
+// searchFlags limit a command that searches. Zero values leave the choice to the solver.
+type searchFlags struct {
+	time    time.Duration
+	threads int
+	memory  enginepool.Bytes
+}
+
+const (
+	maxThreads = 1024
+	minMemory  = humanize.MiByte
+	maxMemory  = 16 * humanize.TiByte
+)
+
+func (f *searchFlags) addTo(command *cobra.Command) {
+	f.threads = runtime.GOMAXPROCS(0)
+	flags := command.Flags()
+	flags.Func("time", "stop after this `DURATION`, such as 30s or 2h (default: no limit)", into(&f.time, parseDuration))
+	flags.Func("threads", "search on `N` threads (default: every core)", into(&f.threads, parseThreads))
+	flags.Func("memory", "the `SIZE` that searches may use, such as 2GiB", into(&f.memory, parseMemory))
+}
+
+// limit ends the context when --time is up.
+func (f *searchFlags) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if f.time == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, f.time)
+}
+
+// into makes a flag's setter from a parser.
+func into[Value any](target *Value, parse func(string) (Value, error)) func(string) error {
+	return func(text string) (err error) {
+		*target, err = parse(text)
+		return err
+	}
+}
+
+func parseDuration(text string) (time.Duration, error) {
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration < 0 {
+		return 0, errors.New("give a time with its unit, such as 30s, 10m or 2h")
+	}
+	return duration, nil
+}
+
+func parseThreads(text string) (int, error) {
+	threads, err := strconv.Atoi(text)
+	if err != nil || threads < 1 || threads > maxThreads {
+		return 0, errors.New("give a number from 1 to " + strconv.Itoa(maxThreads))
+	}
+	return threads, nil
+}
+
+func parseMemory(text string) (enginepool.Bytes, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size < minMemory || size > maxMemory {
+		return 0, errors.New("give a size from 1MiB to 16TiB with its unit, such as 2GiB")
+	}
+	return enginepool.Bytes(size), nil
+}
+
+// require makes it a wrong call to leave out a flag that the command has.
+func require(command *cobra.Command, flag string) {
+	if err := command.MarkFlagRequired(flag); err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,55 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages that are missing for the named needs, and does nothing when none is.
+#
+#     setup.sh [compiler] [graphics] [engine] [referee]
+set -eu
+
+has() { command -v "$1" >/dev/null 2>&1; }
+has_header() { echo "#include <$1>" | "${CC:-gcc}" -E - >/dev/null 2>&1; }
+on_linux() { [ "$(uname -s)" = Linux ]; }
+
+# The build fails without the required packages. The others only add to what the program and its tests can do.
+required='' optional=''
+for need; do
+	case $need in
+	compiler)
+		has_header stdio.h || required="$required gcc libc6-dev"
+		# Go fetches modules over HTTPS.
+		! has apt-get || [ -e /etc/ssl/certs/ca-certificates.crt ] || required="$required ca-certificates"
+		;;
+	graphics)
+		on_linux || continue
+		has pkg-config || required="$required pkg-config"
+		has_header GL/glx.h || required="$required libgl1-mesa-dev"
+		for header in Xcursor/Xcursor.h extensions/Xrandr.h extensions/Xinerama.h extensions/XInput2.h extensions/xf86vmode.h; do
+			has_header "X11/$header" || { required="$required xorg-dev" && break; }
+		done
+		;;
+	engine) has fairy-stockfish || [ -x /usr/games/fairy-stockfish ] || optional="$optional fairy-stockfish" ;;
+	referee)
+		has node || optional="$optional nodejs"
+		has npm || optional="$optional npm"
+		;;
+	*) echo "setup.sh: unknown need: $need" >&2 && exit 2 ;;
+	esac
+done
+missing=$required$optional
+[ -n "$missing" ] || exit 0
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install() {
+	has apt-get || return 1
+	echo "Installing what is missing:$missing" >&2
+	# One unreachable source fails the update, though the others may hold all that we need.
+	as_root apt-get update -qq || true
+	# shellcheck disable=SC2086 # a list of words
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
+
+install && exit 0
+echo "Could not install these Debian packages:$missing. Please install them, or your system's equivalents." >&2
+[ -z "$required" ] && [ -z "${CI:-}" ] || exit 1
+echo "Going on without them." >&2
