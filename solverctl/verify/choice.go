@@ -1,0 +1,147 @@
+package verify
+
+import (
+	"math"
+
+	"lastpiece/board"
+	"lastpiece/board/reference"
+	"lastpiece/enginepool"
+)
+
+// A source says where a position's win came from.
+type source uint8
+
+const (
+	fromStrategy source = iota
+	playedOut
+	tableLeaf
+	knownLeaf
+	sourceCount
+)
+
+func (s source) isLeaf() bool { return s == tableLeaf || s == knownLeaf }
+
+// A choice is a source's answer. Its span is trusted in a leaf, and otherwise checked where it is not zero.
+type choice struct {
+	source source
+	move   board.Move
+	span   span
+}
+
+// pick finds the winner's move or a leaf. n is the position's node, if it has one.
+func (r *replay) pick(n *node, position *reference.Position, named *board.Position) (choice, error) {
+	if r.settled && n != nil {
+		return r.recall(n, position.Clock())
+	}
+	r.asked = *named
+	if r.task.Pins != nil {
+		if pin, err := r.task.Pins.Choose(&r.asked); err != nil || pin.Move != board.NoMove {
+			return choice{move: pin.Move}, err
+		}
+	}
+	picked, found, err := r.ask(position.Pieces())
+	switch {
+	case err != nil:
+		return choice{}, err
+	case !found && n != nil:
+		// Nothing is safe at this clock. Following the old move leads to the draw, so the rejection can show it.
+		return r.recall(n, position.Clock())
+	case !found:
+		return choice{}, r.reject(NoMove, "the game goes on, and no winning move is given for %s", r.task.Winner.Title())
+	case picked.source == tableLeaf && r.task.PlayOut:
+		return r.playOut(position)
+	case picked.source.isLeaf():
+		return picked, r.checkLeaf(picked.span, position.Clock())
+	}
+	return picked, nil
+}
+
+// ask puts r.asked to the sources other than the pins.
+func (r *replay) ask(pieces int) (picked choice, found bool, err error) {
+	if pieces <= r.tablePieces {
+		if ending := r.task.Endgames.Probe(&r.asked); ending.Result == enginepool.EndingWin {
+			// A table gives no quiet. It is at most the length, and the table vouches for this clock.
+			quiet := min(ending.Plies, board.ClockLimit-r.asked.Clock())
+			return choice{source: tableLeaf, span: span{ending.Plies, quiet}}, true, nil
+		}
+	}
+	if r.task.Strategy != nil {
+		if win, err := r.task.Strategy.Choose(&r.asked); err != nil || win.Move != board.NoMove {
+			return choice{fromStrategy, win.Move, span{win.Plies, win.Quiet}}, true, err
+		}
+	}
+	if r.task.Known != nil {
+		if win, ok := r.task.Known.ProvenWin(&r.asked); ok {
+			return choice{knownLeaf, win.Move, span{win.Plies, win.Quiet}}, true, nil
+		}
+	}
+	return choice{}, false, nil
+}
+
+// recall repeats a node's choice.
+func (r *replay) recall(n *node, clock board.Plies) (choice, error) {
+	if n.source.isLeaf() {
+		return choice{n.source, n.move, n.span()}, r.checkLeaf(n.span(), clock)
+	}
+	return choice{source: n.source, move: n.move}, nil
+}
+
+// longestLeaf is far above any real win, and keeps sums of plies from overflowing.
+const longestLeaf = 10000
+
+func (r *replay) checkLeaf(leaf span, clock board.Plies) error {
+	switch {
+	case leaf.quiet < 1 || leaf.quiet > leaf.plies || leaf.plies > longestLeaf:
+		return r.reject(WrongLength, "the known win has impossible lengths: %d plies, %d quiet", leaf.plies, leaf.quiet)
+	case leaf.quiet > board.ClockLimit-clock:
+		return r.reject(FiftyMoves, "the known win breaks the 50-move rule at clock %d", clock)
+	}
+	return nil
+}
+
+// playOut takes, of the table's fastest moves from r.asked, the one whose defences add the fewest positions.
+func (r *replay) playOut(position *reference.Position) (choice, error) {
+	moves := r.task.Endgames.WinningMoves(&r.asked)
+	if len(moves) == 0 {
+		return choice{}, r.reject(NoMove, "the table calls this a win, but gives no move")
+	}
+	best, fewest := moves[0], math.MaxInt
+	for _, move := range moves {
+		if len(moves) == 1 || fewest == 0 {
+			break
+		}
+		if added := r.positionsAdded(position, move); added < fewest {
+			best, fewest = move, added
+		}
+	}
+	return choice{source: playedOut, move: best}, nil
+}
+
+func (r *replay) positionsAdded(position *reference.Position, move board.Move) int {
+	if !position.IsLegal(move) {
+		return 0 // so that it is played, and rejected
+	}
+	var room board.MoveBuffer
+	next, added := *position, 0
+	next.Play(move)
+	for _, defence := range next.AppendMoves(room[:0]) {
+		after := next
+		after.Play(defence)
+		if r.memo.find(after.Key()) == nil && after.Outcome() == board.Ongoing {
+			added++
+		}
+	}
+	return added
+}
+
+// firstMoveOfLeaf gives the move of a root that was taken on trust.
+func (r *replay) firstMoveOfLeaf() board.Move {
+	root := reference.From(&r.task.Root)
+	if n := r.memo.find(root.Key()); n.source == knownLeaf {
+		return n.move
+	}
+	if moves := r.task.Endgames.WinningMoves(&r.task.Root); len(moves) > 0 {
+		return moves[0]
+	}
+	return board.NoMove
+}

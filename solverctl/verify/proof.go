@@ -1,0 +1,78 @@
+package verify
+
+import (
+	"iter"
+
+	"lastpiece/board"
+	"lastpiece/board/reference"
+	"lastpiece/enginepool"
+)
+
+// A Proof is a strategy that has passed the check, with the lengths that the replay found. It is safe for concurrent
+// use. It holds every position, so let go of it when done.
+type Proof struct {
+	// Move is the winner's first move, or NoMove if the defender is to move or the game is over.
+	Move board.Move
+	// Plies is the length of the longest line.
+	Plies board.Plies
+	// Quiet is the most plies from the root up to and including the next capture, pawn move or last move.
+	Quiet board.Plies
+	// Positions counts those whose move was replayed. In a Complete proof that is a certificate's count.
+	Positions Positions
+	// Stored is Positions without those whose move came from a table.
+	Stored Positions
+	// TableLeaves and KnownLeaves count the positions that were taken on trust.
+	TableLeaves, KnownLeaves Positions
+
+	root   board.Position
+	winner board.Color
+	memo   *memo
+}
+
+// Root is the position that is proven won.
+func (p *Proof) Root() board.Position { return p.root }
+
+// Winner is the side that wins.
+func (p *Proof) Winner() board.Color { return p.winner }
+
+// Complete reports whether every line was replayed to the end of the game.
+func (p *Proof) Complete() bool { return p.TableLeaves == 0 && p.KnownLeaves == 0 }
+
+// Win gives the replayed move of a position, whatever its clock.
+func (p *Proof) Win(position *board.Position) (enginepool.Win, bool) {
+	plain := reference.From(position)
+	n := p.memo.find(plain.Key())
+	if n == nil || n.state != closed || n.source.isLeaf() {
+		return enginepool.Win{}, false
+	}
+	return n.win(), true
+}
+
+// Wins yields every position that Positions counts, in an order that is the same on every run.
+func (p *Proof) Wins() iter.Seq2[board.Key, enginepool.Win] {
+	return p.wins(func(s source) bool { return !s.isLeaf() })
+}
+
+// StoredWins yields every position that Stored counts: the facts for a store to keep.
+func (p *Proof) StoredWins() iter.Seq2[board.Key, enginepool.Win] {
+	return p.wins(func(s source) bool { return s == fromStrategy })
+}
+
+func (p *Proof) wins(wanted func(source) bool) iter.Seq2[board.Key, enginepool.Win] {
+	return func(yield func(board.Key, enginepool.Win) bool) {
+		for i := range p.memo.size {
+			n := p.memo.node(i)
+			if n.state != closed || !wanted(n.source) {
+				continue
+			}
+			setup := n.key.Setup()
+			position, err := setup.Position()
+			if err != nil {
+				panic("verify: legal play led to a position that board refuses: " + err.Error())
+			}
+			if !yield(position.Key(), n.win()) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package verify
+
+import (
+	"context"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/board/reference"
+)
+
+// checkInterval is how many positions pass between looks at the context: some 10 ms, even from a database.
+const checkInterval = 1024
+
+// A span is the plies and the quiet of a win.
+type span struct{ plies, quiet board.Plies }
+
+// before is the span one move earlier, given the clock that the move led to.
+func (s span) before(clock board.Plies) span {
+	if clock == 0 {
+		return span{s.plies + 1, 1}
+	}
+	return span{s.plies + 1, s.quiet + 1}
+}
+
+// A tally counts positions by their source.
+type tally [sourceCount]Positions
+
+// A replay is one depth-first walk. It carries the true clock, so the 50-move rule bounds its depth to some thousands.
+type replay struct {
+	ctx         context.Context
+	task        Task
+	win         board.Outcome
+	tablePieces int
+
+	memo *memo
+	// line leads from the root to the position at hand.
+	line []board.Move
+	// defences is a stack of the move lists along the line.
+	defences []board.Move
+	// asked is the position that sources are shown. Lending it keeps the walk's own positions off the heap.
+	asked board.Position
+
+	// revised says that a node was replayed again at a higher clock; settled, that choices may no longer change.
+	revised, settled bool
+	tally            tally
+	visits           uint64
+}
+
+func (r *replay) fromRoot() (span, error) {
+	plain := reference.From(&r.task.Root)
+	if plain.Turn() == r.task.Winner {
+		return r.attack(&plain, &r.task.Root, board.NoMove)
+	}
+	return r.defend(&plain, &r.task.Root)
+}
+
+// defend replays every legal move of the defender. named is the same position in package board.
+func (r *replay) defend(position *reference.Position, named *board.Position) (span, error) {
+	first := len(r.defences)
+	var outcome board.Outcome
+	r.defences, outcome = position.Expand(r.defences)
+	if outcome != board.Ongoing {
+		return span{}, r.judgeEnd(position, outcome)
+	}
+	var longest span
+	for i, end := first, len(r.defences); i < end; i++ {
+		move, next := r.defences[i], *position
+		next.Play(move)
+		r.line = append(r.line, move)
+		below, err := r.attack(&next, named, move)
+		if err != nil {
+			return span{}, err
+		}
+		r.line = r.line[:len(r.line)-1]
+		below = below.before(next.Clock())
+		longest = span{max(longest.plies, below.plies), max(longest.quiet, below.quiet)}
+	}
+	r.defences = r.defences[:first]
+	return longest, nil
+}
+
+// attack replays the winner's move. In package board the position is last played from parent, which a transposition
+// never needs to work out.
+func (r *replay) attack(position *reference.Position, parent *board.Position, last board.Move) (span, error) {
+	n := r.memo.find(position.Key())
+	switch {
+	case n != nil && n.state == onLine:
+		return span{}, r.reject(Repetition, "the position repeats")
+	case n != nil && n.state == closed && position.Clock()+n.span().quiet <= board.ClockLimit:
+		return n.span(), nil
+	}
+	if outcome := position.Outcome(); outcome != board.Ongoing {
+		return span{}, r.judgeEnd(position, outcome)
+	}
+	if err := r.poll(); err != nil {
+		return span{}, err
+	}
+
+	named := *parent
+	if last != board.NoMove {
+		named.Play(last)
+	}
+	if !position.Matches(&named) {
+		return span{}, r.reject(RulesDisagree, "the two move generators disagree, which is a fault in Lastpiece")
+	}
+	picked, err := r.pick(n, position, &named)
+	if err != nil {
+		return span{}, err
+	}
+	if n == nil {
+		n = r.memo.add(position.Key())
+	}
+	if n.state == closed {
+		r.revised = true
+	} else {
+		r.tally[picked.source]++
+	}
+
+	found := picked.span
+	if !picked.source.isLeaf() {
+		n.state = onLine
+		if found, err = r.follow(position, &named, picked); err != nil {
+			return span{}, err
+		}
+	}
+	n.move, n.source, n.state = picked.move, picked.source, closed
+	n.plies, n.quiet = found.plies, uint8(found.quiet)
+	return found, nil
+}
+
+// follow plays the winner's move and replays what comes after it.
+func (r *replay) follow(position *reference.Position, named *board.Position, picked choice) (span, error) {
+	if !position.IsLegal(picked.move) {
+		return span{}, r.reject(IllegalMove, "%s is not legal", picked.move)
+	}
+	next, namedNext := *position, *named
+	next.Play(picked.move)
+	namedNext.Play(picked.move)
+	r.line = append(r.line, picked.move)
+	below, err := r.defend(&next, &namedNext)
+	if err != nil {
+		return span{}, err
+	}
+	r.line = r.line[:len(r.line)-1]
+	found := below.before(next.Clock())
+	if picked.understates(found) {
+		err = r.excuse(named, picked, found)
+	}
+	return found, err
+}
+
+// judgeEnd accepts a finished game only if the winner has won it.
+func (r *replay) judgeEnd(position *reference.Position, outcome board.Outcome) error {
+	switch {
+	case outcome == r.win:
+		return nil
+	case outcome != board.Draw:
+		return r.reject(Lost, "the game is won by %s", r.task.Winner.Other().Title())
+	case position.Clock() >= board.ClockLimit:
+		return r.reject(FiftyMoves, "the game is drawn by the 50-move rule")
+	default:
+		return r.reject(Drawn, "the game is drawn")
+	}
+}
+
+func (r *replay) poll() error {
+	if r.visits++; r.visits%checkInterval != 0 {
+		return nil
+	}
+	if r.task.Progress != nil {
+		r.task.Progress(Positions(r.memo.size))
+	}
+	return r.ctx.Err()
+}
+
+func (r *replay) lineSoFar() board.Line {
+	return board.Line{Start: r.task.Root, Moves: slices.Clone(r.line)}
+}

@@ -1,0 +1,90 @@
+// Package verify is the independent checker. It replays a strategy against every legal defence.
+//
+// A strategy passes when every move that it cites is legal, every line ends in a game that the winner has won, no
+// position repeats, no line breaks the 50-move rule, and the lengths that it states are true. All of that is judged by
+// board/reference. Package board only names positions to the sources of moves, and is held to the reference as it goes.
+//
+// A position gets one move, however often it is reached. If it is reached at a clock at which its move is not safe,
+// its source is asked again at that clock, and the lengths are those of the moves that stand in the end.
+package verify
+
+import (
+	"context"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+)
+
+// Positions counts distinct positions in which the winner is to move.
+type Positions int64
+
+// A Strategy supplies the winner's moves. Nothing that it says is trusted.
+type Strategy interface {
+	// Choose gives the move for a position at the position's clock, or the zero Win if it has none.
+	// Plies and Quiet, unless they are zero, are checked as upper bounds. Choose must not keep the pointer.
+	Choose(position *board.Position) (enginepool.Win, error)
+}
+
+// Moves is a Strategy that states no lengths, such as a prover's or a certificate's.
+type Moves enginepool.Strategy
+
+// Choose implements Strategy.
+func (m Moves) Choose(position *board.Position) (enginepool.Win, error) {
+	return enginepool.Win{Move: m[position.Key()]}, nil
+}
+
+// A Task is a win to be checked. In each of the winner's positions the first source that answers decides, in the order
+// Pins, Endgames, Strategy, Known. Any of them may be nil.
+type Task struct {
+	// Root is checked at its clock. Either side may be to move.
+	Root   board.Position
+	Winner board.Color
+
+	// Pins are moves to play even where a shorter win is known. Their lengths are not read.
+	Pins Strategy
+	// Endgames supplies table wins. They are leaves, taken on trust, unless PlayOut is set.
+	Endgames enginepool.Endgames
+	// PlayOut replays table wins to the last move, as a certificate needs. Of the fastest moves it takes the one whose
+	// defences add the fewest positions.
+	PlayOut  bool
+	Strategy Strategy
+	// Known supplies wins that are already proven. They are leaves, taken on trust if they are safe at the clock.
+	Known enginepool.Facts
+
+	// Progress is told now and then, on the calling goroutine, how many positions have been reached.
+	Progress func(reached Positions)
+}
+
+// Check replays a task on the calling goroutine. Its error is a *Rejection if the win does not hold, ctx's error if
+// the check was stopped, or an error of a Strategy. Memory grows by about 60 bytes a position.
+func Check(ctx context.Context, task Task) (*Proof, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	r := replay{ctx: ctx, task: task, memo: newMemo(), win: board.WinFor(task.Winner)}
+	if task.Endgames != nil {
+		r.tablePieces = task.Endgames.MaxPieces()
+	}
+	span, err := r.fromRoot()
+	if err == nil && r.revised {
+		// Lengths above a revised choice are out of date, and some positions may no longer be reached.
+		r.memo.reopen()
+		r.settled, r.tally = true, tally{}
+		span, err = r.fromRoot()
+	}
+	if err != nil {
+		return nil, err
+	}
+	proof := &Proof{
+		Plies: span.plies, Quiet: span.quiet,
+		Positions: r.tally[fromStrategy] + r.tally[playedOut], Stored: r.tally[fromStrategy],
+		TableLeaves: r.tally[tableLeaf], KnownLeaves: r.tally[knownLeaf],
+		root: task.Root, winner: task.Winner, memo: r.memo,
+	}
+	if win, ok := proof.Win(&task.Root); ok {
+		proof.Move = win.Move
+	} else if task.Root.Turn() == task.Winner && proof.Plies > 0 {
+		proof.Move = r.firstMoveOfLeaf()
+	}
+	return proof, nil
+}
