@@ -1,0 +1,114 @@
+// Package style holds the window's light and dark themes, and its marks.
+package style
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+)
+
+// Colours that the themes add to Fyne's.
+const (
+	// Panel is the ground of a list or a table, set off from the window's.
+	Panel fyne.ThemeColorName = "panel"
+	// Muted is for text that matters less, and is still easy to read.
+	Muted fyne.ThemeColorName = "muted"
+	// Bar fills the bars that compare lengths.
+	Bar fyne.ThemeColorName = "bar"
+)
+
+// A Shade chooses between the themes. Its values are stored in the settings.
+type Shade string
+
+// The shades.
+const (
+	System Shade = "system"
+	Light  Shade = "light"
+	Dark   Shade = "dark"
+)
+
+// Theme is the window's theme in a shade.
+func Theme(shade Shade) fyne.Theme { return windowTheme{theme.DefaultTheme(), shade} }
+
+type windowTheme struct {
+	fyne.Theme
+	shade Shade
+}
+
+func rgb(hex uint32) color.NRGBA { return veil(hex, 255) }
+
+func veil(hex uint32, alpha uint8) color.NRGBA {
+	return color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), alpha}
+}
+
+var palette = map[fyne.ThemeColorName]struct{ light, dark color.NRGBA }{
+	theme.ColorNameBackground:          {rgb(0xedebe9), rgb(0x171614)},
+	Panel:                              {rgb(0xffffff), rgb(0x262421)},
+	theme.ColorNameForeground:          {rgb(0x2b2926), rgb(0xdedcd8)},
+	Muted:                              {rgb(0x6b6762), rgb(0x9e9a94)},
+	theme.ColorNamePlaceHolder:         {rgb(0x7c7872), rgb(0x8c8882)},
+	theme.ColorNameDisabled:            {rgb(0xa19d97), rgb(0x6d6963)},
+	theme.ColorNameButton:              {rgb(0xdfdcd8), rgb(0x383531)},
+	theme.ColorNameDisabledButton:      {rgb(0xe7e5e2), rgb(0x211f1d)},
+	theme.ColorNameHeaderBackground:    {rgb(0xf7f6f5), rgb(0x2f2d2a)},
+	theme.ColorNameInputBackground:     {rgb(0xf5f4f2), rgb(0x1c1b19)},
+	theme.ColorNameInputBorder:         {rgb(0xc4c0ba), rgb(0x57534d)},
+	theme.ColorNameMenuBackground:      {rgb(0xffffff), rgb(0x2f2d2a)},
+	theme.ColorNameOverlayBackground:   {rgb(0xffffff), rgb(0x262421)},
+	theme.ColorNameSeparator:           {rgb(0xdedbd7), rgb(0x3b3834)},
+	theme.ColorNameHover:               {veil(0x000000, 16), veil(0xffffff, 18)},
+	theme.ColorNameScrollBar:           {veil(0x000000, 90), veil(0xffffff, 90)},
+	theme.ColorNameScrollBarBackground: {veil(0x000000, 0), veil(0xffffff, 0)},
+	theme.ColorNamePrimary:             {rgb(0x1b6cbf), rgb(0x4b9ceb)},
+	theme.ColorNameHyperlink:           {rgb(0x1b6cbf), rgb(0x64abf0)},
+	theme.ColorNameForegroundOnPrimary: {rgb(0xffffff), rgb(0x0d1620)},
+	theme.ColorNameSelection:           {veil(0x1b78d0, 44), veil(0x3692e7, 66)},
+	theme.ColorNameFocus:               {veil(0x1b78d0, 60), veil(0x3692e7, 80)},
+	Bar:                                {veil(0x1b78d0, 130), veil(0x4b9ceb, 150)},
+	theme.ColorNameSuccess:             {rgb(0x36791c), rgb(0x86bf50)},
+	theme.ColorNameWarning:             {rgb(0xa35f00), rgb(0xe2a640)},
+	theme.ColorNameError:               {rgb(0xbf2c2c), rgb(0xee7569)},
+}
+
+func (t windowTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	switch t.shade {
+	case Light:
+		variant = theme.VariantLight
+	case Dark:
+		variant = theme.VariantDark
+	case System:
+	}
+	pair, ours := palette[name]
+	switch {
+	case !ours:
+		return t.Theme.Color(name, variant)
+	case variant == theme.VariantLight:
+		return pair.light
+	default:
+		return pair.dark
+	}
+}
+
+// sizes are tighter than Fyne's, so that a table of twenty moves and a tree fit a laptop's screen.
+var sizes = map[fyne.ThemeSizeName]float32{
+	theme.SizeNameText:            13,
+	theme.SizeNameCaptionText:     11,
+	theme.SizeNameSubHeadingText:  16,
+	theme.SizeNameHeadingText:     20,
+	theme.SizeNamePadding:         3,
+	theme.SizeNameInnerPadding:    7,
+	theme.SizeNameLineSpacing:     3,
+	theme.SizeNameInlineIcon:      18,
+	theme.SizeNameInputRadius:     4,
+	theme.SizeNameScrollBar:       10,
+	theme.SizeNameScrollBarSmall:  4,
+	theme.SizeNameSelectionRadius: 3,
+}
+
+func (t windowTheme) Size(name fyne.ThemeSizeName) float32 {
+	if size, ours := sizes[name]; ours {
+		return size
+	}
+	return t.Theme.Size(name)
+}
