@@ -1,0 +1,51 @@
+package exchange
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+// checkInterval is how many lines pass between looks at the context.
+const checkInterval = 4096
+
+// SaveCertificate writes a certificate to a file, compressed if its name ends in ".gz".
+func SaveCertificate(ctx context.Context, path string, solution Solution) error {
+	return writeWhole(path, func(file io.Writer) error {
+		if !isGzipName(path) {
+			return WriteCertificate(ctx, file, solution)
+		}
+		compressed := gzip.NewWriter(file)
+		return closeAfter(WriteCertificate(ctx, compressed, solution), compressed)
+	})
+}
+
+// WriteCertificate writes a certificate as text. It returns ErrIncomplete unless the solution is complete.
+func WriteCertificate(ctx context.Context, w io.Writer, solution Solution) error {
+	if !solution.Complete() {
+		return ErrIncomplete
+	}
+	root, out := solution.Root(), bufio.NewWriterSize(w, 64<<10)
+	if _, err := fmt.Fprintf(out, "proof %s\nvariant %s\nfen %s\nwinner %s\n",
+		certificateVersion, root.Variant(), root.FEN(), solution.Winner()); err != nil {
+		return err
+	}
+	var line []byte
+	written := 0
+	for key, win := range solution.Wins() {
+		if written%checkInterval == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		position := key.Position()
+		line = append(position.AppendEPD(line[:0]), '\t')
+		line = append(append(line, win.Move.String()...), '\n')
+		if _, err := out.Write(line); err != nil {
+			return err
+		}
+		written++
+	}
+	return out.Flush()
+}
