@@ -9,7 +9,7 @@ export CGO_ENABLED := 1
 .PHONY: run build headless test race lint clean
 
 # With no display there is no window to build, which spares a server the graphics libraries.
-ifeq ($(shell uname -s)$(DISPLAY)$(WAYLAND_DISPLAY),Linux)
+ifeq ($(shell uname -s)$(DISPLAY),Linux)
 run: headless
 	@$(SETUP) engine
 	bin/lastpiece-headless$(EXE) $(ARGS)

@@ -21,6 +21,6 @@ func Run(args []string) cli.Status {
 	defer stop()
 	context.AfterFunc(ctx, stop)
 
-	program := cli.Program{Version: version, Input: os.Stdin, Output: os.Stdout, Errors: os.Stderr}
+	program := cli.Program{Version: version, Window: openWindow, Input: os.Stdin, Output: os.Stdout, Errors: os.Stderr}
 	return program.Run(ctx, args)
 }

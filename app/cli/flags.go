@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"strconv"
 	"time"
@@ -10,7 +11,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/board"
 	"lastpiece/enginepool"
+	"lastpiece/solverctl"
 )
 
 // globalFlags are accepted by every command, which ignores those that it does not need.
@@ -23,11 +26,11 @@ func (f *globalFlags) addTo(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&f.database, "db", "", "the database `FILE` (default: in your data folder)")
 	flags.StringVar(&f.tablebase, "tablebase", "", "the folder of endgame tables: `DIR` or none (default: in your data folder)")
-	flags.StringVar(&f.engine, "engine", "auto", "the UCI engine: auto, none or a `PATH`")
+	flags.StringVar(&f.engine, "engine", "", "the UCI engine: auto, none or a `PATH` (default: auto)")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
 }
 
-// searchFlags limit a command that searches. Zero values leave the choice to the solver.
+// searchFlags limit a command that searches. A zero time or memory leaves the choice to the solver.
 type searchFlags struct {
 	time    time.Duration
 	threads int
@@ -45,7 +48,8 @@ func (f *searchFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
 	flags.Func("time", "stop after this `DURATION`, such as 30s or 2h (default: no limit)", into(&f.time, parseDuration))
 	flags.Func("threads", "search on `N` threads (default: every core)", into(&f.threads, parseThreads))
-	flags.Func("memory", "the `SIZE` that searches may use, such as 2GiB", into(&f.memory, parseMemory))
+	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+humanize.IBytes(uint64(solverctl.DefaultMemory))+")",
+		into(&f.memory, parseMemory))
 }
 
 // limit ends the context when --time is up.
@@ -72,12 +76,18 @@ func parseDuration(text string) (time.Duration, error) {
 	return duration, nil
 }
 
-func parseThreads(text string) (int, error) {
-	threads, err := strconv.Atoi(text)
-	if err != nil || threads < 1 || threads > maxThreads {
-		return 0, errors.New("give a number from 1 to " + strconv.Itoa(maxThreads))
+func parseThreads(text string) (int, error) { return parseCount(text, maxThreads) }
+
+func parsePlies(text string) (board.Plies, error) {
+	return parseCount[board.Plies](text, board.MaxLinePlies)
+}
+
+func parseCount[Count ~int | ~int16 | ~int64](text string, most Count) (Count, error) {
+	count, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || count < 1 || count > int64(most) {
+		return 0, fmt.Errorf("give a number from 1 to %d", most)
 	}
-	return threads, nil
+	return Count(count), nil
 }
 
 func parseMemory(text string) (enginepool.Bytes, error) {

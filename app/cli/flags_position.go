@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"lastpiece/board"
+	"lastpiece/solverctl"
 )
 
 // positionFlags are what the manual calls POSITION.
@@ -13,6 +16,7 @@ type positionFlags struct {
 	// fenGiven tells an empty --fen, as from a script's unset variable, from none.
 	fenGiven bool
 	winner   *board.Color
+	solution string
 }
 
 func (f *positionFlags) addTo(command *cobra.Command) {
@@ -28,6 +32,19 @@ func (f *positionFlags) addTo(command *cobra.Command) {
 		f.winner = new(board.Color)
 		return into(f.winner, board.ParseColor)(text)
 	})
+}
+
+// addStoredTo is addTo for a command that uses the database, where solutions can share a position.
+func (f *positionFlags) addStoredTo(command *cobra.Command) {
+	f.addTo(command)
+	command.Flags().StringVar(&f.solution, "solution", "", "the `NAME` of the solution, where several share the position")
+}
+
+// target is the position that the flags name, with its winner.
+func (f *positionFlags) target() (solverctl.Target, error) {
+	line, err := f.line()
+	end := line.End()
+	return solverctl.Target{Line: line, Winner: *cmp.Or(f.winner, new(end.Turn())), Solution: f.solution}, err
 }
 
 // line leads to the position that the flags name.
@@ -52,4 +69,9 @@ func noArguments(_ *cobra.Command, args []string) error {
 		return wrongCall(`unexpected %q: give a position in quotes, as in --moves "e3 g6" or --fen "FEN"`, args[0])
 	}
 	return nil
+}
+
+// given reports whether the flags name anything but the default position.
+func (f *positionFlags) given() bool {
+	return f.fenGiven || f.moves != "" || f.winner != nil || f.solution != ""
 }

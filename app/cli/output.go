@@ -2,10 +2,15 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"strings"
 	"text/tabwriter"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"lastpiece/board"
 )
 
 // show writes a result to standard output: a line of JSON with --json, and the text without.
@@ -16,14 +21,74 @@ func show[Result any](c *call, result Result, text string) error {
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(result)
 	}
-	columns := tabwriter.NewWriter(c.Output, 0, 0, 3, ' ', 0)
-	if _, err := io.WriteString(columns, strings.TrimRight(text, "\n")+"\n"); err != nil {
+	var aligned strings.Builder
+	columns := tabwriter.NewWriter(&aligned, 0, 0, 3, ' ', 0)
+	if _, err := io.WriteString(columns, strings.TrimRight(text, "\n")); err != nil {
 		return err
 	}
-	return columns.Flush()
+	if err := columns.Flush(); err != nil {
+		return err
+	}
+	for line := range strings.Lines(aligned.String()) {
+		if _, err := io.WriteString(c.Output, strings.TrimRight(line, " \n")+"\n"); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// notef writes a line to standard error, where a failure to write has nowhere to go.
-func (c *call) notef(format string, args ...any) {
-	_, _ = fmt.Fprintf(c.Errors, format+"\n", args...)
+// showList is show for a bare array, with a row of text for each item under a header, or a sentence when there is none.
+func showList[Item, JSON any](c *call, items []Item, header, none string, describe func(Item) (JSON, string)) error {
+	list, rows := make([]JSON, len(items)), make([]string, len(items))
+	for i, item := range items {
+		list[i], rows[i] = describe(item)
+	}
+	if len(items) == 0 {
+		return show(c, list, none)
+	}
+	return show(c, list, header+"\n"+strings.Join(rows, "\n"))
+}
+
+// row joins the columns of one line of a table.
+func row(columns ...string) string { return strings.Join(columns, "\t") }
+
+// counted writes a number with its noun, as in "1 ply" or "9,120 positions".
+func counted[Number ~int | ~int16 | ~int64 | ~uint64](number Number, singular string) string {
+	return humanize.Comma(int64(number)) + " " + english.PluralWord(int(number), singular, "")
+}
+
+// named is how a user knows a position: by its moves, its FEN, or both.
+func named(line board.Line) string {
+	variant := line.Start.Variant()
+	var parts []string
+	if variant != board.Antichess {
+		parts = append(parts, variant.String())
+	}
+	if line.Start != board.Start(variant) {
+		parts = append(parts, line.Start.FEN())
+	} else if len(line.Moves) == 0 {
+		parts = append(parts, "initial position")
+	}
+	if len(line.Moves) > 0 {
+		parts = append(parts, line.String())
+	}
+	return strings.Join(parts, ", ")
+}
+
+// uci is empty for no move, which JSON then leaves out.
+func uci(move board.Move) string {
+	if move == board.NoMove {
+		return ""
+	}
+	return move.String()
+}
+
+// cell is a user's text made safe for one column of one line of a terminal.
+func cell(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
 }

@@ -13,7 +13,10 @@ import (
 
 // A Program is the command line with its streams.
 type Program struct {
-	Version        string
+	Version string
+	// Window shows the window until it is closed, or returns ErrNoDisplay or ErrNoWindow.
+	Window func(context.Context, WindowFlags) error
+
 	Input          io.Reader
 	Output, Errors io.Writer
 }
@@ -22,6 +25,7 @@ type Program struct {
 type call struct {
 	Program
 	globalFlags
+	liveLine liveLine
 	// accepted is set once cobra has found nothing wrong with the command, its flags and its arguments.
 	accepted bool
 }
@@ -36,6 +40,13 @@ func (p Program) Run(ctx context.Context, args []string) Status {
 
 func (c *call) commands() []*cobra.Command {
 	return []*cobra.Command{
+		c.solveCommand(),
+		c.statusCommand(),
+		c.solutionsCommand(),
+		c.reviewCommand(),
+		c.proveCommand(),
+		c.verifyCommand(),
+		c.exportCommand(),
 		c.positionCommand(),
 		c.perftCommand(),
 	}

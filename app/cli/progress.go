@@ -3,11 +3,12 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
-	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
@@ -16,15 +17,13 @@ const (
 	// A log gets a line after this long, and then at intervals that double up to the longest, as a run may last months.
 	firstLogInterval   = 2 * time.Second
 	longestLogInterval = time.Minute
-	// spinnerColumns is what the spinner and the elapsed time take of a terminal's line.
-	spinnerColumns = 18
 )
 
 // A progress reports long work on standard error: on a terminal as one live line, and elsewhere as plain lines.
 // Work that ends quickly prints nothing.
 type progress struct {
 	text atomic.Pointer[string]
-	// stop takes the live line away. Call it before printing anything else; calling it again does nothing.
+	// stop takes the live line away. Call it before printing the result; calling it again does nothing.
 	stop func()
 }
 
@@ -41,13 +40,19 @@ func (p *progress) setf(format string, args ...any) { p.text.Store(new(fmt.Sprin
 
 // watch reports progress as startProgress does, for work that can be asked how far it is.
 func (c *call) watch(describe func() string) (stop func()) {
-	done := make(chan struct{})
+	start, done := time.Now(), make(chan struct{})
+	line := func() string { return fmt.Sprintf("[%s] %s", time.Since(start).Round(time.Second), describe()) }
 	var reporter sync.WaitGroup
 	reporter.Go(func() {
 		if file, ok := c.Errors.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-			spin(file, describe, done)
-		} else {
-			c.log(describe, done)
+			for !endsWithin(terminalInterval, done) {
+				c.redraw("", fitted(line(), file))
+			}
+			c.redraw("", "")
+			return
+		}
+		for interval := firstLogInterval; !endsWithin(interval, done); interval = min(2*interval, longestLogInterval) {
+			c.notef("%s", line())
 		}
 	})
 	return sync.OnceFunc(func() {
@@ -56,24 +61,12 @@ func (c *call) watch(describe func() string) (stop func()) {
 	})
 }
 
-func spin(terminal *os.File, describe func() string, done <-chan struct{}) {
-	spinner := progressbar.NewOptions(-1, progressbar.OptionSetWriter(terminal), progressbar.OptionSetSpinnerChangeInterval(0))
-	for !endsWithin(terminalInterval, done) {
-		text := describe()
-		// A line that wraps could not be drawn over.
-		if width, _, err := term.GetSize(int(terminal.Fd())); err == nil && width > spinnerColumns {
-			text = fmt.Sprintf("%.*s", width-spinnerColumns, text)
-		}
-		spinner.Describe(text)
+// fitted cuts a line to a terminal's width, as one that wraps cannot be drawn over.
+func fitted(line string, terminal *os.File) string {
+	if width, _, err := term.GetSize(int(terminal.Fd())); err == nil && width > 1 {
+		return fmt.Sprintf("%.*s", width-1, line)
 	}
-	_ = spinner.Clear() // a terminal that has gone needs no clearing
-}
-
-func (c *call) log(describe func() string, done <-chan struct{}) {
-	start := time.Now()
-	for interval := firstLogInterval; !endsWithin(interval, done); interval = min(2*interval, longestLogInterval) {
-		c.notef("[%s] %s", time.Since(start).Round(time.Second), describe())
-	}
+	return line
 }
 
 func endsWithin(wait time.Duration, done <-chan struct{}) bool {
@@ -83,4 +76,25 @@ func endsWithin(wait time.Duration, done <-chan struct{}) bool {
 	case <-time.After(wait):
 		return false
 	}
+}
+
+// A liveLine is the unfinished last line of a terminal.
+type liveLine struct {
+	mutex sync.Mutex
+	width int
+}
+
+// notef writes a line to standard error. It is safe for concurrent use, also while progress shows.
+func (c *call) notef(format string, args ...any) { c.redraw(fmt.Sprintf(format+"\n", args...), "") }
+
+// redraw wipes the live line, then writes whole lines and a new live one. It needs no escape codes, which not every
+// Windows console takes.
+func (c *call) redraw(lines, live string) {
+	c.liveLine.mutex.Lock()
+	defer c.liveLine.mutex.Unlock()
+	if c.liveLine.width > 0 {
+		lines = "\r" + strings.Repeat(" ", c.liveLine.width) + "\r" + lines
+	}
+	c.liveLine.width = utf8.RuneCountInString(live)
+	_, _ = fmt.Fprint(c.Errors, lines, live) // a failure to write here has nowhere to go
 }

@@ -1,11 +1,29 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
 
 func (c *call) rootCommand() *cobra.Command {
+	var limits searchFlags
 	root := &cobra.Command{
-		Use:               "lastpiece",
-		Long:              "Lastpiece proves antichess and atomic positions won, and makes the win as short as it can.",
+		Use: "lastpiece [FILE]",
+		Long: `Lastpiece proves antichess and atomic positions won, and makes the win as short as it can.
+With no command it opens the window, on the database FILE if one is given.
+
+Exit status: 0 done, 1 failed or rejected, 2 wrong call, 3 the search ended without a win.`,
+		Example: `  lastpiece solve --moves "1. e4"
+  lastpiece status --moves "1. e4"
+  lastpiece export --moves "1. e4" -o e4.pgn`,
+		Args: fileOrNothing,
+		RunE: func(command *cobra.Command, args []string) error {
+			return c.openWindow(command, args, limits)
+		},
 		Version:           c.Version,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
@@ -16,6 +34,7 @@ func (c *call) rootCommand() *cobra.Command {
 	root.SetErr(c.Errors)
 	root.SetVersionTemplate("lastpiece {{.Version}}\n")
 	c.globalFlags.addTo(root)
+	limits.addTo(root)
 	root.AddCommand(c.commands()...)
 	return root
 }
@@ -28,4 +47,35 @@ func (c *call) accept(command *cobra.Command, _ []string) error {
 	err := command.ValidateFlagGroups()
 	c.accepted = err == nil
 	return err
+}
+
+// fileOrNothing keeps a mistyped command from becoming the name of a new database.
+func fileOrNothing(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if _, err := os.Stat(args[0]); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(args[0], `./\`) {
+		return unknownCommand(root, args[0])
+	}
+	return cobra.MaximumNArgs(1)(root, args)
+}
+
+func unknownCommand(parent *cobra.Command, word string) error {
+	parent.SuggestionsMinimumDistance = 2
+	if near := parent.SuggestionsFor(word); len(near) > 0 {
+		return wrongCall("unknown command %q: did you mean %s?", word, strings.Join(near, " or "))
+	}
+	return wrongCall("unknown command %q (see %s --help)", word, parent.CommandPath())
+}
+
+// group makes a command that only holds others. Left alone, cobra answers a wrong word after it with status 0.
+func group(command *cobra.Command, members ...*cobra.Command) *cobra.Command {
+	command.AddCommand(members...)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return unknownCommand(command, args[0])
+		}
+		return command.Help()
+	}
+	return command
 }

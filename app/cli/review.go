@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl"
+)
+
+type reviewJSON struct {
+	placeJSON
+	Solution   string           `json:"solution,omitempty"`
+	Reason     solverctl.Reason `json:"reason,omitempty"`
+	Text       string           `json:"text,omitempty"`
+	Share      float64          `json:"share"`
+	Entered    time.Time        `json:"entered,omitzero"`
+	Move       string           `json:"move,omitempty"`
+	Effort     enginepool.Nodes `json:"effort"`
+	Candidates []candidateJSON  `json:"candidates"`
+	Scores     []scoreJSON      `json:"scores"`
+}
+
+type candidateJSON struct {
+	Move     string           `json:"move"`
+	SAN      string           `json:"san"`
+	State    string           `json:"state"`
+	Effort   enginepool.Nodes `json:"effort"`
+	Estimate enginepool.Nodes `json:"estimate,omitempty"`
+	Score    string           `json:"score,omitempty"`
+	Depth    int              `json:"depth,omitempty"`
+}
+
+type scoreJSON struct {
+	Depth int    `json:"depth"`
+	Score string `json:"score"`
+}
+
+func (c *call) reviewCommand() *cobra.Command {
+	return group(&cobra.Command{
+		Use:   "review",
+		Short: "See where the machine is stuck, and steer it",
+		Long: `Review lists the positions where a solve is stuck, and records your decisions.
+A decision may be made on any position. A solve that is running notices it within a second.`,
+		Example: `  lastpiece review list
+  lastpiece review show --moves "e3 b6"
+  lastpiece review override --moves "e3 b6" --move a4
+  lastpiece review undo`,
+	},
+		c.reviewListCommand(), c.reviewShowCommand(),
+		c.approveCommand(), c.overrideCommand(), c.moreTimeCommand(), c.skipCommand(), c.noteCommand(),
+		c.undoCommand(), c.decisionsCommand(),
+		c.requestCommand(), c.requestsCommand(), c.frontCommand(), c.withdrawCommand(),
+	)
+}
+
+func (c *call) reviewListCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Short:   "List the queue, first the position on which the most waits",
+		Example: "  lastpiece review list --json",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
+				reviews, err := workbench.Reviews(command.Context())
+				if err != nil {
+					return err
+				}
+				header := row("Waiting", "Reason", "Winner", "Trying", "Nodes", "Position")
+				return showList(c, reviews, header, "Nothing waits for review.", func(review solverctl.Review) (reviewJSON, string) {
+					return reviewAsJSON(review), row(fmt.Sprintf("%.0f%%", 100*review.Share), string(review.Reason),
+						review.Target.Winner.Title(), san(review.Target.Line, review.Move), effort(review.Effort), named(review.Target.Line))
+				})
+			})
+		},
+	}
+}
+
+func (c *call) reviewShowCommand() *cobra.Command {
+	var where positionFlags
+	command := &cobra.Command{
+		Use:     "show",
+		Short:   "Show a position's candidate moves, with their scores and the effort spent",
+		Example: `  lastpiece review show --moves "e3 b6"`,
+		Args:    noArguments,
+		RunE: func(command *cobra.Command, _ []string) error {
+			target, err := where.target()
+			if err != nil {
+				return err
+			}
+			return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
+				review, err := workbench.Candidates(command.Context(), target)
+				if err != nil {
+					return err
+				}
+				return show(c, reviewAsJSON(review), reviewAsText(review))
+			})
+		},
+	}
+	where.addStoredTo(command)
+	return command
+}
+
+func reviewAsJSON(review solverctl.Review) reviewJSON {
+	shown := reviewJSON{
+		placeJSON: placeAsJSON(review.Target.Line, review.Target.Winner), Solution: review.Target.Solution,
+		Reason: review.Reason, Text: review.Text, Share: review.Share, Entered: review.Entered,
+		Move: uci(review.Move), Effort: review.Effort, Candidates: []candidateJSON{}, Scores: []scoreJSON{},
+	}
+	for _, candidate := range review.Candidates {
+		shown.Candidates = append(shown.Candidates, candidateJSON{
+			Move: uci(candidate.Move), SAN: candidate.SAN, State: candidate.State.String(),
+			Effort: candidate.Effort, Estimate: candidate.Estimate, Score: candidate.Score, Depth: candidate.Depth,
+		})
+	}
+	for _, point := range review.Scores {
+		shown.Scores = append(shown.Scores, scoreJSON{point.Depth, point.Score})
+	}
+	return shown
+}
+
+func reviewAsText(review solverctl.Review) string {
+	position := review.Target.Line.End()
+	lines := []string{named(review.Target.Line), "", diagram(&position)}
+	if review.Text != "" {
+		lines = append(lines, cell(review.Text), "")
+	}
+	lines = append(lines, row("Move", "Result", "Score", "Nodes", "Left to prove", ""))
+	for _, candidate := range review.Candidates {
+		score, remark := candidate.Score, ""
+		if candidate.Depth > 0 {
+			score += fmt.Sprintf(" at depth %d", candidate.Depth)
+		}
+		if candidate.Move == review.Move {
+			remark = "chosen"
+		}
+		lines = append(lines, row(candidate.SAN, candidate.State.String(), score, effort(candidate.Effort), effort(candidate.Estimate), remark))
+	}
+	var scores []string
+	for _, point := range review.Scores {
+		scores = append(scores, fmt.Sprintf("%d: %s", point.Depth, point.Score))
+	}
+	if len(scores) > 0 {
+		lines = append(lines, "", "Score by depth: "+strings.Join(scores, ", "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func effort(nodes enginepool.Nodes) string {
+	if nodes == 0 {
+		return ""
+	}
+	return rounded(float64(nodes))
+}
+
+// san writes a move from the end of a line, and nothing for no move.
+func san(line board.Line, move board.Move) string {
+	if move == board.NoMove {
+		return ""
+	}
+	position := line.End()
+	return position.SAN(move)
+}

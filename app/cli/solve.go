@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"lastpiece/solverctl"
+)
+
+type solveFlags struct {
+	searchFlags
+	engineFlags
+	level   solverctl.Level
+	verbose bool
+}
+
+func (c *call) solveCommand() *cobra.Command {
+	var where positionFlags
+	var how solveFlags
+	command := &cobra.Command{
+		Use:   "solve",
+		Short: "Prove a position won and store the solution, or resume that work",
+		Long: `Solve proves a position won and stores the solution in the database.
+Work is saved as it goes: stop it at any time, and the same command resumes it.`,
+		Example: `  lastpiece solve --moves "1. e4"
+  lastpiece solve --moves "e3 h5" --level upper --time 10m --db e3.db
+  lastpiece solve --moves e3 --winner white
+  lastpiece solve --variant atomic --moves "Nf3 a6" --json`,
+		Args: noArguments,
+		RunE: func(command *cobra.Command, _ []string) error {
+			target, err := where.target()
+			if err != nil {
+				return err
+			}
+			return c.solve(command.Context(), target, how)
+		},
+	}
+	where.addStoredTo(command)
+	command.Flags().Func("level", "the `LEVEL`: full proves every line, upper ends lines at an engine's mate (default: full)",
+		into(&how.level, parseLevel))
+	how.searchFlags.addTo(command)
+	how.engineFlags.addTo(command)
+	command.Flags().BoolVarP(&how.verbose, "verbose", "v", false, "log every step to standard error")
+	return command
+}
+
+func (c *call) solve(ctx context.Context, target solverctl.Target, how solveFlags) error {
+	ctx, cancel := how.limit(ctx)
+	defer cancel()
+	var result solverctl.Result
+	err := c.withOptions(create, how.engineFlags.appliedTo(c.options(how.searchFlags)), func(workbench *solverctl.Workbench) (err error) {
+		watcher, stop := c.watchRun(target, how.verbose)
+		defer stop()
+		result, err = workbench.Solve(ctx, target, solverctl.SolveOptions{Level: how.level, Watcher: watcher})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := c.showResult(target.Line, result); err != nil {
+		return err
+	}
+	if result.State == solverctl.Proven || result.State == solverctl.Claimed && how.level == solverctl.Upper {
+		return nil
+	}
+	return errNoWin
+}
+
+func parseLevel(text string) (solverctl.Level, error) {
+	switch strings.ToLower(text) {
+	case "full":
+		return solverctl.Full, nil
+	case "upper":
+		return solverctl.Upper, nil
+	}
+	return solverctl.Full, errors.New("use full or upper")
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl"
+)
+
+type statusJSON struct {
+	resultJSON
+	FEN       string         `json:"fen"`
+	Solution  string         `json:"solution,omitempty"`
+	Replies   []replyJSON    `json:"replies"`
+	Decisions []decisionJSON `json:"decisions"`
+}
+
+type replyJSON struct {
+	Move  string `json:"move"`
+	SAN   string `json:"san"`
+	State string `json:"state"`
+	// Plies counts the move itself, so that it compares with the position's.
+	Plies      *board.Plies `json:"plies"`
+	Positions  int64        `json:"positions"`
+	Left       int          `json:"left"`
+	Chosen     bool         `json:"chosen,omitempty"`
+	Overridden bool         `json:"overridden,omitempty"`
+	Refutation string       `json:"refutation,omitempty"`
+}
+
+func (c *call) statusCommand() *cobra.Command {
+	var where positionFlags
+	command := &cobra.Command{
+		Use:   "status",
+		Short: "Show what is known of a position, and of each move from it",
+		Example: `  lastpiece status --moves "1. e4"
+  lastpiece status --moves "e3 g6 Ba6" --winner white --json`,
+		Args: noArguments,
+		RunE: func(command *cobra.Command, _ []string) error {
+			target, err := where.target()
+			if err != nil {
+				return err
+			}
+			return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
+				view, err := workbench.Status(command.Context(), target)
+				if err != nil {
+					return err
+				}
+				if err := c.showStatus(target.Line, view); err != nil {
+					return err
+				}
+				if where.winner == nil && !view.State.Closed() {
+					c.pointToOtherWinner(command.Context(), workbench, target)
+				}
+				return nil
+			})
+		},
+	}
+	where.addStoredTo(command)
+	return command
+}
+
+// pointToOtherWinner helps a user who steps into a solution at a position where the defender is to move.
+func (c *call) pointToOtherWinner(ctx context.Context, workbench *solverctl.Workbench, target solverctl.Target) {
+	target.Winner = target.Winner.Other()
+	if view, err := workbench.Look(ctx, target); err == nil && (view.State.Closed() || view.Solution != "") {
+		c.notef("\nThe win for %s is %s here: to see it, add --winner %s", target.Winner.Title(), view.State, target.Winner)
+	}
+}
+
+func (c *call) showStatus(line board.Line, view solverctl.View) error {
+	position := line.End()
+	status := statusJSON{
+		resultJSON: resultAsJSON(position, view.Result), FEN: position.FEN(), Solution: view.Solution,
+		Replies: []replyJSON{}, Decisions: []decisionJSON{},
+	}
+	lines := []string{resultAsText(line, view.Result)}
+	if len(view.Rows) > 0 {
+		lines = append(lines, row("Move", "Result", "Length", "Positions", ""))
+	}
+	for _, reply := range view.Rows {
+		status.Replies = append(status.Replies, replyAsJSON(reply))
+		after := position.After(reply.Move)
+		lines = append(lines, row(reply.SAN, reply.After.State.String(), reply.After.Headline(after), positions(reply.After), remarks(after, reply)))
+	}
+	if len(view.Decisions) > 0 {
+		lines = append(lines, "", decisionHeader)
+	}
+	for _, decision := range view.Decisions {
+		shown, text := describeDecision(decision)
+		status.Decisions, lines = append(status.Decisions, shown), append(lines, text)
+	}
+	return show(c, status, strings.Join(lines, "\n"))
+}
+
+func replyAsJSON(reply solverctl.Row) replyJSON {
+	shown := replyJSON{
+		Move: uci(reply.Move), SAN: reply.SAN, State: reply.After.State.String(), Positions: reply.After.Positions,
+		Left: reply.Left, Chosen: reply.Chosen, Overridden: reply.Overridden, Refutation: uci(reply.Refutation),
+	}
+	if reply.After.State.Closed() {
+		shown.Plies = new(reply.After.Plies + 1)
+	}
+	return shown
+}
+
+func remarks(after board.Position, reply solverctl.Row) string {
+	var parts []string
+	if reply.Chosen {
+		parts = append(parts, "chosen")
+	}
+	if reply.Overridden {
+		parts = append(parts, "override")
+	}
+	if reply.Left > 0 {
+		parts = append(parts, counted(reply.Left, "defence")+" left")
+	}
+	if reply.Refutation != board.NoMove {
+		parts = append(parts, "refuted by "+after.NumberedSAN(reply.Refutation))
+	}
+	if reply.Transposed {
+		parts = append(parts, "transposes")
+	}
+	if reply.Ending.Result != enginepool.EndingUnknown {
+		parts = append(parts, fmt.Sprintf("table: %s for %s", reply.Ending.Result, after.Turn().Title()))
+	}
+	return strings.Join(parts, ", ")
+}

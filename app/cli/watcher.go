@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"lastpiece/solverctl"
+)
+
+// watchRun shows a search's progress and its warnings, and with verbose its every step, until stop is called.
+func (c *call) watchRun(target solverctl.Target, verbose bool) (watcher solverctl.Watcher, stop func()) {
+	position, shown := target.Line.End(), c.startProgress()
+	watcher.Progress = func(progress solverctl.Progress) {
+		parts := []string{rounded(float64(progress.Nodes)) + " nodes"}
+		if seconds := progress.Elapsed.Seconds(); seconds > 0 {
+			parts = append(parts, rounded(float64(progress.Nodes)/seconds)+"/s")
+		}
+		if headline := progress.Result.Headline(position); headline != "" {
+			parts = append(parts, progress.Result.State.String()+" "+headline)
+		}
+		if progress.Open > 0 {
+			parts = append(parts, fmt.Sprintf("%d open", progress.Open))
+		}
+		if progress.Reviews > 0 {
+			parts = append(parts, fmt.Sprintf("%d to review", progress.Reviews))
+		}
+		if len(progress.Workers) > 0 {
+			parts = append(parts, progress.Workers[0].Activity+" "+progress.Workers[0].Line.String())
+		}
+		shown.setf("%s", strings.Join(parts, ", "))
+	}
+	watcher.Log = func(event solverctl.Event) {
+		text := cell(event.Text)
+		if len(event.Line.Moves) > 0 {
+			text = event.Line.String() + ": " + text
+		}
+		switch {
+		case event.Kind == solverctl.Warning:
+			c.notef("Warning: %s", text)
+		case event.Kind == solverctl.NeedsReview:
+			c.notef("To review: %s", text)
+		case verbose:
+			c.notef("%s", text)
+		}
+	}
+	return watcher, shown.stop
+}
+
+// watchWalk shows how many positions a walk over a solution has reached, until stop is called.
+func (c *call) watchWalk(activity string) (reached func(positions int64), stop func()) {
+	shown := c.startProgress()
+	shown.setf("%s", activity)
+	return func(positions int64) { shown.setf("%s: %s", activity, counted(positions, "position")) }, shown.stop
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl"
+)
+
+// The reasons for which Program.Window may not open.
+var (
+	ErrNoDisplay = errors.New("there is no display")
+	ErrNoWindow  = errors.New("this is the build for a machine with no display")
+)
+
+// WindowFlags are the flags as they were given. A zero value leaves the choice to the window's settings.
+type WindowFlags struct {
+	Database, Tablebase, Engine string
+	Threads                     int
+	Memory                      enginepool.Bytes
+}
+
+// sampleOpening is proven within seconds on any machine.
+const sampleOpening = "1. e4"
+
+func (c *call) openWindow(root *cobra.Command, files []string, limits searchFlags) error {
+	flags := WindowFlags{Database: c.database, Tablebase: c.tablebase, Engine: c.engine, Memory: limits.memory}
+	if root.Flags().Changed("threads") {
+		flags.Threads = limits.threads
+	}
+	if len(files) > 0 {
+		flags.Database = files[0]
+	}
+	err := c.Window(root.Context(), flags)
+	switch {
+	case !errors.Is(err, ErrNoDisplay) && !errors.Is(err, ErrNoWindow):
+		return err
+	case len(files) > 0:
+		return fmt.Errorf("cannot open the window: %w; to see what the file holds, try: lastpiece solutions --db %s", err, files[0])
+	}
+
+	c.notef("The window cannot open: %v. Solving %s in the terminal instead.\n", err, sampleOpening)
+	line, err := board.ParseLine(board.Start(board.Antichess), sampleOpening)
+	if err != nil {
+		return err
+	}
+	if err := c.solve(root.Context(), solverctl.Target{Line: line, Winner: board.Black}, solveFlags{searchFlags: limits}); err != nil {
+		return err
+	}
+	c.notef("\nThe commands status, verify and export take it from here, with --moves %q. --help lists them all.", sampleOpening)
+	return nil
+}
