@@ -1,0 +1,156 @@
+package exchange
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"lastpiece/board"
+	"lastpiece/board/pgn"
+)
+
+// A book words a divided tree. study_chapters.go reserves room for these words: change the two together.
+type book struct {
+	tree     *studyTree
+	chapters []chapter
+	name     string
+	summary  StudySummary
+}
+
+func (b *book) game(index chapterIndex) *pgn.Game {
+	start := b.chapters[index].start
+	game := &pgn.Game{
+		Tags: []pgn.Tag{
+			{Name: "Event", Value: b.title()},
+			{Name: "ChapterName", Value: b.chapterName(index)},
+			{Name: "Annotator", Value: "Lastpiece"},
+			{Name: "Orientation", Value: b.tree.solution.Winner().String()},
+		},
+		Start: start.position,
+		Moves: b.movesAfter(start, index),
+	}
+	if index == 0 {
+		game.Comments = []string{strings.Join(slices.Concat(b.introduction(), b.remarks(start, index)), " ")}
+	}
+	return game
+}
+
+func (b *book) title() string {
+	variant := b.tree.root.position.Variant()
+	return clip(cmp.Or(strings.TrimSpace(b.name), movetext(b.tree.root.path()), variant.Title()+" position"), maxNameCharacters)
+}
+
+func (b *book) introduction() []string {
+	root, winner := b.tree.root, b.tree.solution.Winner().Title()
+	if len(root.options) == 0 {
+		return []string{winner + " wins."}
+	}
+	sentences := []string{
+		fmt.Sprintf("%s: %s wins by move %d against every defence.", pgn.Prose(b.title()), winner, b.headline()),
+		"The main line is the longest defence.",
+		"The number after a winning move is the most moves that the win can take, counting that one.",
+	}
+	if b.summary.Cut {
+		sentences = append(sentences, fmt.Sprintf(
+			"The solution is too large for a study, which keeps its longest lines. Cut: %s shorter defences, each lost by move %d.",
+			humanize.Comma(int64(b.summary.CutDefences)), b.summary.CutEndsBy))
+	}
+	return sentences
+}
+
+func (b *book) headline() board.MoveNumber {
+	root := b.tree.root
+	if len(root.options) == 0 {
+		return root.position.EndsOnMove(0)
+	}
+	return root.position.EndsOnMove(root.options[0].plies)
+}
+
+// chapterName is the defences that set a chapter apart from the main line.
+func (b *book) chapterName(index chapterIndex) string {
+	if index == 0 {
+		suffix := fmt.Sprintf(": %s wins, #%d", b.tree.solution.Winner().Title(), b.headline())
+		return clip(b.title(), maxNameCharacters-len(suffix)) + suffix
+	}
+	branches := b.chapters[index].branches
+	var turnings, subjects []string
+	for _, n := range branches[0].parent.path() {
+		if n.parent.next[0] != n {
+			turnings = append(turnings, n.numbered())
+		}
+	}
+	for _, branch := range branches {
+		subjects = append(subjects, branch.numbered())
+	}
+	if len(subjects) > 3 {
+		subjects = append(subjects[:2], fmt.Sprintf("%d more", len(subjects)-2))
+	}
+	name := []rune(strings.Join(append(turnings, strings.Join(subjects, ", ")), " › "))
+	if excess := len(name) - maxNameCharacters; excess > 0 {
+		return "…" + string(name[excess+1:])
+	}
+	return string(name)
+}
+
+func (b *book) movesAfter(n *studyNode, index chapterIndex) []*pgn.Node {
+	var moves []*pgn.Node
+	for _, child := range b.tree.children(n) {
+		if !child.isShownIn(index) {
+			continue
+		}
+		move := &pgn.Node{Move: child.move, Next: b.movesAfter(child, index)}
+		sentences := b.remarks(child, index)
+		if child.wins > 0 && len(sentences) == 0 {
+			sentences = []string{fmt.Sprintf("#%d", child.wins.Moves())}
+		} else if child.wins > 0 {
+			sentences = slices.Insert(sentences, 0, fmt.Sprintf("#%d.", child.wins.Moves()))
+		}
+		if len(sentences) > 0 {
+			move.Comments = []string{strings.Join(sentences, " ")}
+		}
+		moves = append(moves, move)
+	}
+	return moves
+}
+
+// remarks say where to find the moves after a node that its own chapter does not show.
+func (b *book) remarks(n *studyNode, index chapterIndex) (sentences []string) {
+	if n.home != index {
+		return nil
+	}
+	if n.twin != nil && n.twin.home == index {
+		sentences = append(sentences, fmt.Sprintf("Transposes to %s.", n.route))
+	} else if n.twin != nil {
+		sentences = append(sentences, fmt.Sprintf("Transposes to %s (chapter %d).", n.route, n.twin.home+1))
+	}
+	for _, child := range b.tree.children(n) {
+		if child.home != index {
+			sentences = append(sentences, fmt.Sprintf("%s: chapter %d.", child.numbered(), child.home+1))
+		}
+	}
+	if cut := b.tree.cut(n); len(cut) == 1 {
+		sentences = append(sentences, fmt.Sprintf("Cut: %s, #%d.", n.position.SAN(cut[0].move), (cut[0].plies-1).Moves()))
+	} else if len(cut) > 1 {
+		sentences = append(sentences, fmt.Sprintf("Cut: %d more defences, none longer than #%d.", len(cut), (cut[0].plies-1).Moves()))
+	}
+	return sentences
+}
+
+// path is the moves from the top to a node.
+func (n *studyNode) path() (path []*studyNode) {
+	for ; n.parent != nil; n = n.parent {
+		path = append(path, n)
+	}
+	slices.Reverse(path)
+	return path
+}
+
+func clip(text string, characters int) string {
+	if runes := []rune(text); len(runes) > characters {
+		return string(runes[:characters-1]) + "…"
+	}
+	return text
+}
