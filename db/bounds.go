@@ -1,0 +1,44 @@
+package db
+
+import (
+	"math"
+
+	"lastpiece/board"
+)
+
+// Never is the lower bound of a position that is refuted.
+const Never board.Plies = math.MaxInt16
+
+// A Bound says that Winner has no win in fewer than AtLeast plies from a position, at Clock or above.
+// Either side may be to move.
+type Bound struct {
+	Position board.Key
+	Winner   board.Color
+	Clock    board.Plies
+	AtLeast  board.Plies
+	// Derived marks a bound that follows from other bounds, and so falls if any is found wrong.
+	Derived bool
+}
+
+// PutBound stores a bound, unless a higher one is stored for the same clock.
+func (t *Tx) PutBound(b Bound) {
+	t.exec(`INSERT INTO bounds VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+		SET at_least = excluded.at_least, derived = excluded.derived WHERE excluded.at_least > at_least`,
+		packed(b.Position), b.Winner, b.Clock, b.AtLeast, b.Derived)
+}
+
+// BoundsAt lists the bounds of the positions, for both sides.
+func (t *Tx) BoundsAt(keys ...board.Key) (bounds []Bound) {
+	if len(keys) > batchSizes[0] && !t.exists("SELECT 1 FROM bounds") {
+		return nil
+	}
+	var b Bound
+	t.rowsAt("SELECT position, winner, clock, at_least, derived FROM bounds WHERE position IN (%s)", keys,
+		func() { bounds = append(bounds, b) }, keyColumn(&b.Position), &b.Winner, &b.Clock, &b.AtLeast, &b.Derived)
+	return bounds
+}
+
+// DeleteWrongBound removes a bound, and every derived one, since any of them may rest on it.
+func (t *Tx) DeleteWrongBound(b Bound) {
+	t.exec("DELETE FROM bounds WHERE derived OR position = ? AND winner = ? AND clock = ?", packed(b.Position), b.Winner, b.Clock)
+}

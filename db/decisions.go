@@ -1,0 +1,94 @@
+package db
+
+import (
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"lastpiece/board"
+)
+
+// A DecisionID is unique across files.
+type DecisionID string
+
+// An Action is what a person decided.
+type Action string
+
+// The actions.
+const (
+	Approve  Action = "approve"
+	Override Action = "override"
+	MoreTime Action = "more-time"
+	Skip     Action = "skip"
+	Note     Action = "note"
+	Undo     Action = "undo"
+)
+
+// A Decision is a person's word on a position. It is never changed or removed.
+type Decision struct {
+	ID     DecisionID
+	Time   time.Time
+	Author string
+	Action Action
+	// Solution is zero for a decision that holds in every solution.
+	Solution SolutionID
+	Line     board.Line
+	Winner   board.Color
+	// Move is what Approve and Override choose.
+	Move board.Move
+	// Plies is the length that Skip assumes.
+	Plies board.Plies
+	Text  string
+	// Undoes is the decision that Undo takes back.
+	Undoes DecisionID
+	// Undone says that a later decision took this one back.
+	Undone bool
+}
+
+// AddDecision stores a new decision, and returns it with its ID and time.
+func (t *Tx) AddDecision(d Decision) Decision {
+	d.ID, d.Time = DecisionID(strings.ToLower(rand.Text())), time.UnixMilli(time.Now().UnixMilli())
+	t.exec("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", d.ID, d.Time.UnixMilli(), d.Author,
+		d.Action, d.Solution, endOf(d.Line), d.Winner, lineText(d.Line), d.Move, d.Plies, d.Text, d.Undoes)
+	t.Advance(Steered)
+	return d
+}
+
+const (
+	isUndone = "EXISTS (SELECT 1 FROM decisions AS later WHERE later.undoes = decisions.id)"
+	// inForce takes a winner and a solution.
+	inForce = "winner = ? AND solution IN (0, ?) AND action <> 'undo' AND NOT " + isUndone
+	inOrder = " ORDER BY sequence"
+)
+
+// Decisions lists them all, the oldest first.
+func (t *Tx) Decisions() []Decision { return t.decisions("true") }
+
+// DecisionsInForce lists those that hold in a solution, the oldest first.
+func (t *Tx) DecisionsInForce(winner board.Color, solution SolutionID) []Decision {
+	return t.decisions(inForce, winner, solution)
+}
+
+// DecisionsAt is DecisionsInForce for one position.
+func (t *Tx) DecisionsAt(key board.Key, winner board.Color, solution SolutionID) []Decision {
+	return t.decisions("position = ? AND "+inForce, packed(key), winner, solution)
+}
+
+func (t *Tx) decisions(condition string, values ...any) (decisions []Decision) {
+	var d Decision
+	t.rows("SELECT id, time, author, action, solution, line, winner, move, plies, text, undoes, "+isUndone+
+		" FROM decisions WHERE "+condition+inOrder, values, func() { decisions = append(decisions, d) },
+		&d.ID, timeColumn(&d.Time), &d.Author, &d.Action, &d.Solution, lineColumn(&d.Line), &d.Winner,
+		&d.Move, &d.Plies, &d.Text, &d.Undoes, &d.Undone)
+	return decisions
+}
+
+// Overrides gives the move of the latest override in force in each position of a solution.
+func (t *Tx) Overrides(winner board.Color, solution SolutionID) map[board.Key]board.Move {
+	overrides := map[board.Key]board.Move{}
+	var key board.Key
+	var move board.Move
+	t.rows("SELECT position, move FROM decisions WHERE action = 'override' AND "+inForce+inOrder, params{winner, solution},
+		func() { overrides[key] = move }, keyColumn(&key), &move)
+	return overrides
+}

@@ -1,0 +1,59 @@
+package db
+
+import (
+	"time"
+
+	"lastpiece/board"
+)
+
+// A Reason says why a position is in the review queue.
+type Reason string
+
+// The reasons.
+const (
+	NoProgress     Reason = "no-progress"
+	EvaluationFell Reason = "evaluation-fell"
+	MateVanished   Reason = "mate-vanished"
+	Disagreement   Reason = "disagreement"
+	DrawTrap       Reason = "draw-trap"
+	ResistsShorter Reason = "resists-shortening"
+	Clash          Reason = "clashing-decisions"
+)
+
+// A Review is a position that waits for a person.
+type Review struct {
+	Line     board.Line
+	Winner   board.Color
+	Solution SolutionID
+	Reason   Reason
+	Text     string
+	// Share is the part of the solution's open work that waits on the position, from 0 to 1.
+	Share   float64
+	Entered time.Time
+}
+
+// PutReview queues a position in place of any entry that it had.
+func (t *Tx) PutReview(r Review) {
+	t.exec("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		endOf(r.Line), r.Winner, r.Solution, lineText(r.Line), r.Reason, r.Text, r.Share, r.Entered.UnixMilli())
+}
+
+// SetShare changes the share of a position, if it is queued.
+func (t *Tx) SetShare(key board.Key, winner board.Color, share float64) {
+	t.exec("UPDATE reviews SET share = ?1 WHERE position = ?2 AND winner = ?3 AND share <> ?1", share, packed(key), winner)
+}
+
+// DeleteReview takes a position out of the queue.
+func (t *Tx) DeleteReview(key board.Key, winner board.Color) {
+	t.exec("DELETE FROM reviews WHERE position = ? AND winner = ?", packed(key), winner)
+}
+
+// Reviews lists the queue, the largest share first, without the entries of deleted solutions.
+func (t *Tx) Reviews() (reviews []Review) {
+	var r Review
+	t.rows(`SELECT line, winner, solution, reason, text, share, entered FROM reviews
+		WHERE solution NOT IN (SELECT id FROM solutions WHERE deleted) ORDER BY share DESC, entered, position`, nil,
+		func() { reviews = append(reviews, r) },
+		lineColumn(&r.Line), &r.Winner, &r.Solution, &r.Reason, &r.Text, &r.Share, timeColumn(&r.Entered))
+	return reviews
+}

@@ -1,0 +1,116 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+var (
+	// ErrNotOurs is returned by Open for a file that Lastpiece did not create.
+	ErrNotOurs = errors.New("not a Lastpiece database")
+	// ErrNewer is returned by Open for a file whose schema this release does not know.
+	ErrNewer = errors.New("written by a newer release of Lastpiece")
+)
+
+// applicationID is "LPCE", in the place that SQLite's header keeps for the owner of a file.
+const applicationID = 0x4c504345
+
+const (
+	// A writer waits for another's batch, which may hold millions of facts.
+	sharedSettings = "_busy_timeout=120000&_stmt_cache_size=64&_synchronous=NORMAL"
+	writeSettings  = sharedSettings + "&_cache_size=-65536&_txlock=immediate"
+	readSettings   = sharedSettings + "&_cache_size=-16384&_query_only=true"
+)
+
+// A Store is an open file. It is safe for concurrent use.
+type Store struct {
+	path        string
+	read, write *sql.DB
+}
+
+// Open opens a file and brings its schema up to date. It creates the file and its folder if need be.
+func Open(path string) (*Store, error) {
+	store, err := open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return store, nil
+}
+
+func open(path string) (*Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := claim(path); err != nil {
+		return nil, err
+	}
+	// The solver's lock lies beside the file, so every name of the file must lead to the same one.
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return nil, err
+	}
+	s := &Store{path: path, read: connect(path, readSettings), write: connect(path, writeSettings)}
+	s.write.SetMaxOpenConns(1)
+	s.read.SetMaxIdleConns(8)
+	if err := s.migrate(context.Background()); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// claim marks a new or empty file as ours, and refuses any other that does not carry the mark.
+func claim(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, os.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0:
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		file := connect(path, writeSettings)
+		_, err := file.Exec(fmt.Sprintf("PRAGMA application_id = %d", applicationID))
+		return errors.Join(err, file.Close())
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return ErrNotOurs
+	}
+	// An immutable connection takes no lock, replays no journal and makes no file beside this one.
+	// It may meet a checkpoint half done, which is why it does not ask the header to match the file's size.
+	file := connect(path, "mode=ro&immutable=1&_writable_schema=true")
+	var id int64
+	err = errors.Join(file.QueryRow("PRAGMA application_id").Scan(&id), file.Close())
+	if failure, ok := errors.AsType[sqlite3.Error](err); ok && failure.Code == sqlite3.ErrNotADB || err == nil && id != applicationID {
+		return ErrNotOurs
+	}
+	return err
+}
+
+// connect makes a pool, which opens the file when it is first used.
+func connect(path, settings string) *sql.DB {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}
+	pool, err := sql.Open("sqlite3", address.String())
+	if err != nil {
+		panic("db: the SQLite driver is not registered: " + err.Error())
+	}
+	return pool
+}
+
+// Path is the file's absolute name.
+func (s *Store) Path() string { return s.path }
+
+// Close releases the file.
+func (s *Store) Close() error { return errors.Join(s.read.Close(), s.write.Close()) }
+
+// Sync makes what has been committed survive a power cut too, and not only the end of the process.
+func (s *Store) Sync(ctx context.Context) error {
+	_, err := s.write.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
+	return err
+}

@@ -1,0 +1,191 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
+
+	"lastpiece/board"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// openAt opens a store that is checked and closed when the test ends.
+func openAt(t testing.TB, path string) *Store {
+	t.Helper()
+	s, err := Open(path)
+	must(t, err)
+	t.Cleanup(func() {
+		var verdict string
+		must(t, s.write.QueryRow("PRAGMA integrity_check").Scan(&verdict))
+		if verdict != "ok" {
+			t.Errorf("integrity check: %s", verdict)
+		}
+		must(t, s.Close())
+	})
+	return s
+}
+
+func newStore(t testing.TB) *Store { return openAt(t, filepath.Join(t.TempDir(), "test.db")) }
+
+func update(t testing.TB, s *Store, write func(*Tx)) {
+	t.Helper()
+	must(t, s.Update(t.Context(), func(tx *Tx) error { write(tx); return nil }))
+}
+
+func lineOf(t testing.TB, moves string) board.Line {
+	t.Helper()
+	line, err := board.ParseLine(board.Start(board.Antichess), moves)
+	must(t, err)
+	return line
+}
+
+func keyOf(t testing.TB, moves string) board.Key {
+	end := lineOf(t, moves).End()
+	return end.Key()
+}
+
+func folderContents(t *testing.T, folder string) map[string]string {
+	entries, err := os.ReadDir(folder)
+	must(t, err)
+	contents := map[string]string{}
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+		must(t, err)
+		contents[entry.Name()] = string(data)
+	}
+	return contents
+}
+
+func TestFilesThatAreNotOursAreRefusedUntouched(t *testing.T) {
+	run := func(path, statements string) {
+		file := connect(path, "")
+		_, err := file.Exec(statements)
+		must(t, errors.Join(err, file.Close()))
+	}
+	text := func(content string) func(string) {
+		return func(path string) { must(t, os.WriteFile(path, []byte(content), 0o644)) }
+	}
+	for name, c := range map[string]struct {
+		create func(path string)
+		want   error
+	}{
+		"text":            {text("1. e3 g6 2. Ba6 *\n"), ErrNotOurs},
+		"one byte":        {text("\n"), ErrNotOurs},
+		"another program": {func(path string) { run(path, "PRAGMA journal_mode = WAL; CREATE TABLE notes (text)") }, ErrNotOurs},
+		"newer release": {func(path string) {
+			s, err := Open(path)
+			must(t, err)
+			must(t, s.Close())
+			run(path, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (1000, true)")
+		}, ErrNewer},
+	} {
+		t.Run(name, func(t *testing.T) {
+			folder := t.TempDir()
+			path := filepath.Join(folder, "file.db")
+			c.create(path)
+			before := folderContents(t, folder)
+			if _, err := Open(path); !errors.Is(err, c.want) {
+				t.Fatalf("got %v, want %v", err, c.want)
+			}
+			if !cmp.Equal(before, folderContents(t, folder)) {
+				t.Error("the folder changed")
+			}
+		})
+	}
+	if _, err := Open(t.TempDir()); !errors.Is(err, ErrNotOurs) {
+		t.Errorf("a folder: got %v", err)
+	}
+}
+
+func TestSchemaVersionIsTheLastMigration(t *testing.T) {
+	files, err := fs.Glob(migrations, "migrations/*.sql")
+	must(t, err)
+	if len(files) != schemaVersion {
+		t.Errorf("%d migrations, but the version is %d", len(files), schemaVersion)
+	}
+}
+
+func TestOddNamesAndNewFolders(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new folder", "100% #1 & é.db")
+	var mode string
+	must(t, openAt(t, path).write.QueryRow("PRAGMA journal_mode").Scan(&mode))
+	if _, err := os.Stat(path); err != nil || mode != "wal" {
+		t.Errorf("journal mode %q, %v", mode, err)
+	}
+}
+
+func TestManyCanCreateOneFileAtOnce(t *testing.T) {
+	for range 5 {
+		path := filepath.Join(t.TempDir(), "test.db")
+		var group errgroup.Group
+		for range 4 {
+			group.Go(func() error {
+				s, err := Open(path)
+				if err != nil {
+					return err
+				}
+				return s.Close()
+			})
+		}
+		must(t, group.Wait())
+	}
+}
+
+func TestOneSolverAtATime(t *testing.T) {
+	first := newStore(t)
+	unlock, err := first.Lock(t.Context())
+	must(t, err)
+	second := openAt(t, first.Path())
+	if _, err := second.Lock(t.Context()); !errors.Is(err, ErrLocked) {
+		t.Fatalf("got %v, want ErrLocked", err)
+	}
+	update(t, second, func(tx *Tx) { tx.AddDecision(Decision{Action: Note, Line: lineOf(t, "e3")}) })
+	must(t, unlock())
+	unlock, err = second.Lock(t.Context())
+	must(t, err)
+	must(t, unlock())
+}
+
+func TestAFailedCallUndoesItsTransaction(t *testing.T) {
+	s := newStore(t)
+	err := s.Update(t.Context(), func(tx *Tx) error {
+		tx.AddSolution(Solution{Name: "twice", Root: lineOf(t, "e3")})
+		tx.AddSolution(Solution{Name: "twice", Root: lineOf(t, "e4")})
+		return nil
+	})
+	if err == nil {
+		t.Error("two solutions took one name")
+	}
+	update(t, s, func(tx *Tx) {
+		if left := tx.Solutions(); len(left) != 0 {
+			t.Errorf("left %v", left)
+		}
+	})
+}
+
+func TestWatchHearsAnotherWriter(t *testing.T) {
+	watched := newStore(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	changes, ended := make(chan struct{}, 2), make(chan error)
+	go func() { ended <- watched.Watch(ctx, time.Millisecond, func() { changes <- struct{}{} }) }()
+	<-changes
+	update(t, openAt(t, watched.Path()), func(tx *Tx) { tx.Advance(Steered) })
+	<-changes
+	cancel()
+	if err := <-ended; !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
+}

@@ -1,0 +1,66 @@
+package db
+
+import (
+	"lastpiece/board"
+	"lastpiece/enginepool"
+)
+
+// Work is where the search of an open position stands. It only orders the work: no result rests on it.
+type Work struct {
+	// Line leads to the position from the start of the solution that opened it.
+	Line     board.Line
+	Winner   board.Color
+	Solution SolutionID
+	// Move is the winner's move whose defences are being worked on, or NoMove.
+	Move board.Move
+	Progress
+}
+
+// Progress is the part of Work that is stored as JSON, so that a later release can add to it.
+type Progress struct {
+	// Effort is what has been spent on the position and below it, and Own what has been spent on the position alone.
+	Effort enginepool.Nodes `json:"effort"`
+	Own    enginepool.Nodes `json:"own"`
+	// Advanced is the Effort at the last progress.
+	Advanced enginepool.Nodes `json:"advanced,omitempty"`
+	// Retries counts how often the position has eaten its budget.
+	Retries int `json:"retries,omitempty"`
+	// Split says that the position has been given over to its defences.
+	Split   bool     `json:"split,omitempty"`
+	Options []Option `json:"options,omitempty"`
+}
+
+// An Option is a move of the winner with what the work has shown of it.
+type Option struct {
+	Move board.Move `json:"move"`
+	// Effort has been spent below the move. Estimate is the prover's guess of what is left.
+	Effort   enginepool.Nodes `json:"effort,omitempty"`
+	Estimate enginepool.Nodes `json:"estimate,omitempty"`
+	// Advised marks the engine's choice.
+	Advised bool `json:"advised,omitempty"`
+}
+
+// PutWork stores the work on a position in place of what was there.
+func (t *Tx) PutWork(w Work) {
+	t.exec("INSERT OR REPLACE INTO work VALUES (?, ?, ?, ?, ?, ?)",
+		endOf(w.Line), w.Winner, w.Solution, lineText(w.Line), w.Move, asJSON{w.Progress})
+}
+
+// Work finds the work on a position.
+func (t *Tx) Work(key board.Key, winner board.Color) (Work, bool) {
+	w := Work{Winner: winner}
+	found := t.row("SELECT solution, line, move, progress FROM work WHERE position = ? AND winner = ?",
+		params{packed(key), winner}, &w.Solution, lineColumn(&w.Line), &w.Move, jsonColumn(&w.Progress))
+	return w, found
+}
+
+// WorkMove is the Move of Work, read more cheaply.
+func (t *Tx) WorkMove(key board.Key, winner board.Color) (move board.Move) {
+	t.row("SELECT move FROM work WHERE position = ? AND winner = ?", params{packed(key), winner}, &move)
+	return move
+}
+
+// DeleteWork forgets the work on a position.
+func (t *Tx) DeleteWork(key board.Key, winner board.Color) {
+	t.exec("DELETE FROM work WHERE position = ? AND winner = ?", packed(key), winner)
+}
