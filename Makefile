@@ -6,7 +6,7 @@ LINT := $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # Go turns cgo off when it finds no C compiler, and SQLite would then fail only when it is opened.
 export CGO_ENABLED := 1
 
-.PHONY: run build headless test race lint clean
+.PHONY: run build headless test race lint windows clean
 
 # With no display there is no window to build, which spares a server the graphics libraries.
 ifeq ($(shell uname -s)$(DISPLAY),Linux)
@@ -31,13 +31,23 @@ headless:
 
 # The tag "ci" gives Fyne a software driver, so that the tests need no display.
 test:
-	@$(SETUP) compiler graphics engine referee
+	@$(SETUP) compiler graphics engine referee screen
 	$(GO) test -tags ci ./...
+
+# The rules have no concurrent code, and the end-to-end tests do their work in another process.
+race:
+	@$(SETUP) compiler graphics engine referee
+	$(GO) test -tags ci -race $$($(GO) list ./... | grep -Ev '^lastpiece/(board|internal)|/e2e$$')
+
+# Shows, with no cross-compiler, that all but the window and SQLite's C code compiles for Windows.
+windows:
+	CGO_ENABLED=0 GOOS=windows $(GO) vet -tags headless $$($(GO) list ./... | grep -v /desktop)
 
 lint:
 	@$(SETUP) compiler graphics
-	$(GO) vet ./...
-	$(LINT) run ./...
+	@test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
+	$(GO) vet -tags ci ./...
+	$(LINT) run --build-tags ci ./...
 	$(LINT) run --build-tags headless . ./app
 
 clean:

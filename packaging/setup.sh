@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that are missing for the named needs, and does nothing when none is.
 #
-#     setup.sh [compiler] [graphics] [engine] [referee]
+#     setup.sh [compiler] [graphics] [engine] [referee] [screen]
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -29,6 +29,11 @@ for need; do
 	referee)
 		has node || optional="$optional nodejs"
 		has npm || optional="$optional npm"
+		;;
+	screen)
+		on_linux || continue
+		has Xvfb || optional="$optional xvfb"
+		has xdotool || optional="$optional xdotool"
 		;;
 	*) echo "setup.sh: unknown need: $need" >&2 && exit 2 ;;
 	esac

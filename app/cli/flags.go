@@ -22,7 +22,7 @@ type globalFlags struct {
 	json                        bool
 }
 
-func (f *globalFlags) addTo(root *cobra.Command) {
+func (f *globalFlags) addGlobalFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&f.database, "db", "", "the database `FILE` (default: in your data folder)")
 	flags.StringVar(&f.tablebase, "tablebase", "", "the folder of endgame tables: `DIR` or none (default: in your data folder)")

@@ -33,7 +33,7 @@ Exit status: 0 done, 1 failed or rejected, 2 wrong call, 3 the search ended with
 	root.SetOut(c.Output)
 	root.SetErr(c.Errors)
 	root.SetVersionTemplate("lastpiece {{.Version}}\n")
-	c.globalFlags.addTo(root)
+	c.addGlobalFlags(root)
 	limits.addTo(root)
 	root.AddCommand(c.commands()...)
 	return root

@@ -51,7 +51,7 @@ func (c *call) solve(ctx context.Context, target solverctl.Target, how solveFlag
 	ctx, cancel := how.limit(ctx)
 	defer cancel()
 	var result solverctl.Result
-	err := c.withOptions(create, how.engineFlags.appliedTo(c.options(how.searchFlags)), func(workbench *solverctl.Workbench) (err error) {
+	err := c.withOptions(create, how.appliedTo(c.options(how.searchFlags)), func(workbench *solverctl.Workbench) (err error) {
 		watcher, stop := c.watchRun(target, how.verbose)
 		defer stop()
 		result, err = workbench.Solve(ctx, target, solverctl.SolveOptions{Level: how.level, Watcher: watcher})

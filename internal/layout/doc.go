@@ -1,0 +1,2 @@
+// Package layout has only tests. They hold the source tree to the rules of docs/architecture.md.
+package layout
