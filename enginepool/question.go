@@ -63,6 +63,8 @@ type Answer struct {
 	Verdict Verdict
 	// Strategy is set when the verdict is Won.
 	Strategy Strategy
+	// Plies is the length of the strategy, by the analyst's own count.
+	Plies board.Plies
 	// AtAnyClock says that a NoWin also holds at clock 0, so that it may be stored.
 	AtAnyClock bool
 	// Candidates are the moves of the side to move, the best for that side first.

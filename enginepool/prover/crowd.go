@@ -1,0 +1,71 @@
+package prover
+
+import "sync/atomic"
+
+// A crowd counts the workers below each move of the larger positions, so that they spread out. All workers search from
+// the root and share the table; nothing else passes between them. Positions that share a slot only spread a little more.
+type crowd [1 << 10][8]atomic.Uint64
+
+// counter is the word and the shift of a move's one-byte count.
+func (c *crowd) counter(f *frame, index int) (*atomic.Uint64, int) {
+	return &c[f.hash>>54][index/8%8], index % 8 * 8
+}
+
+func (c *crowd) at(f *frame, index int) effort {
+	word, shift := c.counter(f, index)
+	return effort(uint8(word.Load() >> shift))
+}
+
+// spreadAttack picks the winner's cheapest move when a move counts as dearer for each worker on it.
+// It also gives the proof effort at which that move would no longer be picked.
+func (w *worker) spreadAttack(f *frame, lim limit) (best int, rival effort) {
+	least, second := endless, endless
+	for i := range f.edges {
+		if e := &f.edges[i]; e.proof < lim.proof && e.isOpen() {
+			key := e.proof * (1 + attackCrowding*w.crowd.at(f, i))
+			if key < least {
+				best, least, second = i, key, least
+			} else {
+				second = min(second, key)
+			}
+		}
+	}
+	return best, second * (f.edges[best].proof / least)
+}
+
+// tryShared searches a move in sight of the other workers, and then takes up what they have found.
+// It reports a value if one of them has settled the position.
+func (w *worker) tryShared(f *frame, c choice) (value, bool) {
+	w.store(f, c.value, 0, f.tried|moveBit(c.index))
+	word, shift := w.crowd.counter(f, c.index)
+	word.Add(1 << shift)
+	w.try(f, c.index, c.limit)
+	word.Add(^uint64(0) << shift)
+
+	r := w.table.load(f.hash)
+	if f.ply == 0 && len(w.Moves) > 0 {
+		f.tried = ^moveSet(0) // such a root has no record of its own
+	} else if v, ok := r.settles(f.position.Clock(), f.left, w.doubt); ok {
+		return v, true
+	}
+	f.tried |= r.tried()
+	others := f.tried &^ moveBit(c.index)
+	w.locate(f, others)
+	w.refresh(f, others)
+	return value{}, false
+}
+
+// followOthers turns the worker back if another has settled a position on its line, or found it too dear.
+func (w *worker) followOthers(f *frame) {
+	for _, above := range w.frames[min(1, f.ply):f.ply] {
+		if !above.shared {
+			continue
+		}
+		r := w.table.load(above.hash)
+		_, settled := r.settles(above.position.Clock(), above.left, w.doubt)
+		if v, ok := r.estimate(above.left); settled || ok && v.proof >= above.limit.proof {
+			w.unwindTo = min(w.unwindTo, above.ply)
+			return
+		}
+	}
+}

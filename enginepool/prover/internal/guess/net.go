@@ -1,0 +1,125 @@
+package guess
+
+import (
+	_ "embed"
+	"math"
+	"sync"
+	"unsafe"
+)
+
+// Effort is an amount of search, in nodes. It is a float because estimates span many orders of magnitude.
+type Effort float32
+
+// A Cost is the effort guessed for proving and for refuting the win behind a move. Both are at least 1.
+type Cost struct{ Proof, Disproof Effort }
+
+const (
+	wide   = 128
+	narrow = 32
+
+	// Activations are fixed-point numbers with 8 bits after the point, and weights that multiply them have 10.
+	activationBits = 8
+	weightBits     = 10
+	outputBits     = activationBits + weightBits
+
+	// MaxMagnitude is log2 of the largest guess.
+	MaxMagnitude = 30
+)
+
+// A Net is the learned model in small integers, so that it gives the same guesses on every machine.
+//
+// The position's rows add up to a wide layer. A dense layer narrows it, once for the position; each move adds its own
+// rows to that, and two outputs give log2 of the efforts. The winner and the defender have a head each.
+type Net struct {
+	position [positionRows][wide]int16
+	heads    [2]head
+}
+
+type head struct {
+	// dense[i][j] holds the weights from wide units 2i and 2i+1 to narrow unit j, as the vector unit pairs them.
+	dense  [wide / 2][narrow][2]int16
+	moves  [moveRows][narrow]int16
+	output [2][narrow]int16
+	bias   [2]int32
+	_      [56]byte // keeps the next head on a cache line
+}
+
+// A score is the net's two outputs for one move.
+type score [2]int32
+
+//go:embed net.bin
+var trained string
+
+// Trained is the net that ships with the program.
+var Trained = sync.OnceValue(func() *Net {
+	net := new(Net)
+	copy(net.Bytes(), trained)
+	return net
+})
+
+// Bytes is the net's memory, which is also the form of net.bin. Every supported processor is little-endian.
+func (n *Net) Bytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(n)), unsafe.Sizeof(*n)) }
+
+// A Guesser applies a net. It holds scratch space, so each thread needs its own.
+type Guesser struct {
+	Net *Net
+	Inputs
+	// Confidence scales the guesses' logarithms, in 1/16.
+	Confidence int32
+
+	scores []score
+}
+
+// Guess rates the moves that were last described. Cost then gives the result for each.
+func (g *Guesser) Guess() {
+	if len(g.scores) < len(g.Moves) {
+		g.scores = make([]score, cap(g.Moves))
+	}
+	g.Net.evaluate(&g.Net.heads[flag(g.Defending)], g.Position, g.Moves, g.scores)
+}
+
+// Cost is the guess for the move with that index.
+func (g *Guesser) Cost(move int) Cost {
+	s := g.scores[move]
+	return Cost{power(s[0] * g.Confidence >> 4), power(s[1] * g.Confidence >> 4)}
+}
+
+// power is nearly 2 to the output: a float's bits are a piecewise linear logarithm of its value.
+func power(output int32) Effort {
+	return Effort(math.Float32frombits(uint32(min(max(output, 0), MaxMagnitude<<outputBits))<<(23-outputBits) + 127<<23))
+}
+
+// evaluatePortably is the twin of the vector code, and gives the same numbers.
+func (n *Net) evaluatePortably(h *head, position []Row, moves []MoveInputs, scores []score) {
+	var first [wide]int16
+	for _, row := range position {
+		for i, weight := range &n.position[row] {
+			first[i] += weight
+		}
+	}
+	var sums [narrow]int32
+	for i, activation := range &first {
+		if activation > 0 {
+			for j := range sums {
+				sums[j] += int32(activation) * int32(h.dense[i/2][j][i%2])
+			}
+		}
+	}
+	var shared [narrow]int16
+	for j, sum := range &sums {
+		shared[j] = int16(min(max(sum>>weightBits, math.MinInt16), math.MaxInt16))
+	}
+	for i := range moves {
+		second, s := shared, score(h.bias)
+		for _, row := range &moves[i] {
+			for j, weight := range &h.moves[row] {
+				second[j] += weight
+			}
+		}
+		for j, activation := range &second {
+			s[0] += int32(max(activation, 0)) * int32(h.output[0][j])
+			s[1] += int32(max(activation, 0)) * int32(h.output[1][j])
+		}
+		scores[i] = s
+	}
+}

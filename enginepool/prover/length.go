@@ -1,0 +1,42 @@
+package prover
+
+import "lastpiece/board"
+
+// leastPlies is a length below which the winner cannot win a game that is still going on.
+func leastPlies(p *board.Position, winner board.Color) board.Plies {
+	if p.Variant() == board.Atomic {
+		// Only the winner's own move can end the game in its favour.
+		return 1 + board.Plies(p.Turn()^winner)
+	}
+	return pliesToLose(p, winner, max(1, doomedPieces(p, winner)))
+}
+
+// doomedPieces is how many of its pieces the winner must lose before it can be without a move.
+// A piece other than a pawn is stuck only when its own side walls it in, and in the end pawns must hold the wall up.
+func doomedPieces(p *board.Position, winner board.Color) int {
+	const fewPieces = 6 // too few to wall each other in
+	pawns, pieces := p.Pieces(winner, board.Pawn).Count(), p.Side(winner).Count()
+	switch {
+	case pawns == 0:
+		return pieces
+	case pawns == 1 && pieces <= fewPieces:
+		// One pawn can shut in a bishop in the corner, and nothing else.
+		return pieces - pawns - min(1, p.Pieces(winner, board.Bishop).Count())
+	}
+	return 0
+}
+
+// likelyPlies is a length below which a win would need a rare stalemate.
+func likelyPlies(p *board.Position, winner board.Color) board.Plies {
+	if p.Variant() == board.Atomic {
+		return 0
+	}
+	pawns := p.Pieces(winner, board.Pawn)
+	blocked := (pawns.Forward(winner) & p.Role(board.Pawn)).Count()
+	return pliesToLose(p, winner, p.Side(winner).Count()-min(pawns.Count(), blocked+1))
+}
+
+// pliesToLose is the plies that the defender needs to take that many pieces, one a move.
+func pliesToLose(p *board.Position, winner board.Color, pieces int) board.Plies {
+	return 2*board.Plies(pieces) - board.Plies(p.Turn()^winner)
+}

@@ -1,0 +1,6 @@
+package prover
+
+// prefetch starts loading a bucket into the cache.
+//
+//go:noescape
+func prefetch(b *bucket)

@@ -1,0 +1,71 @@
+package prover
+
+import (
+	"math"
+
+	"lastpiece/board"
+)
+
+// A record is what the table holds of one position, in three words. A win, a lower bound and the estimates of an open
+// search stand side by side, because a search for a shorter win needs all three. The zero record knows nothing.
+type record struct {
+	// estimates holds proof and disproof (16 bits each), and the moves that were tried (32).
+	estimates uint64
+	// search holds the work done (32 bits), the length bound of the estimates (16), and the doubt of the loss (16).
+	search uint64
+	// results holds the win's move (16 bits), plies (16) and quiet (8), then the loss's plies (16) and clock (8).
+	results uint64
+}
+
+// A moveSet has a bit for each move, by its index modulo 32.
+type moveSet uint32
+
+func moveBit(index int) moveSet { return 1 << (index & 31) }
+
+const (
+	winBits  = 1<<40 - 1
+	workBits = 1<<32 - 1
+)
+
+func (r *record) work() uint32         { return uint32(r.search) }
+func (r *record) tried() moveSet       { return moveSet(r.estimates >> 32) }
+func (r *record) winMove() board.Move  { return board.Move(r.results) }
+func (r *record) bound() board.Plies   { return board.Plies(r.search >> 32) }
+func (r *record) addWork(nodes uint64) { r.search += min(nodes, workBits-r.search&workBits) }
+
+// settles gives the record's win or loss, if one holds at this clock within left plies, for a search with that doubt.
+func (r *record) settles(clock, left board.Plies, accepted doubt) (value, bool) {
+	if plies, quiet := board.Plies(r.results>>16), board.Plies(uint8(r.results>>32)); plies != 0 && plies <= left && clock+quiet <= board.ClockLimit {
+		return won(plies, quiet), true
+	}
+	within, from, doubt := board.Plies(r.results>>40), board.Plies(r.results>>56), doubt(r.search>>48)
+	if within != 0 && within >= left && clock >= from && (doubt == certain || doubt == accepted) {
+		return lost(within, from, doubt), true
+	}
+	return value{}, false
+}
+
+// estimate gives the record's estimates, if they were made for this length bound.
+func (r *record) estimate(left board.Plies) (value, bool) {
+	return value{proof: widen(uint16(r.estimates)), disproof: widen(uint16(r.estimates >> 16))}, r.bound() == left && uint32(r.estimates) != 0
+}
+
+func (r *record) setWin(move board.Move, v value) {
+	r.results = r.results&^winBits | uint64(move) | uint64(v.plies)<<16 | uint64(v.clock)<<32
+}
+
+func (r *record) setLoss(v value) {
+	r.results = r.results&winBits | uint64(v.plies)<<40 | uint64(v.clock)<<56
+	r.search = r.search&(1<<48-1) | uint64(v.doubt)<<48
+}
+
+func (r *record) setEstimate(v value, left board.Plies) {
+	r.estimates = r.estimates&^workBits | uint64(narrow(v.proof)) | uint64(narrow(v.disproof))<<16
+	r.search = r.search&^(0xffff<<32) | uint64(left)<<32
+}
+
+func (r *record) addTried(tried moveSet) { r.estimates |= uint64(tried) << 32 }
+
+// narrow keeps an effort's exponent and 8 bits of its fraction.
+func narrow(e effort) uint16   { return uint16(math.Float32bits(float32(e)) >> 15) }
+func widen(bits uint16) effort { return effort(math.Float32frombits(uint32(bits) << 15)) }

@@ -1,0 +1,83 @@
+package prover
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+)
+
+func checkQuestion(q *enginepool.Question) error {
+	if q.Within < 0 {
+		return fmt.Errorf("a win cannot be asked for within %d plies", q.Within)
+	}
+	if q.Position.Turn() != q.Winner {
+		q.Moves = nil
+	}
+	for _, m := range q.Moves {
+		if !q.Position.IsLegal(m) {
+			return fmt.Errorf("%s is %w in %s", m, board.ErrIllegalMove, q.Position.FEN())
+		}
+	}
+	// A byte counts the workers on a move.
+	q.Threads = min(q.Threads, 255)
+	return nil
+}
+
+// searchRoot is one worker's part in a job. The first to finish ends it for all.
+func (w *worker) searchRoot(ctx context.Context, j *job) result {
+	defer j.over.Store(true)
+	defer w.report()
+	root := w.start(ctx, j)
+	root.counted, root.shared = w.visited, false
+	moves := root.position.AppendMoves(w.moves[:0])
+	if v, over := w.judge(root, len(moves)); over {
+		return result{value: v}
+	}
+	r := w.table.load(root.hash)
+	if len(j.Moves) > 0 {
+		moves, r = j.Moves, record{}
+		r.addTried(^moveSet(0))
+	} else if v, ok := r.settles(root.position.Clock(), root.left, j.doubt); ok {
+		return result{value: v}
+	} else if v, ok := w.consult(root, &r); ok {
+		return result{value: v}
+	}
+	w.expand(root, moves, &r)
+	v := w.explore(root, noLimit, 0)
+	if c := root.shortestWin(); v.isWon() && len(j.Moves) > 0 {
+		return result{c.value, root.edges[c.index].move}
+	}
+	return result{value: v}
+}
+
+// candidates rates the root's moves by what the table holds now, looking one step into those that it lacks.
+func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate {
+	defer w.report()
+	root := w.start(ctx, j)
+	moves := j.Moves
+	if len(moves) == 0 && root.position.Outcome() == board.Ongoing {
+		moves = root.position.Moves()
+	}
+	candidates, values := make([]enginepool.Candidate, len(moves)), make(map[board.Move]value, len(moves))
+	root.shared = false
+	for i, m := range moves {
+		v := w.visit(w.descend(root, m), limit{}, false)
+		values[m] = v
+		candidates[i] = enginepool.Candidate{Move: m, Verdict: v.verdict(), Proof: asNodes(v.proof), Disproof: asNodes(v.disproof)}
+	}
+	slices.SortStableFunc(candidates, func(a, b enginepool.Candidate) int {
+		first, second := values[a.Move], values[b.Move]
+		if root.position.Turn() != j.Winner {
+			first, second = second, first
+		}
+		return cmp.Or(cmp.Compare(first.proof, second.proof), cmp.Compare(first.plies, second.plies))
+	})
+	return candidates
+}
+
+// asNodes caps an effort low enough that callers can add many up.
+func asNodes(e effort) enginepool.Nodes { return enginepool.Nodes(min(e, 1<<52)) }

@@ -1,0 +1,154 @@
+package prover
+
+import (
+	"fmt"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/edsrzf/mmap-go"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+)
+
+// A table maps hashes to records for all threads, without locks. It may forget anything, the cheapest work first.
+//
+// It reserves all its memory at once but starts in the first chunk, and grows a chunk at a time by splitting an
+// older one (linear hashing). So a short proof stays in the cache and touches few pages, and a long one never pauses.
+type table struct {
+	mapping mmap.MMap
+	buckets []bucket
+	// size is the number of buckets in use.
+	size atomic.Uint64
+
+	_       [64]byte // keeps what is written often off the line that every probe reads
+	filled  atomic.Uint64
+	growing sync.Mutex
+}
+
+type bucket [4]slot
+
+// A slot holds a record, and its hash mixed with the record's words: a slot torn by two writers matches no position.
+type slot struct{ check, estimates, search, results atomic.Uint64 }
+
+const (
+	chunkBytes   = 2 << 20 // one huge page
+	chunkBuckets = chunkBytes / uint64(unsafe.Sizeof(bucket{}))
+	minMemory    = 2 * chunkBytes
+)
+
+func newTable(memory enginepool.Bytes) (*table, error) {
+	chunks := uint64(max(memory, minMemory) / chunkBytes)
+	mapping, err := mmap.MapRegion(nil, int(chunks*chunkBytes), mmap.COPY, mmap.ANON, 0)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reserve %d MiB for the prover: %w", chunks*chunkBytes>>20, err)
+	}
+	preferHugePages(mapping)
+	t := &table{mapping: mapping, buckets: unsafe.Slice((*bucket)(unsafe.Pointer(&mapping[0])), chunks*chunkBuckets)}
+	t.size.Store(chunkBuckets)
+	return t, nil
+}
+
+func (t *table) close() error { return t.mapping.Unmap() }
+
+func indexOf(hash board.Hash, size uint64) uint64 {
+	half := uint64(1) << ((bits.Len64(size) - 1) & 63)
+	index := uint64(hash) & (2*half - 1)
+	if index >= size {
+		index -= half
+	}
+	return index
+}
+
+func (t *table) bucketOf(hash board.Hash) *bucket { return &t.buckets[indexOf(hash, t.size.Load())] }
+
+func (s *slot) read() (board.Hash, record) {
+	r := record{s.estimates.Load(), s.search.Load(), s.results.Load()}
+	return board.Hash(s.check.Load() ^ r.digest()), r
+}
+
+func (s *slot) write(hash board.Hash, r record) {
+	// An atomic store is dear, and most writes leave some words as they were.
+	if s.estimates.Load() != r.estimates {
+		s.estimates.Store(r.estimates)
+	}
+	if s.results.Load() != r.results {
+		s.results.Store(r.results)
+	}
+	s.search.Store(r.search)
+	s.check.Store(uint64(hash) ^ r.digest())
+}
+
+// digest scrambles the words, so that changes to two of them do not cancel out.
+func (r *record) digest() uint64 {
+	return r.estimates*0x9e3779b97f4a7c15 ^ r.search*0xd6e8feb86659fd93 ^ r.results
+}
+
+// load gives the record of a position, or the zero record.
+func (t *table) load(hash board.Hash) record {
+	b := t.bucketOf(hash)
+	for i := range b {
+		if held, r := b[i].read(); held == hash {
+			return r
+		}
+	}
+	return record{}
+}
+
+// claim finds the slot for a position: its own with its record, or else the one that is the least loss.
+func (t *table) claim(hash board.Hash) (*slot, record) {
+	b := t.bucketOf(hash)
+	cheapest := ^uint64(0)
+	for i := range b {
+		held, r := b[i].read()
+		if held == hash {
+			return &b[i], r
+		}
+		// A lost win has to be found again when the strategy is read out, so wins count for more.
+		worth := uint64(r.work())
+		if r.winMove() != board.NoMove {
+			worth = 8*worth + 8
+		}
+		cheapest = min(cheapest, worth<<2|uint64(i))
+	}
+	return &b[cheapest&3], record{}
+}
+
+// noteAdded counts new records, and makes room for them while there is memory.
+func (t *table) noteAdded(records uint64) {
+	// With more than about one record a bucket, full buckets begin to forget.
+	if size := t.size.Load(); t.filled.Add(records) > size+size/4 && size < uint64(len(t.buckets)) && t.growing.TryLock() {
+		defer t.growing.Unlock()
+		t.grow()
+	}
+}
+
+// grow splits one chunk. What another thread writes to it meanwhile may be lost.
+func (t *table) grow() {
+	size := t.size.Load()
+	if size == uint64(len(t.buckets)) {
+		return
+	}
+	half := uint64(1) << (bits.Len64(size) - 1)
+	old, added := t.buckets[size-half:][:chunkBuckets], t.buckets[size:][:chunkBuckets]
+	// Nobody sees the new chunk yet, so a plain copy will do.
+	copy(added, old)
+	for index := range added {
+		added[index].release(board.Hash(half), 0)
+	}
+	t.size.Store(size + chunkBuckets)
+	for index := range old {
+		old[index].release(board.Hash(half), board.Hash(half))
+	}
+}
+
+// release empties the slots whose hash has the given value in one bit.
+func (b *bucket) release(bit, value board.Hash) {
+	for i := range b {
+		if hash, _ := b[i].read(); hash != 0 && hash&bit == value {
+			b[i].write(0, record{})
+		}
+	}
+}

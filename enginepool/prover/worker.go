@@ -1,0 +1,133 @@
+package prover
+
+import (
+	"context"
+	"sync/atomic"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+	"lastpiece/enginepool/prover/internal/guess"
+)
+
+// A job is one search, shared by the workers that run it.
+type job struct {
+	enginepool.Question
+	// doubt marks this search's beliefs.
+	doubt doubt
+	// strict forbids beliefs where the search can do without: it drops no line and plays through repetitions.
+	strict bool
+	// salt tells the two winners' records of one position apart.
+	salt board.Hash
+
+	nodes atomic.Uint64
+	over  atomic.Bool
+}
+
+func (j *job) left() board.Plies {
+	if j.Within > 0 {
+		return j.Within
+	}
+	return anyLength
+}
+
+// A worker is one thread's search state. It allocates only when it goes deeper or wider than it ever has.
+type worker struct {
+	*Prover
+	*job
+	cancelled func() error
+
+	frames  []*frame
+	moves   board.MoveBuffer
+	guesser guess.Guesser
+	notes   notebook
+	// tablePieces is the most pieces that the endgame tables cover.
+	tablePieces int
+
+	visited, reported, added uint64
+	// unwindTo is the ply above which every frame must return at once.
+	unwindTo int
+}
+
+// A frame is one position on the line being searched.
+type frame struct {
+	position board.Position
+	hash     board.Hash
+	ply      int
+	left     board.Plies
+	previous board.Move
+
+	edges []edge
+	tried moveSet
+	cues  guess.Cues
+	limit limit
+	// counted is the worker's node count when this position's work was last stored.
+	counted uint64
+	// shared says that other workers can see this frame, and that it follows what they find.
+	shared bool
+	lesson lessonDraft
+}
+
+// An edge is a move with its value, seen from before the move.
+type edge struct {
+	value
+	move board.Move
+	// nextClock and hash are those of the position after the move. The hash is 0 until it is needed.
+	nextClock board.Plies
+	hash      board.Hash
+}
+
+const (
+	// maxDepth is far beyond the longest known win.
+	maxDepth = 1000
+	// pollInterval is the nodes between looks at the outside world: some tens of microseconds.
+	pollInterval = 256
+	keepGoing    = maxDepth + 1
+	stopAll      = -1
+)
+
+func (w *worker) start(ctx context.Context, j *job) *frame {
+	w.job, w.cancelled, w.unwindTo = j, ctx.Err, keepGoing
+	w.tablePieces = 0
+	if w.endgames != nil && j.Position.Variant() == board.Antichess {
+		w.tablePieces = w.endgames.MaxPieces()
+	}
+	root := w.frameAt(0)
+	root.position, root.hash, root.left, root.previous = j.Position, j.Position.Hash()^j.salt, j.left(), board.NoMove
+	return root
+}
+
+func (w *worker) frameAt(ply int) *frame {
+	if ply == len(w.frames) {
+		w.frames = append(w.frames, &frame{ply: ply})
+	}
+	return w.frames[ply]
+}
+
+// descend sets up the frame of the position after a move.
+func (w *worker) descend(f *frame, m board.Move) *frame {
+	next := w.frameAt(f.ply + 1)
+	next.position = f.position
+	next.position.Play(m)
+	next.hash, next.left, next.previous = next.position.Hash()^w.salt, shorter(f.left), m
+	prefetch(w.table.bucketOf(next.hash))
+	return next
+}
+
+// poll reports progress, and decides whether the worker should leave the line that it is on.
+func (w *worker) poll(f *frame) {
+	total := w.report()
+	if w.over.Load() || w.cancelled() != nil || w.Budget > 0 && enginepool.Nodes(total) >= w.Budget {
+		w.unwindTo = stopAll
+	} else if w.Threads > 1 {
+		w.followOthers(f)
+	}
+}
+
+// report hands the worker's counts in, and returns the job's total.
+func (w *worker) report() uint64 {
+	nodes := w.visited - w.reported
+	w.table.noteAdded(w.added)
+	w.reported, w.added = w.visited, 0
+	w.totalNodes.Add(nodes)
+	return w.nodes.Add(nodes)
+}
