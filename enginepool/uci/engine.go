@@ -83,7 +83,7 @@ func (e *Engine) chooseVariant() error {
 }
 
 func (e *Engine) configure(config Config, warn func(string)) {
-	e.setNear("Hash", int(config.Hash>>20)) //nolint:gosec // A count of mebibytes fits.
+	e.setNear("Hash", int(config.Hash>>20))
 	// These suit analysis, and an engine that lacks them needs no word about it.
 	_ = e.set("UCI_AnalyseMode", "true")
 	_ = e.set("Analysis Contempt", "Off")

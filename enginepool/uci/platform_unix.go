@@ -18,7 +18,7 @@ func isProgram(file fs.FileInfo) bool { return file.Mode()&0o111 != 0 }
 // The command joins the process group of a shell that waits on a pipe from us and then kills the group. The kernel
 // closes that pipe even when we are killed. Linux's parent-death signal would miss an engine behind a wrapper script.
 func startTethered(command *exec.Cmd) (cut func(), err error) {
-	guard := exec.Command("/bin/sh", "-c", "trap '' HUP; read line; kill -s KILL 0") //nolint:noctx // Its pipe ends it.
+	guard := exec.Command("/bin/sh", "-c", "trap '' HUP; read line; kill -s KILL 0")
 	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	tether, err := guard.StdinPipe()
 	if err != nil {

@@ -41,7 +41,7 @@ type process struct {
 }
 
 func startProcess(path string, patience time.Duration) (*process, error) {
-	command := exec.Command(path) //nolint:gosec,noctx // The user chose this program, and its tether ends it.
+	command := exec.Command(path)
 	// Engines look for their network files beside themselves.
 	command.Dir = filepath.Dir(path)
 	input, err := command.StdinPipe()

@@ -51,7 +51,7 @@ func (c *collector) add(words []string) error {
 	if !parsed.scored || len(parsed.moves) == 0 {
 		return nil
 	}
-	line := Line{Moves: legalPrefix(c.position, parsed.moves), Score: parsed.score, Depth: parsed.depth}
+	line := Line{Moves: LegalPrefix(c.position, parsed.moves), Score: parsed.score, Depth: parsed.depth}
 	if len(line.Moves) == 0 {
 		return fmt.Errorf("played the illegal move %s in %s", parsed.moves[0], c.position.FEN())
 	}
@@ -80,8 +80,8 @@ func (c *collector) flush() {
 	}
 }
 
-// legalPrefix cuts a line at an illegal move. Honest engines that read their lines from a hash table print some.
-func legalPrefix(position board.Position, moves []board.Move) []board.Move {
+// LegalPrefix cuts a line at an illegal move. Honest engines that read their lines from a hash table print some.
+func LegalPrefix(position board.Position, moves []board.Move) []board.Move {
 	for i, move := range moves {
 		if !position.IsLegal(move) {
 			return moves[:i]

@@ -62,3 +62,6 @@ func (s Score) String() string {
 	}
 	return fmt.Sprintf("%+.2f", float64(s.Centipawns)/100)
 }
+
+// Pawns is the score as a height in a plot: within limit either way, which a mate reaches.
+func (s Score) Pawns(limit float64) float64 { return max(-limit, min(float64(s.rank())/100, limit)) }

@@ -81,7 +81,8 @@ func (r *Request) firstMoves(variant board.Variant) ([]board.Move, error) {
 }
 
 func (r *Request) command() string {
-	command := "go infinite"
+	// After "go infinite" an engine that has solved the position spins until it is stopped.
+	command := "go depth 200"
 	if r.Nodes > 0 {
 		command = fmt.Sprintf("go nodes %d", r.Nodes)
 	}

@@ -1,0 +1,124 @@
+package advice
+
+import (
+	"context"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/db"
+	"lastpiece/enginepool"
+	"lastpiece/enginepool/uci"
+	"lastpiece/solverctl/budget"
+)
+
+// Config holds an adviser's means. Endgames may be nil.
+type Config struct {
+	Pool     *uci.Pool
+	Preset   budget.Preset
+	Store    *db.Store
+	Endgames enginepool.Endgames
+}
+
+// An Adviser answers questions with the pool's engine. It is safe for concurrent use.
+type Adviser struct{ config Config }
+
+// New makes an adviser. It starts no engine.
+func New(config Config) *Adviser { return &Adviser{config} }
+
+// Worthwhile reports whether there is an engine, and the prover has failed for long enough to make it worth its time.
+func (a *Adviser) Worthwhile(variant board.Variant, proverSpent enginepool.Nodes) bool {
+	return proverSpent >= a.config.Preset.ProverNodes && a.config.Pool.Available(variant)
+}
+
+// Advise waits for the engine, so the caller's threads are the engine's. Where there is no move to try, or the engine
+// names none, the advice has no candidates. The error is uci.ErrNoEngine, ctx's, or the store's.
+func (a *Adviser) Advise(ctx context.Context, question Question) (Advice, error) {
+	position := question.Line.End()
+	question.Without = slices.DeleteFunc(position.Moves(), func(m board.Move) bool { return !slices.Contains(question.Without, m) })
+	if position.Outcome() != board.Ongoing || len(question.Without) == position.CountMoves() {
+		return Advice{}, nil
+	}
+	var stored []db.Analysis
+	var expected *expectation
+	if err := a.config.Store.View(ctx, func(tx *db.Tx) error {
+		stored, expected = tx.Analyses(position.Key()), expectationAfter(tx, question.Line)
+		return nil
+	}); err != nil {
+		return Advice{}, err
+	}
+	analysis, spent, err := a.analyse(ctx, question, stored, expected.promise())
+	if err != nil {
+		return Advice{}, err
+	}
+	advice := a.read(position, analysis, question.Without)
+	advice.Spent, advice.Signals = spent, a.signals(position, advice, expected, question.Prover)
+	return advice, nil
+}
+
+// analyse gives a stored analysis that answers the question, or makes and stores one.
+func (a *Adviser) analyse(ctx context.Context, question Question, stored []db.Analysis, promised uci.MateMoves) (
+	analysis db.Analysis, spent enginepool.Nodes, err error,
+) {
+	position, preset := question.Line.End(), a.config.Preset.Deeper(question.Step)
+	isNew := false
+	err = a.config.Pool.Use(ctx, position.Variant(), func(engine *uci.Engine) error {
+		at := slices.IndexFunc(stored, func(old db.Analysis) bool {
+			return old.Engine == engine.Name() && old.Effort >= int64(preset.Nodes) && covers(old, question.Without)
+		})
+		if isNew = at < 0; !isNew {
+			analysis = stored[at]
+			return nil
+		}
+		s := search{engine: engine, preset: preset, endgames: a.config.Endgames, position: position, threads: question.Threads}
+		s.state.Promised = promised
+		err := s.run(ctx, question.Without)
+		analysis = s.analysis(question.Without)
+		return err
+	})
+	if err != nil || !isNew {
+		return analysis, 0, err
+	}
+	return analysis, enginepool.Nodes(analysis.Nodes), a.config.Store.Update(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+		tx.PutAnalysis(position.Key(), analysis)
+		return nil
+	})
+}
+
+// covers reports whether an analysis looked at every move that is still wanted, and chose one of them.
+func covers(analysis db.Analysis, without []board.Move) bool {
+	if slices.ContainsFunc(analysis.Without, func(m board.Move) bool { return !slices.Contains(without, m) }) {
+		return false
+	}
+	lines := analysis.Findings.Lines
+	return len(analysis.Without) == len(without) ||
+		len(lines) > 0 && len(lines[0].Moves) > 0 && !slices.Contains(without, lines[0].Moves[0])
+}
+
+// Stored gives the deepest stored advice on a position, from any engine, without signals. It starts no engine.
+func (a *Adviser) Stored(tx *db.Tx, position board.Position) (Advice, bool) {
+	stored := tx.Analyses(position.Key())
+	if len(stored) == 0 {
+		return Advice{}, false
+	}
+	return a.read(position, stored[0], nil), true
+}
+
+// Watch analyses any position on that many lines, and shows each new report, until ctx is done or the engine has
+// finished. It stores nothing. The error is uci.ErrNoEngine, or uci.ErrBadRequest for a finished game.
+func (a *Adviser) Watch(ctx context.Context, position board.Position, lines int, show func(Advice)) error {
+	err := a.config.Pool.Use(ctx, position.Variant(), func(engine *uci.Engine) error {
+		s := search{engine: engine, position: position}
+		_, err := engine.Search(ctx, uci.Request{Position: position, Lines: lines}, func(report uci.Report) bool {
+			s.lines = nil
+			if s.state.Spent = report.Nodes; s.accept(report) {
+				show(a.read(position, s.analysis(nil), nil))
+			}
+			return true
+		})
+		return err
+	})
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // Cancelling is the usual way to end a live analysis.
+	}
+	return err
+}
