@@ -20,7 +20,7 @@ type file struct {
 
 // discover lists the engines to try, in order, and those in the folder that lack only the right to run.
 func discover(folder string) (programs []file, notExecutable []string) {
-	programs, notExecutable = programsIn(folder, "")
+	own, notExecutable := programsIn(folder, "")
 	for _, name := range engineNames {
 		for _, place := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), systemFolders) {
 			// A relative entry in PATH would run whatever lies in the current folder.
@@ -31,12 +31,13 @@ func discover(folder string) (programs []file, notExecutable []string) {
 		}
 	}
 	seen := map[string]bool{}
-	return slices.DeleteFunc(programs, func(program file) bool {
+	programs = slices.DeleteFunc(programs, func(program file) bool {
 		target, _ := filepath.EvalSymlinks(program.path)
 		again := seen[target]
 		seen[target] = true
 		return again
-	}), notExecutable
+	})
+	return append(own, programs...), notExecutable
 }
 
 func programsIn(folder, namePart string) (programs []file, notExecutable []string) {

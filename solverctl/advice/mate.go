@@ -44,8 +44,8 @@ func (s *search) continuation(ctx context.Context, from board.Position, left boa
 	winnerMoves := from.Turn() == s.position.Turn()
 	spent, err := s.engine.Search(ctx, uci.Request{Position: from, Nodes: effort, Threads: s.threads}, func(report uci.Report) bool {
 		line := report.Best()
-		// Mates are announced in whole moves, so the longest that one may mean can be a ply more than it is.
-		if line.Score.Mate == 0 || line.Score.Wins() != winnerMoves || line.Score.Plies() > left+1 {
+		// Engines round a defender's 19 plies to #-9 or to #-10. The replay of the whole line is what counts.
+		if line.Score.Mate == 0 || line.Score.Wins() != winnerMoves || line.Score.Plies() > left+2 {
 			return true
 		}
 		rest = line.Moves
