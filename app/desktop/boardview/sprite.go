@@ -43,7 +43,7 @@ func sprite(piece board.Piece, pixels int) *image.RGBA {
 	if len(sprites.drawn) >= maxSprites {
 		clear(sprites.drawn)
 	}
-	sprites.drawn[key] = rasterize(assets.PieceSVG(piece), pixels)
+	sprites.drawn[key] = rasterize(assets.PieceSVG(piece.Role.String(), piece.Color == board.Black), pixels)
 	return sprites.drawn[key]
 }
 
