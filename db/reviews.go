@@ -48,6 +48,11 @@ func (t *Tx) DeleteReview(key board.Key, winner board.Color) {
 	t.exec("DELETE FROM reviews WHERE position = ? AND winner = ?", packed(key), winner)
 }
 
+// DeleteReviewFor is DeleteReview, if the position is queued for that reason.
+func (t *Tx) DeleteReviewFor(key board.Key, winner board.Color, reason Reason) {
+	t.exec("DELETE FROM reviews WHERE position = ? AND winner = ? AND reason = ?", packed(key), winner, reason)
+}
+
 // Reviews lists the queue, the largest share first, without the entries of deleted solutions.
 func (t *Tx) Reviews() (reviews []Review) {
 	var r Review

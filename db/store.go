@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
@@ -105,6 +106,15 @@ func connect(path, settings string) *sql.DB {
 
 // Path is the file's absolute name.
 func (s *Store) Path() string { return s.path }
+
+// IsOwnFile reports whether a path leads to the file, or to one that SQLite keeps beside it.
+func (s *Store) IsOwnFile(path string) bool {
+	given, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc([]string{"", "-wal", "-shm"}, func(suffix string) bool {
+		own, err := os.Stat(s.path + suffix)
+		return err == nil && os.SameFile(given, own)
+	})
+}
 
 // Close releases the file.
 func (s *Store) Close() error { return errors.Join(s.read.Close(), s.write.Close()) }

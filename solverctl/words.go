@@ -40,3 +40,12 @@ const (
 
 // A Gate names the way in which a win was closed.
 type Gate = db.Gate
+
+// The gates that close a win.
+const (
+	TerminalGate  = db.TerminalGate
+	TablebaseGate = db.TablebaseGate
+	ProofGate     = db.ProofGate
+	MateLineGate  = db.MateLineGate
+	MinimaxGate   = db.MinimaxGate
+)

@@ -1,0 +1,145 @@
+package solverctl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/db"
+	"lastpiece/enginepool/prover"
+	"lastpiece/enginepool/uci"
+	"lastpiece/solverctl/advice"
+	"lastpiece/solverctl/budget"
+)
+
+// analysts are what a run puts its questions to.
+type analysts struct {
+	prover  *prover.Prover
+	adviser *advice.Adviser
+}
+
+// summonAnalysts is put off until there is something to search, so that a run with nothing to do costs nothing.
+func (r *run) summonAnalysts() error {
+	if r.analysts != nil {
+		return nil
+	}
+	adviser, err := r.sharedAdviser()
+	if err != nil {
+		return err
+	}
+	prover, err := r.sharedProver()
+	if err != nil {
+		return err
+	}
+	r.analysts, r.startNodes = &analysts{prover, adviser}, prover.Nodes()
+	return nil
+}
+
+// sharedAdviser makes the engine pool and its adviser when they are first needed. It starts no engine.
+func (w *Workbench) sharedAdviser() (*advice.Adviser, error) {
+	w.shared.Lock()
+	defer w.shared.Unlock()
+	if w.shared.adviser != nil {
+		return w.shared.adviser, nil
+	}
+	preset, err := budget.Load(w.options.PresetFolder, w.options.Preset)
+	if err != nil {
+		return nil, err
+	}
+	pool, err := uci.NewPool(uci.Config{Engine: cmp.Or(w.options.Engine, uci.None), Folder: w.options.EngineFolder, Notify: w.warn})
+	if err != nil {
+		return nil, err
+	}
+	w.shared.pool, w.shared.adviser = pool, advice.New(advice.Config{Pool: pool, Preset: preset, Store: w.store, Endgames: w.tables.endgames()})
+	return w.shared.adviser, nil
+}
+
+// warn passes a message to the watcher of the run in progress, if there is one.
+func (w *Workbench) warn(message string) {
+	if report := w.listener.Load(); report != nil {
+		report.log(Warning, board.Line{}, "%s", message)
+	}
+}
+
+// A consultation is what makes one question to the engine differ from the last on the same node.
+type consultation struct {
+	asked bool
+	step  int
+	// advised is the move that the engine gave.
+	advised board.Move
+}
+
+// engineStep rises when a person asks for more, and when the position has eaten its budget twice more.
+func (n *node) engineStep() int {
+	step := n.steer().moreTime + n.work.Retries/2
+	if n.searchesItself() {
+		step = max(step, n.goal.request.Step)
+	}
+	return min(step, budget.MaxStep)
+}
+
+func (r *run) wantsAdvice(n *node) bool {
+	if !n.hasChoice() || n.chosenByPerson {
+		return false
+	}
+	last := n.consultation
+	if last.asked && n.engineStep() <= last.step && !n.setAside[last.advised] {
+		return false
+	}
+	spent := n.work.Own
+	if n.engineStep() > 0 {
+		spent = unrated
+	}
+	return r.analysts.adviser.Worthwhile(n.position.Variant(), spent)
+}
+
+// consult words the next question to the engine, and notes that it has been asked.
+func (n *node) consult() advice.Question {
+	question := advice.Question{Line: n.line, Step: n.engineStep(), Prover: n.candidates}
+	// Naming the moves that failed makes it a new search, so it is done only once the engine's own choice has.
+	if slices.ContainsFunc(n.work.Options, func(o db.Option) bool { return o.Advised && n.setAside[o.Move] }) {
+		question.Without = slices.Sorted(maps.Keys(n.setAside))
+	}
+	n.consultation = consultation{asked: true, step: question.Step}
+	return question
+}
+
+var signalReasons = map[advice.Reason]Reason{
+	advice.EvaluationFell: db.EvaluationFell, advice.MateVanished: db.MateVanished, advice.Disagreement: db.Disagreement,
+}
+
+func (s *search) consultEngine(ctx context.Context) (err error) {
+	s.question.Threads = s.threads
+	s.advice, err = s.adviser.Advise(ctx, s.question)
+	if errors.Is(err, uci.ErrNoEngine) || ctx.Err() != nil {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, signal := range s.advice.Signals {
+		s.doubts = append(s.doubts, doubt{signalReasons[signal.Reason], signal.Text})
+	}
+	if claim := s.advice.Claim; claim != nil && s.level == Upper {
+		return s.mateLineGate(ctx, db.Win{Move: claim.Move, Plies: claim.Plies, Quiet: claim.Quiet}, s.advice.Engine)
+	}
+	return nil
+}
+
+// learnAdvice marks the engine's move. An engine's score only orders the work.
+func (r *run) learnAdvice(n *node, given advice.Advice) {
+	if len(given.Candidates) == 0 {
+		return
+	}
+	move := given.Candidates[0].Move
+	for i := range n.work.Options {
+		option := &n.work.Options[i]
+		option.Advised = option.Advised && n.setAside[option.Move]
+	}
+	n.work.option(move).Advised = true
+	n.consultation.advised, n.reconsider = move, true
+	// At the upper level the engine ends lines sooner than the prover can, so its move is followed at once.
+	n.work.Split = n.work.Split || r.level == Upper
+}

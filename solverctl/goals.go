@@ -1,0 +1,110 @@
+package solverctl
+
+import (
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+)
+
+// A goal is a root of the work: the run's target, an override to try, or a request.
+type goal struct {
+	root     *node
+	winner   board.Color
+	solution Solution
+	steering steering
+	// override is the decision that the goal tries, and request the request that it answers. Both are zero for the target.
+	override Decision
+	request  Request
+	spent    enginepool.Nodes
+}
+
+func (g *goal) isRequest() bool { return g.request.ID != 0 }
+
+// steering is what the decisions in force ask of each position.
+type steering map[board.Key]steer
+
+type steer struct {
+	// moves are those that a person has approved or overridden, the latest last.
+	moves   []board.Move
+	skipped bool
+	// moreTime counts how often a person has asked for it.
+	moreTime int
+}
+
+// doublings is how often a person's word has doubled the position's allowance.
+func (s steer) doublings() int { return len(s.moves) + 2*s.moreTime }
+
+func steeringOf(decisions []Decision) steering {
+	all := steering{}
+	for _, decision := range decisions {
+		position := decision.Line.End()
+		s := all[position.Key()]
+		switch decision.Action {
+		case Approve, Override:
+			s.moves = append(s.moves, decision.Move)
+		case MoreTime:
+			s.moreTime++
+		}
+		all[position.Key()] = s
+		for key := range assumptionsOf(decision) {
+			s := all[key]
+			s.skipped = true
+			all[key] = s
+		}
+	}
+	return all
+}
+
+// renewGoals reads the requests and decisions again. A goal that stays keeps its tree.
+func (r *run) renewGoals(l *ledger) {
+	old := r.goals
+	r.goals = nil
+	add := func(wanted goal, line board.Line) {
+		g := &wanted
+		if i := slices.IndexFunc(old, func(o *goal) bool { return o.request.ID == g.request.ID && o.override.ID == g.override.ID }); i >= 0 {
+			g, old = old[i], slices.Delete(old, i, i+1)
+		} else {
+			g.root = newNode(g, nil, line)
+		}
+		r.goals = append(r.goals, g)
+	}
+	for _, request := range l.tx.Requests() {
+		solution, _ := l.solutionWithID(request.Solution)
+		wanted := goal{winner: request.Winner, solution: solution, request: request}
+		add(wanted, request.Line)
+		r.goals[len(r.goals)-1].steering = steeringOf(l.tx.DecisionsInForce(request.Winner, solution.ID))
+	}
+	if r.target != nil {
+		first, decisions := len(r.goals), l.tx.DecisionsInForce(r.target.Winner, r.solution.ID)
+		for _, override := range r.overridesToTry(decisions) {
+			add(goal{winner: r.target.Winner, solution: r.solution, override: override}, override.Line)
+		}
+		add(goal{winner: r.target.Winner, solution: r.solution}, r.target.Line)
+		steering := steeringOf(decisions)
+		for _, g := range r.goals[first:] {
+			g.steering = steering
+		}
+	}
+	for _, withdrawn := range old {
+		r.abandon(l.tx, withdrawn.root)
+	}
+}
+
+// overridesToTry lists the latest override of each position at or below the target, the newest first.
+func (r *run) overridesToTry(decisions []Decision) (overrides []Decision) {
+	target, root := r.target.Line.End(), r.solution.Root.End()
+	seen := map[board.Key]bool{}
+	for _, decision := range slices.Backward(decisions) {
+		keys := keysOf(positionsOn(decision.Line))
+		end := keys[len(keys)-1]
+		if decision.Action != Override || seen[end] {
+			continue
+		}
+		seen[end] = true
+		if slices.Contains(keys, target.Key()) || decision.Solution == r.solution.ID && target.Key() == root.Key() {
+			overrides = append(overrides, decision)
+		}
+	}
+	return overrides
+}

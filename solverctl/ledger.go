@@ -1,0 +1,149 @@
+package solverctl
+
+import (
+	"context"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/db"
+	"lastpiece/enginepool"
+)
+
+// A ledger is the facts as one transaction sees them. It remembers what it has read, and writes in sorted batches.
+// Nothing is cached between transactions, so any process may add facts at any time.
+type ledger struct {
+	tx *db.Tx
+	// endgames may be nil. tablePieces and tableCount are read once, so that they hold for the whole transaction.
+	endgames    enginepool.Endgames
+	tablePieces int
+	tableCount  int
+
+	wins   map[board.Key]wins
+	bounds map[board.Key][]db.Bound
+	// original holds the stored wins of each position that has been changed.
+	original map[board.Key]wins
+	// unsettled lists changed positions whose parents have not heard yet, and newEdges the edges not yet stored.
+	unsettled []board.Key
+	newEdges  []db.Edge
+	// leastTrust is the lowest trust that any stored win can have. It is zero until it has been looked up.
+	leastTrust db.Trust
+}
+
+func (w *Workbench) newLedger(tx *db.Tx) *ledger {
+	l := &ledger{
+		tx: tx, endgames: w.tables.endgames(), tableCount: w.tables.count(),
+		wins: map[board.Key]wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]wins{},
+	}
+	if l.endgames != nil {
+		l.tablePieces = l.endgames.MaxPieces()
+	}
+	return l
+}
+
+// read runs body on a snapshot of the facts.
+func (w *Workbench) read(ctx context.Context, body func(*ledger) error) error {
+	return w.store.View(ctx, func(tx *db.Tx) error { return body(w.newLedger(tx)) })
+}
+
+// write runs body, carries its changes to every ancestor, and stores all of that or nothing.
+func (w *Workbench) write(ctx context.Context, body func(*ledger) error) error {
+	return w.store.Update(ctx, func(tx *db.Tx) error {
+		l := w.newLedger(tx)
+		if err := body(l); err != nil {
+			return err
+		}
+		l.commit()
+		return nil
+	})
+}
+
+// winsOf gives the stored wins of the side to move.
+func (l *ledger) winsOf(key board.Key) wins {
+	ws, ok := l.wins[key]
+	if !ok {
+		ws = l.tx.Wins(key)
+		l.wins[key] = ws
+	}
+	return ws
+}
+
+// fetch reads the wins of many positions at once, which costs far less than winsOf for each.
+func (l *ledger) fetch(keys []board.Key) {
+	l.tx.WinsAt(markRead(l.wins, keys), func(key board.Key, ws []db.Win) { l.wins[key] = ws })
+}
+
+// markRead gives the keys that a cache lacks, and enters them as empty.
+func markRead[Value any](cache map[board.Key]Value, keys []board.Key) (missing []board.Key) {
+	for _, key := range keys {
+		if _, ok := cache[key]; !ok {
+			cache[key] = *new(Value)
+			missing = append(missing, key)
+		}
+	}
+	return missing
+}
+
+// setWins replaces a position's wins. Its parents hear of it at the next backUp.
+func (l *ledger) setWins(key board.Key, ws wins) {
+	old := l.winsOf(key)
+	if slices.Equal(old, ws) {
+		return
+	}
+	if _, changed := l.original[key]; !changed {
+		l.original[key] = old
+	}
+	l.wins[key] = ws
+	l.unsettled = append(l.unsettled, key)
+}
+
+// hasHearsay reports whether the file holds any claim or assumption. Most hold none, which saves much looking.
+func (l *ledger) hasHearsay() bool {
+	if l.leastTrust == 0 {
+		l.leastTrust = db.Proven
+		if l.tx.HasSources() {
+			l.leastTrust = db.Assumed
+		}
+	}
+	return l.leastTrust != db.Proven
+}
+
+func (l *ledger) commit() {
+	l.backUp()
+	l.dropContradictions()
+	l.backUp()
+	if len(l.original) == 0 {
+		return
+	}
+	changed, revised := make(map[board.Key][]db.Win, len(l.original)), false
+	for key, old := range l.original {
+		changed[key] = l.wins[key]
+		if proven := old.proven(); len(proven) > 0 && !slices.Equal(proven, l.wins[key].proven()) {
+			revised = true
+		}
+		l.forgetSources(key, old)
+	}
+	l.tx.PutWins(changed)
+	l.tx.Advance(db.Extended)
+	if revised {
+		l.tx.Advance(db.Revised)
+	}
+}
+
+// successors lists the positions after each legal move, in the order of Moves.
+func successors(position *board.Position) []board.Position {
+	var room board.MoveBuffer
+	moves := position.AppendMoves(room[:0])
+	next := make([]board.Position, len(moves))
+	for i, move := range moves {
+		next[i] = position.After(move)
+	}
+	return next
+}
+
+func keysOf(positions []board.Position) []board.Key {
+	keys := make([]board.Key, len(positions))
+	for i := range positions {
+		keys[i] = positions[i].Key()
+	}
+	return keys
+}

@@ -1,0 +1,57 @@
+package solverctl
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// loop is the solver. Each turn it brings the tree of open positions in line with the facts and the decisions
+// (survey.go), gives the idle threads the most urgent searches (schedule.go), and waits for one of them (search.go).
+// Searches store what they find themselves, so the loop can be stopped or killed at any point and lose only a slice.
+func (r *run) loop(ctx context.Context) (err error) {
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	defer func() { err = errors.Join(err, r.stop(ctx)) }()
+
+	for news := true; ctx.Err() == nil; {
+		if news {
+			if err := r.survey(ctx); err != nil {
+				return err
+			}
+			if err := r.startSearches(ctx); err != nil {
+				return err
+			}
+			if len(r.running) == 0 {
+				// Everything is closed, refuted or skipped.
+				return nil
+			}
+		}
+		select {
+		case s := <-r.finished:
+			news, err = true, r.learn(s)
+		case <-ticker.C:
+			r.report.progress(r.snapshot())
+			news, err = r.othersHaveWritten(ctx)
+		case <-ctx.Done():
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stop ends the searches, and saves where the work stands.
+func (r *run) stop(ctx context.Context) (err error) {
+	for _, s := range r.running {
+		s.cancel()
+	}
+	for len(r.running) > 0 {
+		err = errors.Join(err, r.learn(<-r.finished))
+	}
+	if err != nil || ctx.Err() == nil {
+		return err
+	}
+	return r.survey(ctx)
+}

@@ -1,0 +1,112 @@
+package solverctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"lastpiece/enginepool"
+	"lastpiece/enginepool/prover"
+	"lastpiece/solverctl/exchange"
+	"lastpiece/solverctl/verify"
+)
+
+// A Proof is the outcome of Prove.
+type Proof struct {
+	Result
+	options  Options
+	strategy enginepool.Strategy
+	replayed *verify.Proof
+}
+
+// Prove runs the prover alone, with no database and no engine, and has its strategy replayed.
+// A ctx that ends first gives Open. The watcher hears only Elapsed and Nodes.
+func Prove(ctx context.Context, target Target, options Options, watcher Watcher) (_ *Proof, err error) {
+	started := time.Now()
+	options = options.withDefaults()
+	tables, err := openTables(options)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, tables.close()) }()
+	searcher, err := prover.New(prover.Config{Memory: options.Memory, Endgames: tables.endgames()})
+	if err != nil {
+		return nil, err
+	}
+	stopReports := reportEvery(pollInterval, watcher, func() Progress {
+		return Progress{Elapsed: time.Since(started), Nodes: searcher.Nodes()}
+	})
+	position := target.Line.End()
+	answer, err := searcher.Analyse(ctx, enginepool.Question{Position: position, Winner: target.Winner, Threads: options.Threads})
+	stopReports()
+	// Giving the table back takes a while, and the replay does not need it.
+	released := make(chan error, 1)
+	go func() { released <- searcher.Close() }()
+	defer func() { err = errors.Join(err, <-released) }()
+	if err != nil {
+		return nil, err
+	}
+
+	proof := &Proof{Result: Result{Winner: target.Winner, Nodes: answer.Nodes}, options: options, strategy: answer.Strategy}
+	switch answer.Verdict {
+	case enginepool.NoWin:
+		proof.State = Refuted
+	case enginepool.Won:
+		task := verify.Task{Root: position, Winner: target.Winner, Endgames: tables.endgames(), Strategy: verify.Moves(answer.Strategy)}
+		if err := proof.replay(context.WithoutCancel(ctx), task); err != nil {
+			return nil, err
+		}
+	}
+	proof.Elapsed = time.Since(started)
+	return proof, nil
+}
+
+// replay is the proof gate without a store.
+func (p *Proof) replay(ctx context.Context, task verify.Task) error {
+	replayed, err := verify.Check(ctx, task)
+	if _, rejected := errors.AsType[*verify.Rejection](err); rejected {
+		return fmt.Errorf("the checker rejected the prover's strategy: %w", err)
+	} else if err != nil {
+		return err
+	}
+	p.replayed = replayed
+	p.State, p.Gate, p.Move, p.Plies = Proven, ProofGate, replayed.Move, replayed.Plies
+	p.Positions, p.Stored, p.PositionsExact = int64(replayed.Positions), int64(replayed.Stored), replayed.Complete()
+	p.OnTables = p.OnTables || replayed.TableLeaves > 0
+	return nil
+}
+
+// playOut replays the endings that Prove left to the tables, which makes Positions exact.
+func (p *Proof) playOut(ctx context.Context) error {
+	if p.State != Proven {
+		return fmt.Errorf("the win for %s is %w", p.Winner.Title(), ErrNotProven)
+	}
+	if p.replayed.Complete() {
+		return nil
+	}
+	tables, err := openTables(p.options)
+	if err != nil {
+		return err
+	}
+	return errors.Join(p.replay(ctx, verify.Task{
+		Root: p.replayed.Root(), Winner: p.Winner, Endgames: tables.endgames(), PlayOut: true, Strategy: verify.Moves(p.strategy),
+	}), tables.close())
+}
+
+// WriteCertificate writes a proven result as text.
+func (p *Proof) WriteCertificate(ctx context.Context, out io.Writer) error {
+	if err := p.playOut(ctx); err != nil {
+		return err
+	}
+	return exchange.WriteCertificate(ctx, out, p.replayed)
+}
+
+// SaveCertificate is WriteCertificate to a file, whole or not at all, and gzipped if its name ends in ".gz".
+func (p *Proof) SaveCertificate(ctx context.Context, path string) error {
+	if err := p.playOut(ctx); err != nil {
+		return err
+	}
+	return exchange.SaveCertificate(ctx, path, p.replayed)
+}

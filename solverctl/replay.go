@@ -1,0 +1,87 @@
+package solverctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/db"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl/verify"
+)
+
+// replay walks the whole solution below a proven position with the checker, one move a position and endings played
+// out. What it finds is, by definition, the solution's length and size. progress may be nil.
+func (s *scope) replay(ctx context.Context, position *board.Position, progress func(positions int64)) (*verify.Proof, error) {
+	win, won := s.provenWin(position)
+	if !won {
+		return nil, fmt.Errorf("the win for %s is %w", s.winner.Title(), ErrNotProven)
+	}
+	task := verify.Task{Root: *position, Winner: s.winner, Endgames: s.endgames, PlayOut: true, Strategy: provenWins{s.tx}}
+	if progress != nil {
+		task.Progress = func(reached verify.Positions) { progress(int64(reached)) }
+	}
+	pins := &playablePins{scope: s, setAside: map[board.Key]bool{}}
+	if s.hasPins || len(s.overrides) > 0 {
+		task.Pins = pins
+	}
+	for {
+		proof, err := verify.Check(ctx, task)
+		rejection, rejected := errors.AsType[*verify.Rejection](err)
+		switch {
+		case !rejected:
+			return proof, err
+		case rejection.Fault == verify.NoMove && win.Basis&db.OnTables != 0 && s.lacksTableFor(rejection.Line.End()):
+			return nil, fmt.Errorf("%w; nothing is lost, and `tablebase generate` builds them", ErrTablesMissing)
+		case rejection.Fault != verify.Repetition && rejection.Fault != verify.FiftyMoves || !pins.setLastAside(rejection.Line):
+			return nil, err
+		}
+	}
+}
+
+// mostTablePieces is the most pieces in any table that can be built.
+const mostTablePieces = 5
+
+func (l *ledger) lacksTableFor(position board.Position) bool {
+	return position.Occupied().Count() <= mostTablePieces && l.probe(&position).Result == enginepool.EndingUnknown
+}
+
+// playablePins offers a solution's proven pins to the checker. A pin is proven by the shortest wins below it, which
+// may lead back to it, so one that makes a line go round is set aside.
+type playablePins struct {
+	scope    *scope
+	setAside map[board.Key]bool
+}
+
+// cachedPositions limits what a walk keeps of its look-ups.
+const cachedPositions = 1 << 16
+
+// Choose implements verify.Strategy.
+func (p *playablePins) Choose(position *board.Position) (enginepool.Win, error) {
+	if len(p.scope.wins) > cachedPositions && len(p.scope.original) == 0 {
+		clear(p.scope.wins)
+	}
+	if p.setAside[position.Key()] {
+		return enginepool.Win{}, nil
+	}
+	win, _ := p.scope.pinnedWin(position)
+	return enginepool.Win{Move: win.Move}, p.scope.tx.Err()
+}
+
+// setLastAside gives up the last pin on a line that is not the shortest win anyway, and reports whether there was one.
+func (p *playablePins) setLastAside(line board.Line) bool {
+	positions := positionsOn(line)
+	for i, move := range slices.Backward(line.Moves) {
+		key := positions[i].Key()
+		if p.setAside[key] || positions[i].Turn() != p.scope.winner || p.scope.pinAt(key) != move {
+			continue
+		}
+		if shortest, won := p.scope.winAt(&positions[i], p.scope.winner, db.Proven); won && shortest.Move != move {
+			p.setAside[key] = true
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,191 @@
+package solverctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/db"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl/advice"
+	"lastpiece/solverctl/verify"
+)
+
+type task uint8
+
+const (
+	proving task = iota
+	consulting
+	testingClaim
+)
+
+func (t task) String() string { return [...]string{"proving", "engine", "testing a claim"}[t] }
+
+// A search is one task on one position, run on a goroutine of its own. It stores what it finds, and does not
+// touch its node: that is the loop's.
+type search struct {
+	*Workbench
+	*analysts
+	node   *node
+	task   task
+	cancel context.CancelFunc
+
+	line     board.Line
+	position board.Position
+	winner   board.Color
+	level    Level
+	threads  int
+	budget   enginepool.Nodes
+	// moves, unless empty, are those of the winner's that are left to try.
+	moves      []board.Move
+	exhaustive bool
+	claim      db.Win
+	question   advice.Question
+
+	findings
+}
+
+// findings are what a search tells the loop.
+type findings struct {
+	answer      enginepool.Answer
+	advice      advice.Advice
+	proverNodes enginepool.Nodes
+	saved       int64
+	doubts      []doubt
+	err         error
+}
+
+func (r *run) newSearch(n *node, task task) *search {
+	s := &search{
+		Workbench: r.Workbench, analysts: r.analysts, node: n, task: task,
+		line: n.line, position: n.position, winner: n.goal.winner, level: r.level, exhaustive: n.deadEnds > 0, claim: n.claim,
+	}
+	if len(n.setAside) > 0 {
+		s.moves = slices.DeleteFunc(n.position.Moves(), func(move board.Move) bool { return n.setAside[move] })
+	}
+	if task == consulting {
+		s.question = n.consult()
+	}
+	return s
+}
+
+func (r *run) launch(ctx context.Context, s *search) {
+	s.budget = min(max(s.node.work.Own, r.pace.firstSlice), r.pace.slice*enginepool.Nodes(s.threads))
+	ctx, s.cancel = context.WithCancel(ctx)
+	go func() {
+		defer s.cancel()
+		switch s.task {
+		case proving:
+			s.answer, s.err = s.ask(ctx, enginepool.Question{Moves: s.moves, Exhaustive: s.exhaustive, Budget: s.budget})
+		case consulting:
+			s.err = s.consultEngine(ctx)
+		case testingClaim:
+			_, s.err = s.testClaim(ctx, s.claim, r.pace.slice)
+		}
+		r.finished <- s
+	}()
+}
+
+// ask puts a question on the search's position to the prover, and stores what the answer shows.
+func (s *search) ask(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
+	question.Position, question.Winner, question.Threads, question.Known = s.position, s.winner, s.threads, latestWins{s.store}
+	answer, err := s.prover.Analyse(ctx, question)
+	if err != nil {
+		return answer, err
+	}
+	s.proverNodes += answer.Nodes
+	// What has been found is stored even if the run is being stopped.
+	ctx = context.WithoutCancel(ctx)
+	if answer.Verdict == enginepool.Won {
+		proof, err := s.proofGate(ctx, s.line, s.winner, answer.Strategy)
+		if err == nil {
+			s.saved += int64(proof.Stored)
+		}
+		return answer, err
+	}
+	isNoWin := func(c enginepool.Candidate) bool { return c.Verdict == enginepool.NoWin }
+	if answer.Verdict != enginepool.NoWin && !slices.ContainsFunc(answer.Candidates, isNoWin) {
+		return answer, nil
+	}
+	return answer, s.write(ctx, func(l *ledger) error {
+		l.addVerdicts(question, answer)
+		return nil
+	})
+}
+
+// testClaim tries to prove a claim or to disprove it, and reports whether it did either. A proof by the claim's
+// move that is longer than the claim settles it too, since the position is closed.
+func (s *search) testClaim(ctx context.Context, claim db.Win, budget enginepool.Nodes) (settled bool, err error) {
+	moves := []board.Move{claim.Move}
+	for _, question := range []enginepool.Question{
+		{Moves: moves, Budget: budget, Within: claim.Plies},
+		{Moves: moves, Budget: budget, Within: claim.Plies, Exhaustive: true},
+		{Moves: moves, Budget: budget},
+	} {
+		answer, err := s.ask(ctx, question)
+		if answer.Verdict == enginepool.NoWin {
+			s.doubts = append(s.doubts, doubt{db.Disagreement,
+				fmt.Sprintf("the prover disproved the engine's #%d after %s", claim.Plies.Moves(), s.position.NumberedSAN(claim.Move))})
+		}
+		if err != nil || answer.Verdict == enginepool.Won || answer.Verdict == enginepool.NoWin {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// trapClock is the clock from which a refutation that needs the clock is worth a person's look.
+const trapClock = board.ClockLimit / 4
+
+// learn takes a finished search's findings into the tree.
+func (r *run) learn(s *search) error {
+	r.running = slices.DeleteFunc(r.running, func(other *search) bool { return other == s })
+	n := s.node
+	r.saved += s.saved
+	r.engineNodes += s.advice.Spent
+	if rejection, rejected := errors.AsType[*verify.Rejection](s.err); rejected {
+		// Most likely two positions shared a hash. Nothing was stored, and the defences may fare better one by one.
+		r.report.log(Warning, s.line, "the checker rejected a strategy: %v", rejection)
+		s.answer = enginepool.Answer{Verdict: enginepool.Unlikely}
+		n.work.Split = true
+	} else if s.err != nil {
+		return s.err
+	}
+	if n.status != statusOpen {
+		return nil
+	}
+	// A search costs at least one node, so that even those that find nothing to do use up their budget.
+	n.charge(max(s.proverNodes, 1))
+	n.doubts = append(n.doubts, s.doubts...)
+	switch s.task {
+	case proving:
+		r.learnAnswer(n, s)
+	case consulting:
+		r.learnAdvice(n, s.advice)
+	case testingClaim:
+		n.claimTested = true
+	}
+	return nil
+}
+
+func (r *run) learnAnswer(n *node, s *search) {
+	answer := s.answer
+	if n.winnerToMove() {
+		n.rate(answer.Candidates)
+	}
+	switch {
+	case answer.Verdict == enginepool.Unlikely, answer.Verdict == enginepool.Won && s.saved == 0:
+		n.deadEnds++
+	case answer.Verdict == enginepool.NoWin && len(s.moves) > 0:
+		// Choosing again finds that no move is left.
+		n.work.Split = true
+	case answer.Verdict == enginepool.NoWin && !answer.AtAnyClock && n.position.Clock() >= trapClock && n.parent != nil:
+		n.parent.doubts = append(n.parent.doubts, doubt{db.DrawTrap, "the 50-move rule draws " + n.line.String()})
+	}
+	// Where there is no move to choose, splitting commits to nothing.
+	if !n.hasChoice() || n.work.Own >= r.pace.split || n.goal.request.Step > deepestStep && n.parent == nil {
+		n.work.Split = true
+	}
+}

@@ -1,0 +1,74 @@
+package solverctl
+
+import (
+	"context"
+	"errors"
+
+	"lastpiece/board"
+	"lastpiece/solverctl/exchange"
+	"lastpiece/solverctl/verify"
+)
+
+// A Verification is the checker's verdict. A rejected proof is a verdict, not an error.
+type Verification struct {
+	OK        bool
+	Root      board.Position
+	Winner    board.Color
+	Plies     board.Plies
+	Positions int64
+	// Why names the fault and the line that leads to it.
+	Why string
+}
+
+// Verify replays the stored solution below the target with the second move generator.
+// progress, which may be nil, hears the number of positions so far.
+func (w *Workbench) Verify(ctx context.Context, target Target, progress func(positions int64)) (Verification, error) {
+	proof, _, err := w.replayStored(ctx, target, progress)
+	return Verification{Root: target.Line.End(), Winner: target.Winner}.of(proof, err)
+}
+
+// replayStored replays the solution below the target, and keeps the size that it finds on the way.
+func (w *Workbench) replayStored(ctx context.Context, target Target, progress func(positions int64)) (proof *verify.Proof, solution Solution, err error) {
+	position := target.Line.End()
+	var measured *measurement
+	err = w.within(ctx, target, func(s *scope) error {
+		solution = s.solution
+		if proof, err = s.replay(ctx, &position, progress); err != nil {
+			return err
+		}
+		if last, _ := s.tx.Size(&position, s.winner, solution.ID); last.Stamp != s.stamp() {
+			measured = s.measurementOf(proof)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, Solution{}, err
+	}
+	// The size is only a cache, so a file that cannot be written can still be checked and exported.
+	_ = w.keep(ctx, measured)
+	return proof, solution, nil
+}
+
+// VerifyFile replays a certificate, plain or gzipped. It needs no database and no tables.
+func VerifyFile(ctx context.Context, path string, progress func(positions int64)) (Verification, error) {
+	certificate, err := exchange.LoadCertificate(ctx, path)
+	if err != nil {
+		return Verification{}, err
+	}
+	task := verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: verify.Moves(certificate.Strategy)}
+	if progress != nil {
+		task.Progress = func(reached verify.Positions) { progress(int64(reached)) }
+	}
+	return Verification{Root: certificate.Root, Winner: certificate.Winner}.of(verify.Check(ctx, task))
+}
+
+func (v Verification) of(proof *verify.Proof, err error) (Verification, error) {
+	if rejection, rejected := errors.AsType[*verify.Rejection](err); rejected {
+		v.Why = rejection.Error()
+		return v, nil
+	} else if err != nil {
+		return Verification{}, err
+	}
+	v.OK, v.Plies, v.Positions = true, proof.Plies, int64(proof.Positions)
+	return v, nil
+}

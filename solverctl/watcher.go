@@ -1,0 +1,105 @@
+package solverctl
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+)
+
+// A Watcher hears how a run goes. Either function may be nil. They are called one at a time and must not block.
+type Watcher struct {
+	// Progress is called a few times a second, and once at the end.
+	Progress func(Progress)
+	Log      func(Event)
+}
+
+// Progress is a snapshot of a run.
+type Progress struct {
+	Elapsed time.Duration
+	Nodes   enginepool.Nodes
+	// Open counts the open positions that the run is working on, and Reviews those of them that wait for a person.
+	Open, Reviews int
+	// Saved counts the facts that the run has stored.
+	Saved int64
+	// Result is where the target stands.
+	Result  Result
+	Workers []Worker
+}
+
+// A Worker is one search in progress.
+type Worker struct {
+	Line board.Line
+	// Activity is a word such as "proving" or "engine".
+	Activity string
+	Threads  int
+}
+
+// An Event is a line of the log.
+type Event struct {
+	Time time.Time
+	Kind EventKind
+	// Line leads to the position concerned. Text does not repeat it.
+	Line board.Line
+	Text string
+}
+
+// An EventKind says how much an event matters.
+type EventKind uint8
+
+const (
+	// Detail is a step of the work, such as a defence proven.
+	Detail EventKind = iota
+	// Warning is something that went wrong without ending the run.
+	Warning
+	// NeedsReview says that a position has entered the review queue.
+	NeedsReview
+)
+
+// A reporter lets any goroutine call a watcher, one at a time.
+type reporter struct {
+	mutex   sync.Mutex
+	watcher Watcher
+}
+
+func (r *reporter) progress(progress Progress) {
+	if r.watcher.Progress != nil {
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		r.watcher.Progress(progress)
+	}
+}
+
+func (r *reporter) log(kind EventKind, line board.Line, format string, args ...any) {
+	if r.watcher.Log != nil {
+		r.mutex.Lock()
+		defer r.mutex.Unlock()
+		r.watcher.Log(Event{Time: time.Now(), Kind: kind, Line: line, Text: fmt.Sprintf(format, args...)})
+	}
+}
+
+// reportEvery shows snapshots to a watcher until stop is called, and one more then.
+func reportEvery(interval time.Duration, watcher Watcher, snapshot func() Progress) (stop func()) {
+	if watcher.Progress == nil {
+		return func() {}
+	}
+	stopped, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		ticker := time.NewTicker(interval)
+		defer ticker.Stop()
+		for last := false; !last; watcher.Progress(snapshot()) {
+			select {
+			case <-stopped:
+				last = true
+			case <-ticker.C:
+			}
+		}
+	}()
+	return func() {
+		close(stopped)
+		<-done
+	}
+}
