@@ -7,7 +7,7 @@ import (
 )
 
 // DefaultPatience is the effort without progress after which a position goes to review: about a minute of one core.
-const DefaultPatience enginepool.Nodes = 1 << 28
+const DefaultPatience enginepool.Nodes = 1 << 26
 
 // A pace holds the loop's budgets, all in nodes, so that a run does the same on a slow machine as on a fast one.
 type pace struct {
@@ -30,7 +30,7 @@ const (
 	// ownShare keeps one part in so many of a split position's effort for the prover to weigh all its moves again.
 	ownShare = 8
 	// claimTestBudget is for each of the searches that try to refute an engine's mate.
-	claimTestBudget enginepool.Nodes = 200_000
+	claimTestBudget enginepool.Nodes = 50_000
 	// deepestStep is the last step of a request that searches the position itself.
 	deepestStep = 3
 )
