@@ -1,7 +1,6 @@
 package solverctl
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -36,32 +35,6 @@ func (r *run) summonAnalysts() error {
 	}
 	r.analysts, r.startNodes = &analysts{prover, adviser}, prover.Nodes()
 	return nil
-}
-
-// sharedAdviser makes the engine pool and its adviser when they are first needed. It starts no engine.
-func (w *Workbench) sharedAdviser() (*advice.Adviser, error) {
-	w.shared.Lock()
-	defer w.shared.Unlock()
-	if w.shared.adviser != nil {
-		return w.shared.adviser, nil
-	}
-	preset, err := budget.Load(w.options.PresetFolder, w.options.Preset)
-	if err != nil {
-		return nil, err
-	}
-	pool, err := uci.NewPool(uci.Config{Engine: cmp.Or(w.options.Engine, uci.None), Folder: w.options.EngineFolder, Notify: w.warn})
-	if err != nil {
-		return nil, err
-	}
-	w.shared.pool, w.shared.adviser = pool, advice.New(advice.Config{Pool: pool, Preset: preset, Store: w.store, Endgames: w.tables.endgames()})
-	return w.shared.adviser, nil
-}
-
-// warn passes a message to the watcher of the run in progress, if there is one.
-func (w *Workbench) warn(message string) {
-	if report := w.listener.Load(); report != nil {
-		report.log(Warning, board.Line{}, "%s", message)
-	}
 }
 
 // A consultation is what makes one question to the engine differ from the last on the same node.

@@ -41,10 +41,17 @@ type Options struct {
 	Engine string
 	// EngineFolder is where a user drops engines for "auto" to find.
 	EngineFolder string
+	// EngineOptions are UCI options by name. NNUE is a network file and EngineTables a folder of the engine's own
+	// endgame tables, for engines that take them.
+	EngineOptions      map[string]string
+	NNUE, EngineTables string
 	// Preset names the engine's time budget, and PresetFolder holds a user's own presets.
 	Preset, PresetFolder string
 	// Author signs decisions and requests. When empty it is the user's login name.
 	Author string
+
+	// enginePatience, if set, replaces the seconds that a silent engine is waited for.
+	enginePatience time.Duration
 }
 
 // DefaultMemory is the size of the search tables unless told otherwise. It is touched only as it fills.
@@ -105,7 +112,7 @@ func (w *Workbench) sharedProver() (_ *prover.Prover, err error) {
 	w.shared.Lock()
 	defer w.shared.Unlock()
 	if w.shared.prover == nil {
-		w.shared.prover, err = prover.New(prover.Config{Memory: w.options.Memory, Endgames: w.tables.endgames()})
+		w.shared.prover, err = prover.New(prover.Config{Memory: w.options.Memory - w.options.engineMemory(), Endgames: w.tables.endgames()})
 	}
 	return w.shared.prover, err
 }

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"lastpiece/solverctl"
@@ -8,14 +11,35 @@ import (
 
 // engineFlags set up the UCI engine, for a command that consults one.
 type engineFlags struct {
-	preset string
+	preset, nnue, tables string
+	options              map[string]string
 }
 
 func (f *engineFlags) addTo(command *cobra.Command) {
-	command.Flags().StringVar(&f.preset, "budget", "", "the engine's time budget: a `PRESET` (quick, standard, record) or a TOML file")
+	flags := command.Flags()
+	flags.StringVar(&f.preset, "budget", "", "the engine's time budget: a `PRESET` (quick, standard, record) or a TOML file")
+	flags.Func("engine-option", "set one of the engine's UCI options: `NAME=VALUE` (may be repeated)", f.addOption)
+	flags.StringVar(&f.nnue, "nnue", "", "the engine's network `FILE`")
+	flags.StringVar(&f.tables, "engine-tables", "", "a `DIR` of the engine's own endgame tables, such as Syzygy")
 }
 
-func (f *engineFlags) appliedTo(options solverctl.Options) solverctl.Options {
-	options.Preset = f.preset
-	return options
+func (f *engineFlags) addOption(text string) error {
+	name, value, ok := strings.Cut(text, "=")
+	if name = strings.TrimSpace(name); !ok || name == "" {
+		return errors.New(`give a name and a value, as in "Hash=512"`)
+	}
+	if f.options == nil {
+		f.options = map[string]string{}
+	}
+	f.options[name] = value
+	return nil
+}
+
+// appliedTo refuses bad settings at once, before a database is made.
+func (f *engineFlags) appliedTo(options solverctl.Options) (solverctl.Options, error) {
+	options.Preset, options.NNUE, options.EngineTables, options.EngineOptions = f.preset, f.nnue, f.tables, f.options
+	if err := options.CheckEngine(); err != nil {
+		return options, wrongCall("%w", err)
+	}
+	return options, nil
 }

@@ -45,6 +45,7 @@ func (c *call) commands() []*cobra.Command {
 		c.solutionsCommand(),
 		c.reviewCommand(),
 		c.proveCommand(),
+		c.engineCommand(),
 		c.verifyCommand(),
 		c.exportCommand(),
 		c.positionCommand(),

@@ -48,10 +48,14 @@ Work is saved as it goes: stop it at any time, and the same command resumes it.`
 }
 
 func (c *call) solve(ctx context.Context, target solverctl.Target, how solveFlags) error {
+	options, err := how.appliedTo(c.options(how.searchFlags))
+	if err != nil {
+		return err
+	}
 	ctx, cancel := how.limit(ctx)
 	defer cancel()
 	var result solverctl.Result
-	err := c.withOptions(create, how.appliedTo(c.options(how.searchFlags)), func(workbench *solverctl.Workbench) (err error) {
+	err = c.withOptions(create, options, func(workbench *solverctl.Workbench) (err error) {
 		watcher, stop := c.watchRun(target, how.verbose)
 		defer stop()
 		result, err = workbench.Solve(ctx, target, solverctl.SolveOptions{Level: how.level, Watcher: watcher})

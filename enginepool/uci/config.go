@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -20,8 +21,10 @@ const (
 )
 
 const (
-	defaultHash     enginepool.Bytes = 64 << 20
-	defaultPatience                  = 10 * time.Second
+	defaultHash  enginepool.Bytes = 64 << 20
+	basePatience                  = 5 * time.Second
+	// hashPerSecond is how fast a slow machine clears a hash table, during which an engine answers nothing.
+	hashPerSecond   enginepool.Bytes = 128 << 20
 	maxSettingBytes                  = 4096
 )
 
@@ -42,7 +45,7 @@ type Config struct {
 	NNUE string
 	// Tables is a folder of the engine's own endgame tables, for engines that take one.
 	Tables string
-	// Patience is how long an engine may take to answer a command. Zero means 10 s.
+	// Patience is how long an engine may take to answer a command. Zero means 5 s, and more with a large hash table.
 	Patience time.Duration
 	// Notify, when set, is told in one line of anything that the user should know. Any goroutine may call it.
 	Notify func(message string)
@@ -52,9 +55,6 @@ type Config struct {
 func (c Config) checked() (Config, error) {
 	if c.Hash == 0 {
 		c.Hash = defaultHash
-	}
-	if c.Patience == 0 {
-		c.Patience = defaultPatience
 	}
 	if c.Notify == nil {
 		c.Notify = func(string) {}
@@ -67,6 +67,12 @@ func (c Config) checked() (Config, error) {
 		if err := checkText(name + value); err != nil {
 			return c, fmt.Errorf("engine option %.40q: %w", name, err)
 		}
+		if mebibytes, err := strconv.ParseUint(strings.TrimSpace(value), 10, 32); err == nil && optionKey(name) == "hash" {
+			c.Hash = enginepool.Bytes(mebibytes << 20)
+		}
+	}
+	if c.Patience == 0 {
+		c.Patience = basePatience + time.Duration(c.Hash/hashPerSecond)*time.Second
 	}
 	var err error
 	if c.NNUE, err = checkedPath(c.NNUE); err != nil {

@@ -52,8 +52,11 @@ func NewPool(config Config) (*Pool, error) {
 		}
 		p.roster.programs = []*program{{file: file{path: path}}}
 	}
+	if lookup, ok := errors.AsType[*exec.Error](err); ok {
+		err = lookup.Err // Its text repeats the name.
+	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the engine: %w", err)
+		return nil, fmt.Errorf("cannot use the engine %q: %w", config.Engine, err)
 	}
 	return p, nil
 }

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -164,4 +165,18 @@ func (p *Preset) check() error {
 		}
 	}
 	return nil
+}
+
+// Text is the preset as a file with every key, under the standard preset's comments.
+func (p Preset) Text() (string, error) {
+	values, err := toml.Marshal(p)
+	if err != nil {
+		return "", err
+	}
+	text, err := builtIn.ReadFile("presets/" + Standard + suffix)
+	for line := range strings.Lines(string(values)) {
+		key, _, _ := strings.Cut(line, " ")
+		text = regexp.MustCompile(`(?m)^`+key+` .*\n`).ReplaceAllLiteral(text, []byte(line))
+	}
+	return string(text), err
 }

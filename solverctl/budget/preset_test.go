@@ -74,3 +74,14 @@ func TestBadPresetsNameTheirFault(t *testing.T) {
 		}
 	}
 }
+
+func TestAPresetsTextReadsBack(t *testing.T) {
+	record := load(t, "", "record")
+	text, err := record.Text()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := load(t, "", write(t, t.TempDir(), "copy.toml", text)); got != record || !strings.Contains(text, "# The usual effort") {
+		t.Errorf("got %+v from\n%s", got, text)
+	}
+}
