@@ -49,10 +49,21 @@ func (p *Position) IsDead() bool {
 	return p.antichessIsDead()
 }
 
-// pawnsAreLocked reports whether every pawn is blocked by a pawn and has nothing to capture.
+// pawnsAreLocked reports whether every pawn is blocked by a pawn and has no legal capture, whoever is to move.
 func (p *Position) pawnsAreLocked() bool {
 	white, black := p.Pieces(White, Pawn), p.Pieces(Black, Pawn)
 	free := (white.Forward(White) | black.Forward(Black)) &^ p.byRole[Pawn]
-	captures := PawnAttacks(white, White)&p.Side(Black) | PawnAttacks(black, Black)&p.Side(White)
-	return free|captures == 0 && p.enPassant == NoSquare
+	return free == 0 && p.enPassant == NoSquare && !p.pawnsCanCapture(White) && !p.pawnsCanCapture(Black)
+}
+
+func (p *Position) pawnsCanCapture(side Color) bool {
+	onTurn := *p
+	onTurn.turn = side
+	var buffer MoveBuffer
+	for _, m := range onTurn.appendPawnCaptures(buffer[:0]) {
+		if p.variant == Antichess || p.Pieces(side, King) != 0 && onTurn.keepsKingSafe(m) {
+			return true
+		}
+	}
+	return false
 }

@@ -84,7 +84,8 @@ func (p *Position) readings(text string) []reading {
 	}
 	readings := []reading{r.by(piece, file, rank)}
 	switch {
-	case piece == "b" && file == "":
+	case piece == "b" && file == "", piece == "B" && file == "" && rank != "" && text == strings.ToUpper(text):
+		// The second is UCI in capitals: B1D2 moves the piece on b1.
 		readings = []reading{r.by("", "b", rank), readings[0]}
 	case piece == "B" && file == "":
 		readings = append(readings, r.by("", "b", rank))
