@@ -1,0 +1,53 @@
+//go:build linux
+
+// Command enginebench measures what an engine adds to the prover. docs/engines.md has the method and the figures.
+//
+//	enginebench select  [flags] > positions.txt
+//	enginebench compare [flags] < positions.txt
+//
+// Every run has one thread and an empty database. Its time is processor time, the engine's included, so that other
+// work on the machine favours no arm.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"lastpiece/solverctl"
+)
+
+func main() {
+	if err := run(context.Background(), os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "enginebench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	if len(args) == 0 || args[0] != "select" && args[0] != "compare" {
+		return errors.New("say select or compare")
+	}
+	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
+	options := solverctl.Options{Threads: 1}
+	flags.StringVar(&options.Engine, "engine", "auto", "the UCI engine")
+	flags.StringVar(&options.Tablebase, "tablebase", "", "a folder of endgame tables")
+	if args[0] == "select" {
+		var choice selection
+		flags.Uint64Var(&choice.seed, "seed", 1, "the seed of the random openings")
+		flags.Uint64Var(&choice.first, "first", 0, "the number of the first opening to try")
+		flags.IntVar(&choice.count, "count", 20, "how many positions to find")
+		flags.DurationVar(&choice.time, "time", 10*time.Second, "how long the prover alone must fail")
+		_ = flags.Parse(args[1:]) // It exits on an error.
+		return choice.run(ctx, options)
+	}
+	flags.StringVar(&options.Preset, "budget", "", "the preset, or a TOML file")
+	limit := flags.Duration("time", 20*time.Second, "the time for each position in each arm")
+	names := flags.String("arms", "prover,fixed,budget,budget-full", "the arms to run")
+	_ = flags.Parse(args[1:]) // It exits on an error.
+	return compare(ctx, options, strings.Split(*names, ","), *limit)
+}

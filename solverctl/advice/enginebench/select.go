@@ -1,0 +1,82 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"lastpiece/board"
+	"lastpiece/enginepool/uci"
+	"lastpiece/solverctl"
+)
+
+// Most random openings are not won, or are far out of reach, and would tell no arm from another.
+// A glance by the engine keeps those in which the side to move stands this well.
+const (
+	glanceNodes                = 20_000
+	leastScore  uci.Centipawns = 400
+)
+
+// A selection finds positions that the prover alone leaves open.
+type selection struct {
+	seed, first uint64
+	count       int
+	time        time.Duration
+}
+
+// run prints a line for each: the opening's number, a tab, and its moves.
+func (s selection) run(ctx context.Context, options solverctl.Options) error {
+	pool, err := uci.NewPool(uci.Config{Engine: options.Engine, Hash: 1 << 20})
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	options.Engine = uci.None
+	for number, found := s.first, 0; found < s.count; number++ {
+		line := opening(s.seed, number)
+		if promising, err := glance(ctx, pool, line.End()); err != nil {
+			return err
+		} else if !promising {
+			continue
+		}
+		result, _, err := solve(ctx, options, solverctl.Full, line, s.time)
+		if err != nil {
+			return err
+		}
+		if result.State == solverctl.Open {
+			found++
+			fmt.Printf("%d\t%s\n", number, line)
+		}
+	}
+	return nil
+}
+
+// opening is 4 to 12 random plies, played on until the side to move has a choice.
+func opening(seed, number uint64) board.Line {
+	random := rand.New(rand.NewPCG(seed, number))
+	line := board.Line{Start: board.Start(board.Antichess)}
+	position := line.Start
+	for plies := 4 + random.IntN(9); position.Outcome() == board.Ongoing && (plies > 0 || position.CountMoves() == 1); plies-- {
+		moves := position.Moves()
+		line = line.Then(moves[random.IntN(len(moves))])
+		position = line.End()
+	}
+	return line
+}
+
+func glance(ctx context.Context, pool *uci.Pool, position board.Position) (promising bool, err error) {
+	if position.Outcome() != board.Ongoing {
+		return false, nil
+	}
+	err = pool.Use(ctx, board.Antichess, func(engine *uci.Engine) error {
+		_, err := engine.Search(ctx, uci.Request{Position: position, Nodes: glanceNodes}, func(report uci.Report) bool {
+			promising = report.Best().Score.Centipawns >= leastScore
+			return report.Best().Score.Mate == 0
+		})
+		return err
+	})
+	return promising, err
+}
