@@ -39,10 +39,7 @@ type Exported struct {
 }
 
 // A Chapter is one game of a study.
-type Chapter struct {
-	Name              string
-	Nodes, Characters int
-}
+type Chapter = exchange.Chapter
 
 // Export writes the solution below the target. With io.Discard it gives a preview.
 func (w *Workbench) Export(ctx context.Context, target Target, out io.Writer, options ExportOptions) (Exported, error) {
@@ -80,15 +77,11 @@ func (w *Workbench) export(ctx context.Context, target Target, options ExportOpt
 	if options.Format == Certificate {
 		return exported, writeCertificate(proof)
 	}
-	study := exchange.Study{Prelude: target.Line}
+	study := exchange.Study{Prelude: target.Line, Depth: options.Depth}
 	if solution.ID != 0 && solution.Root.End() == proof.Root() {
 		study.Name = solution.Name
 	}
 	summary, err := writeStudy(proof, study)
-	exported.Chapters = make([]Chapter, summary.Chapters)
-	if summary.Cut {
-		exported.Cut = fmt.Sprintf("The study keeps the longest lines. It leaves out %d defences, all won by move %d.",
-			summary.CutDefences, summary.CutEndsBy)
-	}
+	exported.Chapters, exported.Cut = summary.Chapters, summary.Omissions()
 	return exported, err
 }

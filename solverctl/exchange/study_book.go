@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"lastpiece/board"
 	"lastpiece/board/pgn"
 )
@@ -53,10 +51,8 @@ func (b *book) introduction() []string {
 		"The main line is the longest defence.",
 		"The number after a winning move is the most moves that the win can take, counting that one.",
 	}
-	if b.summary.Cut {
-		sentences = append(sentences, fmt.Sprintf(
-			"The solution is too large for a study, which keeps its longest lines. Cut: %s shorter defences, each lost by move %d.",
-			humanize.Comma(int64(b.summary.CutDefences)), b.summary.CutEndsBy))
+	if omissions := b.summary.Omissions(); omissions != "" {
+		sentences = append(sentences, omissions)
 	}
 	return sentences
 }
@@ -131,9 +127,15 @@ func (b *book) remarks(n *studyNode, index chapterIndex) (sentences []string) {
 			sentences = append(sentences, fmt.Sprintf("%s: chapter %d.", child.numbered(), child.home+1))
 		}
 	}
-	if cut := b.tree.cut(n); len(cut) == 1 {
+	switch cut := b.tree.cut(n); {
+	case len(cut) == 0:
+	case n.depth == b.tree.horizon && n.wins > 0:
+		sentences = append(sentences, "Cut here.")
+	case n.depth == b.tree.horizon:
+		sentences = append(sentences, fmt.Sprintf("Cut here: %s, #%d.", n.position.SAN(cut[0].move), cut[0].plies.Moves()))
+	case len(cut) == 1:
 		sentences = append(sentences, fmt.Sprintf("Cut: %s, #%d.", n.position.SAN(cut[0].move), (cut[0].plies-1).Moves()))
-	} else if len(cut) > 1 {
+	default:
 		sentences = append(sentences, fmt.Sprintf("Cut: %d more defences, none longer than #%d.", len(cut), (cut[0].plies-1).Moves()))
 	}
 	return sentences

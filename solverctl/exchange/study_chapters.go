@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// maxLeadIn is the most plies with which a chapter leads up to its subject. Past that it starts from a FEN.
-const maxLeadIn = 200
-
 // A size is an upper bound on the room that some moves take in a chapter.
 type size struct{ moves, characters int }
 
@@ -15,11 +12,11 @@ func (s size) plus(other size) size {
 	return size{s.moves + other.moves, s.characters + other.characters}
 }
 
-func (s size) fits() bool { return s.moves <= maxChapterMoves && s.characters <= maxChapterCharacters }
+func (l studyLimits) admit(s size) bool { return s.moves <= l.moves && s.characters <= l.characters }
 
 // The most characters that each part of a chapter can take, as study_book.go words it.
 const (
-	headingCharacters   = 2500
+	headingCharacters   = 3000
 	numberCharacters    = len("10000... ")
 	variationCharacters = len("(  ) ")
 	commentCharacters   = len("{  } ")
@@ -54,13 +51,14 @@ type chapter struct {
 // line and its smallest variations. Its other variations follow, in the order of play, several to a chapter if they fit.
 type division struct {
 	tree     *studyTree
+	limits   studyLimits
 	chapters []chapter
 }
 
 // divide keeps a number of the tree's lines, and reports whether they fit a study.
 func divide(tree *studyTree, lines int) ([]chapter, bool) {
 	tree.kept = lines
-	d := division{tree: tree}
+	d := division{tree: tree, limits: tree.limits}
 	d.measure(tree.top)
 	fits := d.open(tree.top)
 	return d.chapters, fits
@@ -122,7 +120,7 @@ func (d *division) open(branch *studyNode) bool {
 		if variation.shownIn != 0 {
 			continue
 		}
-		if !shared.plus(variation.whole).fits() || variation.deepest-start.depth > maxChapterPlies {
+		if !d.limits.admit(shared.plus(variation.whole)) || variation.deepest-start.depth > d.limits.plies {
 			if !d.open(variation) {
 				return false
 			}
@@ -144,7 +142,7 @@ func (d *division) open(branch *studyNode) bool {
 // leadIn gives the position from which a chapter on a branch starts, and the room that it takes to get to the branch.
 func (d *division) leadIn(branch *studyNode) (*studyNode, size) {
 	room := size{characters: headingCharacters}
-	if branch.depth-1 > maxLeadIn {
+	if branch.depth-1 > d.limits.leadIn() {
 		return branch.parent, room
 	}
 	for n := branch.parent; n != nil; n = n.parent {
@@ -154,7 +152,7 @@ func (d *division) leadIn(branch *studyNode) (*studyNode, size) {
 }
 
 func (d *division) newChapter(start *studyNode, used size) (chapterIndex, bool) {
-	if len(d.chapters) == maxChapters {
+	if len(d.chapters) == d.limits.chapters {
 		return 0, false
 	}
 	d.chapters = append(d.chapters, chapter{start: start, used: used})
@@ -178,7 +176,7 @@ func (d *division) placeMainLine(branch *studyNode, own chapterIndex) (variation
 		}
 		variations = append(variations, children[1:]...)
 		// The last fifth is ample for one more move, its comment and its referrals.
-		if n.depth-c.start.depth == maxChapterPlies || c.used.characters > maxChapterCharacters*8/10 {
+		if n.depth-c.start.depth == d.limits.plies || c.used.characters > d.limits.characters*8/10 {
 			c.used.characters += referralCharacters + len(children[0].san)
 			return append(variations, children[0]), shared
 		}
@@ -189,7 +187,7 @@ func (d *division) placeMainLine(branch *studyNode, own chapterIndex) (variation
 // tryToPlace puts a node and all that follows it into a chapter, if there is room.
 func (d *division) tryToPlace(n *studyNode, home chapterIndex) bool {
 	c := &d.chapters[home]
-	if !c.used.plus(n.whole).fits() || n.deepest-c.start.depth > maxChapterPlies {
+	if !d.limits.admit(c.used.plus(n.whole)) || n.deepest-c.start.depth > d.limits.plies {
 		return false
 	}
 	c.used = c.used.plus(n.whole)

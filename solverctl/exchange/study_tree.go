@@ -5,6 +5,7 @@ import (
 	"container/heap"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,6 +16,9 @@ import (
 // is reached, the line ends there and points to that place. So the first n lines are a whole tree for every n.
 type studyTree struct {
 	solution Solution
+	limits   studyLimits
+	// horizon is the depth at which lines stop.
+	horizon int
 	// top is where the prelude starts, and root where the solution does.
 	top, root *studyNode
 	// lines were unfolded, and the first kept of them are in the study.
@@ -52,12 +56,18 @@ type option struct {
 	plies board.Plies
 }
 
-func growTree(ctx context.Context, solution Solution, prelude board.Line) (*studyTree, error) {
-	root := solution.Root()
-	if end := prelude.End(); end.Key() != root.Key() || len(prelude.Moves) > maxLeadIn {
+func growTree(ctx context.Context, solution Solution, study Study, limits studyLimits) (*studyTree, error) {
+	root, prelude := solution.Root(), study.Prelude
+	if end := prelude.End(); end.Key() != root.Key() || len(prelude.Moves) > limits.leadIn() {
 		prelude = board.Line{Start: root}
 	}
-	t := &studyTree{solution: solution, top: &studyNode{position: prelude.Start}, followed: map[board.Key]*studyNode{}}
+	t := &studyTree{
+		solution: solution, limits: limits, horizon: math.MaxInt,
+		top: &studyNode{position: prelude.Start}, followed: map[board.Key]*studyNode{},
+	}
+	if study.Depth > 0 {
+		t.horizon = len(prelude.Moves) + int(study.Depth)
+	}
 	t.root = t.top
 	for _, move := range prelude.Moves {
 		t.root = t.add(t.root, move)
@@ -66,7 +76,7 @@ func growTree(ctx context.Context, solution Solution, prelude board.Line) (*stud
 		if err := t.unfold(n); err != nil {
 			return nil, err
 		}
-		if t.lines++; len(t.waiting) == 0 || t.moves >= maxChapters*maxChapterMoves || ctx.Err() != nil {
+		if t.lines++; len(t.waiting) == 0 || t.moves >= limits.chapters*limits.moves || ctx.Err() != nil {
 			return t, ctx.Err()
 		}
 		n = t.takeOption(heap.Pop(&t.waiting).(*studyNode))
@@ -96,17 +106,19 @@ func (t *studyTree) takeOption(fork *studyNode) *studyNode {
 	return n
 }
 
-// unfold follows the longest defence from a node to the end of the game or to a transposition.
+// unfold follows the longest defence from a node to the end of the game, a transposition or the horizon.
 func (t *studyTree) unfold(n *studyNode) (err error) {
 	for ; n.position.Outcome() == board.Ongoing; n = t.takeOption(n) {
-		if n.twin = t.followed[n.position.Key()]; n.twin != nil {
-			n.route = route(n, n.twin)
+		// A twin will not do if the horizon stops its lines sooner than it would stop these.
+		twin := t.followed[n.position.Key()]
+		if twin != nil && (twin.depth <= n.depth || twin.depth+int(twin.options[0].plies) <= t.horizon) {
+			n.twin, n.route = twin, route(n, twin)
 			return nil
 		}
-		t.followed[n.position.Key()] = n
-		if n.options, err = t.optionsAt(&n.position); err != nil {
+		if n.options, err = t.optionsAt(&n.position); err != nil || n.depth == t.horizon {
 			return err
 		}
+		t.followed[n.position.Key()] = n
 	}
 	return nil
 }
@@ -186,8 +198,9 @@ func (t *studyTree) summarise() (summary StudySummary) {
 		n := stack[len(stack)-1]
 		stack = append(stack[:len(stack)-1], t.children(n)...)
 		summary.Moves += len(t.children(n))
-		if cut := t.cut(n); len(cut) > 0 {
-			summary.Cut = true
+		if cut := t.cut(n); len(cut) > 0 && n.depth == t.horizon {
+			summary.Stopped++
+		} else if len(cut) > 0 {
 			summary.CutDefences += len(cut)
 			summary.CutEndsBy = max(summary.CutEndsBy, n.position.EndsOnMove(cut[0].plies))
 		}
