@@ -1,4 +1,6 @@
 // Package desktop is the window. It holds no solving logic: it asks solverctl, and never waits for the answer.
+//
+// Everything here runs on Fyne's goroutine, except the functions that a session is given to run in the background.
 package desktop
 
 import (
@@ -7,42 +9,49 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
 
-	"lastpiece/app/desktop/boardview"
-	"lastpiece/app/desktop/style"
+	"lastpiece/app/userdata"
 	"lastpiece/assets"
-	"lastpiece/board"
 	"lastpiece/enginepool"
+	"lastpiece/solverctl"
 )
 
 const appID = "org.lastpiece.Lastpiece"
 
-// Options are the command line's flags. A zero value leaves the choice to the saved settings.
+// Options say what the window opens, and with which means.
 type Options struct {
+	// These are the command line's flags. A zero value leaves the choice to the saved settings.
 	Database  string
 	Tablebase string
 	Engine    string
 	Threads   int
 	Memory    enginepool.Bytes
-	Version   string
+
+	Version string
+
+	// defaultDatabase is opened when no other file is given or remembered. The settings are saved beside it.
+	defaultDatabase string
+	// defaults hold where neither a flag nor a setting says otherwise.
+	defaults solverctl.Options
 }
 
 // Run opens the window, and returns when it is closed or ctx is done. It must be called on the main goroutine.
-func Run(ctx context.Context, options Options) error {
+func Run(ctx context.Context, options Options) (err error) {
+	if options.defaultDatabase, err = userdata.Database(""); err != nil {
+		return err
+	}
+	options.defaults = userdata.Options("")
+	options.defaults.Engine = autoEngine
 	app.SetMetadata(fyne.AppMetadata{
 		ID: appID, Name: "Lastpiece", Version: options.Version,
 		Icon:       fyne.NewStaticResource("icon.png", assets.Icon),
 		Migrations: map[string]bool{"fyneDo": true},
 	})
 	program := app.NewWithID(appID)
-	program.Settings().SetTheme(style.Theme(style.System))
-	frame := program.NewWindow("Lastpiece")
-	view, position := boardview.New(), board.Start(board.Antichess)
-	view.OnMove = func(move board.Move) {
-		position.Play(move)
-		view.SetPosition(position, move)
-	}
-	frame.SetContent(view)
-	defer context.AfterFunc(ctx, func() { fyne.Do(program.Quit) })()
-	frame.ShowAndRun()
-	return nil
+	w := newWindow(program, options, fyne.Do)
+	program.Lifecycle().SetOnStarted(func() {
+		w.start()
+		context.AfterFunc(ctx, func() { fyne.Do(w.quit) })
+	})
+	w.frame.ShowAndRun()
+	return w.close()
 }

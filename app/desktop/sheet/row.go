@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"image/color"
 
 	"fyne.io/fyne/v2"
@@ -165,6 +166,8 @@ func placeMark(icon *widget.Icon, mark fyne.Resource, left float32) {
 	icon.Move(fyne.NewPos(left, (rowHeight-markSide+1)/2))
 }
 
+func (c Cell) color() color.Color { return theme.Color(cmp.Or(c.Ink, theme.ColorNameForeground)) }
+
 type cellView struct {
 	text *canvas.Text
 	mark *widget.Icon
@@ -181,10 +184,7 @@ func (c cellView) show(cell Cell, column Column, left, right float32) {
 	if cell.Mark != nil {
 		markWidth = markSide + 4
 	}
-	if cell.Ink == "" {
-		cell.Ink = theme.ColorNameForeground
-	}
-	face, ink := fyne.TextStyle{Bold: cell.Bold}, theme.Color(cell.Ink)
+	face, ink := fyne.TextStyle{Bold: cell.Bold}, cell.color()
 	text := style.Fit(cell.Text, right-left-markWidth, theme.TextSize(), face, column.KeepEnd)
 	if text != c.text.Text || face != c.text.TextStyle || ink != c.text.Color {
 		c.text.Text, c.text.TextStyle, c.text.Color, c.text.TextSize = text, face, ink, theme.TextSize()

@@ -47,13 +47,6 @@ func NewHint(text string, align fyne.TextAlign) *Hint {
 	return h
 }
 
-// NewCaption is a hint on one line, cut where it does not fit.
-func NewCaption(text string, align fyne.TextAlign) *Hint {
-	h := NewHint(text, align)
-	h.Wrapping, h.Truncation = fyne.TextWrapOff, fyne.TextTruncateEllipsis
-	return h
-}
-
 // SetText changes the text, and costs nothing when it is the same.
 func (h *Hint) SetText(text string) {
 	if text != h.segment.Text {

@@ -1,0 +1,240 @@
+package desktop
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+)
+
+// A command is a menu's item with its key. The zero command is a separator.
+type command struct {
+	label string
+	run   func()
+	key   fyne.KeyName
+	// chord says that the key goes with Ctrl, or with Command on a Mac.
+	chord bool
+	// setting is what the item shows and toggles.
+	setting *bool
+	items   []command
+}
+
+type menu struct {
+	title    string
+	commands []command
+}
+
+func (w *window) menus() []menu {
+	return []menu{
+		{"File", []command{
+			{label: "New solution…", run: w.showNewSolution, key: fyne.KeyN, chord: true},
+			{label: "Rename and tag…", run: w.showRename, key: fyne.KeyF2},
+			{label: "Delete solution", run: w.deleteSolution},
+			{label: "Overview…", run: w.showOverview},
+			{label: "Export…", run: w.showExport, key: fyne.KeyE, chord: true},
+			{},
+			{label: "New database…", run: w.newFile},
+			{label: "Open database…", run: w.chooseFile, key: fyne.KeyO, chord: true},
+			{label: "Recent databases", items: w.recentFiles()},
+			{},
+			{label: "Settings…", run: w.showSettings, key: fyne.KeyComma, chord: true},
+			{},
+			{label: quitLabel, run: w.quit, key: fyne.KeyQ, chord: true},
+		}},
+		{"Edit", []command{
+			{label: "Undo decision", run: w.undoHere, key: fyne.KeyZ, chord: true},
+			{},
+			{label: "Paste FEN, moves or PGN", run: w.paste, key: fyne.KeyV, chord: true},
+			{label: "Copy FEN", run: w.copyFEN, key: fyne.KeyC, chord: true},
+			{label: "Copy moves", run: w.copyMoves},
+			{label: "Copy line as PGN", run: w.copyPGN},
+			{label: "Open on Lichess", run: w.openOnLichess},
+			{},
+			{label: "Edit position…", run: w.showEditor, key: fyne.KeyE},
+			{label: "Switch the winner", run: w.switchWinner},
+		}},
+		{"Solve", []command{
+			{label: "Solve", run: w.solve, key: fyne.KeyF5},
+			{label: "Solve from the board", run: w.solveHere, key: fyne.KeyF6},
+			{label: "Pause or resume", run: w.runs.togglePause, key: fyne.KeyF7},
+			{label: "Stop", run: w.runs.stop, key: fyne.KeyF8},
+			{label: "Verify", run: w.verify},
+			{label: "Trust the engine's mates (upper level)", setting: &w.settings.UpperLevel},
+			{},
+			{label: "Approve", run: w.approve},
+			{label: "Override on the board", run: w.armOverride, key: fyne.KeyV},
+			{label: "More time", run: w.moreTime},
+			{label: "Skip…", run: w.showSkip},
+			{label: "Note…", run: w.showNote, key: fyne.KeyN},
+			{label: "Request analysis", run: w.requestHere, key: fyne.KeyA},
+		}},
+		{"View", []command{
+			{label: "Back", run: w.back, key: fyne.KeyLeft},
+			{label: "Forward", run: w.forward, key: fyne.KeyRight},
+			{label: "Move above in the table", run: func() { w.sibling(-1) }, key: fyne.KeyUp},
+			{label: "Move below in the table", run: func() { w.sibling(1) }, key: fyne.KeyDown},
+			{label: "Root", run: w.home, key: fyne.KeyHome},
+			{label: "End of the game", run: w.end, key: fyne.KeyEnd},
+			{label: "Play the best move", run: w.pressSpace, key: fyne.KeySpace},
+			{label: "Longest defence", run: w.showLongest, key: fyne.KeyL},
+			{label: "Next open position", run: w.nextOpen, key: fyne.KeyO},
+			{label: "Next review", run: w.tabs.review.next, key: fyne.KeyR},
+			{},
+			{label: "Flip the board", run: w.board.view.Flip, key: fyne.KeyF},
+			{label: "Show arrows", setting: &w.settings.Arrows},
+			{label: "Practise", run: w.practice.toggle, key: fyne.KeyP},
+		}},
+		{"Help", []command{
+			{label: "Keys and words", run: w.showHelp, key: fyne.KeyF1},
+			{label: "About Lastpiece", run: w.showAbout},
+		}},
+	}
+}
+
+const quitLabel = "Quit"
+
+func (w *window) recentFiles() []command {
+	files := []command{}
+	for _, path := range w.settings.Recent {
+		files = append(files, command{label: path, run: func() { w.open(path) }})
+	}
+	return files
+}
+
+func (w *window) installCommands() {
+	w.showMenus()
+	surface := w.frame.Canvas()
+	surface.SetOnTypedKey(w.pressKey)
+	// Fyne has shortcuts of its own for these chords. They reach the canvas only when no entry has the keyboard.
+	for shortcut, run := range map[fyne.Shortcut]func(){
+		&fyne.ShortcutUndo{}: w.undoHere, &fyne.ShortcutPaste{}: w.paste, &fyne.ShortcutCopy{}: w.copyFEN,
+	} {
+		surface.AddShortcut(shortcut, func(fyne.Shortcut) { w.unlessInDialog(run)() })
+	}
+}
+
+func (w *window) unlessInDialog(run func()) func() {
+	return func() {
+		if len(w.dismiss) == 0 {
+			run()
+		}
+	}
+}
+
+func (w *window) showMenus() {
+	var bar []*fyne.Menu
+	for _, m := range w.menus() {
+		bar = append(bar, w.buildMenu(m))
+	}
+	w.frame.SetMainMenu(fyne.NewMainMenu(bar...))
+}
+
+func (w *window) buildMenu(m menu) *fyne.Menu {
+	built := fyne.NewMenu(m.title)
+	for _, c := range m.commands {
+		item := &fyne.MenuItem{Label: c.label, IsSeparator: c.label == "", IsQuit: c.label == quitLabel}
+		switch {
+		case c.items != nil:
+			item.ChildMenu, item.Disabled = w.buildMenu(menu{"", c.items}), len(c.items) == 0
+		case c.setting != nil:
+			item.Checked, item.Action = *c.setting, func() { w.toggleSetting(c.setting) }
+		case item.IsQuit:
+			item.Action = c.run
+		case c.run != nil:
+			item.Action = w.unlessInDialog(c.run)
+		}
+		if c.key != "" {
+			shortcut := &desktop.CustomShortcut{KeyName: c.key}
+			if c.chord {
+				shortcut.Modifier = fyne.KeyModifierShortcutDefault
+			}
+			item.Shortcut = shortcut
+		}
+		built.Items = append(built.Items, item)
+	}
+	return built
+}
+
+func (w *window) toggleSetting(setting *bool) {
+	*setting = !*setting
+	w.keepSettings()
+	w.showMenus()
+	w.redraw()
+}
+
+// pressKey hears the keys without a chord, while nothing has the keyboard.
+func (w *window) pressKey(event *fyne.KeyEvent) {
+	if event.Name == fyne.KeyEscape {
+		w.escape()
+		return
+	}
+	if w.frame.Canvas().Overlays().Top() != nil {
+		return
+	}
+	for _, m := range w.menus() {
+		for _, c := range m.commands {
+			if c.key == event.Name && c.key != "" && !c.chord {
+				c.run()
+			}
+		}
+	}
+}
+
+func (w *window) escape() {
+	switch {
+	case len(w.dismiss) > 0:
+		w.closeDialog()
+	case w.practice.active():
+		w.practice.toggle()
+	default:
+		w.board.view.Cancel()
+		w.cancelOverride()
+	}
+}
+
+func (w *window) pressSpace() {
+	if w.practice.active() {
+		w.practice.press()
+		return
+	}
+	w.playMain()
+}
+
+const glossary = `**Proven**: every defence is covered down to a finished game.
+
+**Best possible**: proven, and no shorter win exists.
+
+**Claimed**: some line rests on an engine's mate.
+
+**Provisional** (#20?): some branch was skipped.
+
+**Open**: not settled yet. **Refuted**: not a win.
+
+**≤ #17**: a win in at most 17 moves from here. A solution's headline is the number of the move on which its longest game ends.
+
+**Positions**: how many the winner has to know.
+
+**DTW**: the moves to the end with best play, from the endgame tables.
+
+Drag with the right button to draw on the board. Shift, Alt or both change the colour.`
+
+func (w *window) showHelp() {
+	var lines []string
+	for _, m := range w.menus() {
+		for _, c := range m.commands {
+			if c.key != "" && !c.chord && m.title != "File" && m.title != "Help" {
+				lines = append(lines, "**"+string(c.key)+"**: "+strings.TrimSuffix(c.label, "…"))
+			}
+		}
+	}
+	keys, words := widget.NewRichTextFromMarkdown("* "+strings.Join(lines, "\n* ")), widget.NewRichTextFromMarkdown(glossary)
+	words.Wrapping = fyne.TextWrapWord
+	w.present("Keys and words", "Close", atLeast(700, 0, container.NewBorder(nil, nil, keys, nil, words)))
+}
+
+func (w *window) showAbout() {
+	w.present("Lastpiece "+w.options.Version, "Close", paragraph(
+		"Lastpiece proves antichess and atomic positions won, and makes the win as short as it can.\n\nThis database: "+w.session.path))
+}

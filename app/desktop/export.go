@@ -1,0 +1,214 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/widget"
+	"github.com/dustin/go-humanize"
+
+	"lastpiece/app/desktop/sheet"
+	"lastpiece/board"
+	"lastpiece/solverctl"
+)
+
+// Lichess's limits on a study, for the preview. The export itself keeps within them.
+const (
+	maxChapters          = 64
+	maxChapterMoves      = 3000
+	maxChapterCharacters = 100_000
+)
+
+// A scope is the part of a solution that is exported.
+type scope string
+
+const (
+	wholeSolution scope = "Whole solution"
+	fromBoard     scope = "From the board"
+)
+
+var extensions = map[solverctl.Format]string{solverctl.Study: ".pgn", solverctl.Certificate: ".txt.gz"}
+
+// An exportDialog previews an export, and writes it.
+type exportDialog struct {
+	w   *window
+	at  cursor
+	box *dialog.CustomDialog
+
+	format     choice[solverctl.Format]
+	scope      choice[scope]
+	depth      choice[int]
+	path       pathField
+	chapters   *sheet.Sheet
+	summary    *widget.Label
+	copy, save *widget.Button
+	// cancel ends the preview or the export that is under way, and asked counts them.
+	cancel func()
+	asked  int
+}
+
+func (w *window) showExport() {
+	d := &exportDialog{w: w, at: w.cursor, summary: paragraph(""), cancel: func() {}}
+	d.format = newChoice(solverctl.Study, formatName, solverctl.Study, solverctl.Certificate)
+	d.scope = newChoice(wholeSolution, func(s scope) string { return string(s) }, wholeSolution, fromBoard)
+	if summary, _ := w.summary(); summary.Result.State != solverctl.Proven {
+		d.scope.radio.Selected = string(fromBoard)
+	}
+	d.depth = newChoice(0, depthName, 0, 3, 5, 10, 15)
+	d.path = w.newPathField(w.exportPath(d.target(), extensions[solverctl.Study]))
+	d.chapters = sheet.New("", sheet.Column{Title: "Chapter"},
+		sheet.Column{Title: "Moves of " + humanize.Comma(maxChapterMoves), Width: 120, Right: true},
+		sheet.Column{Title: "Characters of " + humanize.Comma(maxChapterCharacters), Width: 160, Right: true}, sheet.Column{Width: 70})
+	d.copy, d.save = widget.NewButton("Copy PGN", d.copyStudy), primaryButton("Save", d.saveFile)
+	d.path.entry.OnSubmitted = func(string) { d.saveFile() }
+	rename := func(string) {
+		d.path.entry.SetText(filepath.Join(filepath.Dir(d.path.value()), fileName(d.target())+extensions[d.format.value()]))
+		d.preview()
+	}
+	d.format.radio.OnChanged, d.scope.radio.OnChanged = rename, rename
+	d.depth.radio.OnChanged = func(string) { d.preview() }
+	form := widget.NewForm(
+		widget.NewFormItem("Format", d.format.radio), widget.NewFormItem("Scope", d.scope.radio),
+		widget.NewFormItem("Depth", d.depth.radio), widget.NewFormItem("File", d.path.content))
+	d.box = w.present("Export", "Cancel", container.NewVBox(form, atLeast(640, 170, d.chapters), atLeast(0, 68, d.summary)), d.copy, d.save)
+	d.box.SetOnClosed(func() { d.cancel() })
+	w.focusFirst([]*widget.Entry{d.path.entry})
+	d.preview()
+}
+
+func formatName(format solverctl.Format) string {
+	if format == solverctl.Study {
+		return "Lichess study (PGN)"
+	}
+	return "Certificate"
+}
+
+func depthName(moves int) string {
+	if moves == 0 {
+		return "To the end"
+	}
+	return counted(moves, "move")
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN]+`)
+
+func fileName(target solverctl.Target) string {
+	name := target.Solution
+	if len(target.Line.Moves) > 0 {
+		name = lineTail(target.Line)
+	}
+	if name = strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-"); name == "" {
+		return "solution"
+	}
+	return name
+}
+
+// exportPath suggests a file in the folder of the last export.
+func (w *window) exportPath(target solverctl.Target, extension string) string {
+	folder := w.settings.ExportFolder
+	if home, err := os.UserHomeDir(); folder == "" && err == nil {
+		folder = home
+	}
+	return filepath.Join(folder, fileName(target)+extension)
+}
+
+func (d *exportDialog) target() solverctl.Target {
+	if d.scope.value() == wholeSolution {
+		return d.at.root()
+	}
+	return d.at.target()
+}
+
+// An exporting writes or previews an export in the background.
+type exporting func(context.Context, *solverctl.Workbench, solverctl.Target, solverctl.ExportOptions) (solverctl.Exported, error)
+
+// run does one thing at a time, and shows a failure in the dialog, where it can be put right.
+func (d *exportDialog) run(work exporting, then func(solverctl.Exported)) {
+	d.cancel()
+	d.asked++
+	this, target := d.asked, d.target()
+	options := solverctl.ExportOptions{Format: d.format.value(), Progress: d.w.countInto(d.summary, "Read %s so far…")}
+	if options.Format == solverctl.Study {
+		options.Depth = board.Plies(2 * d.depth.value())
+	}
+	d.say("Reading the solution…", widget.MediumImportance)
+	d.cancel = ask(d.w.session, func(ctx context.Context, bench *solverctl.Workbench) (solverctl.Exported, error) {
+		return work(ctx, bench, target, options)
+	}, func(exported solverctl.Exported, err error) {
+		switch {
+		case this != d.asked || errors.Is(err, context.Canceled):
+		case err != nil:
+			d.say(explain(err), widget.DangerImportance)
+		default:
+			then(exported)
+		}
+	})
+}
+
+func (d *exportDialog) say(text string, importance widget.Importance) {
+	d.summary.Importance = importance
+	d.summary.SetText(text)
+}
+
+func (d *exportDialog) preview() {
+	study := d.format.value() == solverctl.Study
+	enable(d.copy, study)
+	enable(d.depth.radio, study)
+	d.chapters.SetRows(nil)
+	d.chapters.SetHint("")
+	if !study {
+		d.chapters.SetHint("A certificate lists the winner's move in every position, so that anyone can check the proof.")
+	}
+	d.run(func(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, options solverctl.ExportOptions) (solverctl.Exported, error) {
+		return bench.Export(ctx, target, io.Discard, options)
+	}, func(exported solverctl.Exported) {
+		rows := make([]sheet.Row, len(exported.Chapters))
+		for i, chapter := range exported.Chapters {
+			rows[i].Cells = []sheet.Cell{
+				plain(chapter.Name), plain(humanize.Comma(int64(chapter.Nodes))), plain(humanize.Comma(int64(chapter.Characters))),
+				{Bar: max(float32(chapter.Nodes)/maxChapterMoves, float32(chapter.Characters)/maxChapterCharacters)},
+			}
+		}
+		d.chapters.SetRows(rows)
+		summary := fmt.Sprintf("The solution has %s, and %d plies on its longest line.", counted(exported.Positions, "position"), exported.Plies)
+		if study {
+			summary += fmt.Sprintf(" It takes %d of the %d chapters that Lichess allows. %s", len(rows), maxChapters, sentence(exported.Cut))
+		}
+		d.say(summary, widget.MediumImportance)
+	})
+}
+
+func (d *exportDialog) copyStudy() {
+	var text strings.Builder
+	d.run(func(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, options solverctl.ExportOptions) (solverctl.Exported, error) {
+		return bench.Export(ctx, target, &text, options)
+	}, func(solverctl.Exported) {
+		d.box.Hide()
+		d.w.copyText("the study. On Lichess, add a chapter and paste it under PGN", text.String())
+	})
+}
+
+func (d *exportDialog) saveFile() {
+	w, path := d.w, d.path.value()
+	w.saveAs(path, func() {
+		d.run(func(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, options solverctl.ExportOptions) (solverctl.Exported, error) {
+			return bench.ExportFile(ctx, target, path, options)
+		}, func(solverctl.Exported) {
+			d.box.Hide()
+			w.saved(path)
+		})
+	})
+}
+
+func (w *window) saved(path string) {
+	w.settings.ExportFolder = filepath.Dir(path)
+	w.status.say("Saved " + path)
+}

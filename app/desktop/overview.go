@@ -1,0 +1,155 @@
+package desktop
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+	"github.com/natefinch/atomic"
+
+	"lastpiece/app/desktop/sheet"
+	"lastpiece/board"
+	"lastpiece/solverctl"
+)
+
+// A reply is a row of the overview. Its lengths are headlines, as published tables give them.
+type reply struct {
+	line   board.Line
+	name   string
+	result solverctl.Result
+	// spent is known only for a reply that has been solved as a solution of its own.
+	spent time.Duration
+}
+
+// readReplies lists the defences at a solution's root, or after the winner's move there.
+func readReplies(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, solutions []solverctl.Summary) ([]reply, error) {
+	view, err := bench.Look(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	if position := target.Line.End(); position.Turn() == target.Winner {
+		if view.Move == board.NoMove {
+			return nil, nil
+		}
+		target = target.Then(view.Move)
+	}
+	if _, err := bench.Count(ctx, target); err != nil {
+		return nil, err
+	}
+	view, err = bench.Look(ctx, target)
+	position := target.Line.End()
+	replies := make([]reply, len(view.Rows))
+	for i, row := range view.Rows {
+		replies[i] = reply{line: target.Line.Then(row.Move), name: position.NumberedSAN(row.Move), result: row.After}
+		for _, summary := range solutions {
+			if summary.Winner == target.Winner && sameLine(summary.Root, replies[i].line) {
+				replies[i].spent += summary.Spent
+			}
+		}
+	}
+	return replies, err
+}
+
+// lowerBound is zero when there is none that tells anything.
+func (r reply) lowerBound() int {
+	if r.result.AtLeast <= trivialBound && !r.result.BestPossible() {
+		return 0
+	}
+	return fromStart(r.line.End())(r.result.AtLeast)
+}
+
+func (r reply) row() sheet.Row {
+	var bound, spent string
+	if r.lowerBound() > 0 {
+		bound = fmt.Sprintf("#%d", r.lowerBound())
+	}
+	if r.spent > 0 {
+		spent = durationText(r.spent)
+	}
+	return sheet.Row{Cells: []sheet.Cell{
+		plain(r.name), stateCell(r.result), plain(r.result.Headline(r.line.End())), plain(bound), plain(positionsText(r.result)), plain(spent),
+	}}
+}
+
+// repliesCSV holds moves and numbers only, so no field can pass for a formula.
+func repliesCSV(replies []reply) ([]byte, error) {
+	number := func(n int64) string {
+		if n == 0 {
+			return ""
+		}
+		return strconv.FormatInt(n, 10)
+	}
+	records := [][]string{{"line", "state", "ends_on_move", "at_least_move", "plies", "positions", "seconds"}}
+	for _, r := range replies {
+		var ends, seconds string
+		if plies := knownPlies(r.result); plies > 0 || r.result.State.Closed() {
+			ends = strconv.Itoa(fromStart(r.line.End())(plies))
+		}
+		if r.spent > 0 {
+			seconds = fmt.Sprintf("%.1f", r.spent.Seconds())
+		}
+		records = append(records, []string{
+			r.line.String(), stateCell(r.result).Text, ends, number(int64(r.lowerBound())),
+			number(int64(knownPlies(r.result))), number(r.result.Positions), seconds,
+		})
+	}
+	var text bytes.Buffer
+	err := csv.NewWriter(&text).WriteAll(records)
+	return text.Bytes(), err
+}
+
+func (w *window) showOverview() {
+	summary, found := w.chosen()
+	if !found {
+		return
+	}
+	root, solutions := solverctl.TargetOf(summary.Solution), slices.Clone(w.solutions.all)
+	var replies []reply
+	table := sheet.New("Counting…", sheet.Column{Title: "Reply"}, sheet.Column{Title: "State", Width: 120},
+		sheet.Column{Title: "Ends on", Width: 76, Right: true}, sheet.Column{Title: "At least", Width: 76, Right: true},
+		sheet.Column{Title: "Positions", Width: 96, Right: true}, sheet.Column{Title: "Time", Width: 76, Right: true})
+	path := w.newPathField(w.exportPath(root, ".csv"))
+	save := primaryButton("Save as CSV", func() { w.saveAs(path.value(), func() { w.saveReplies(path.value(), replies) }) })
+	save.Disable()
+	box := w.present("Overview of "+lineTail(summary.Root), "Close",
+		container.NewVBox(atLeast(620, 420, table), widget.NewForm(widget.NewFormItem("File", path.content))), save)
+	table.OnTap = func(row int) {
+		box.Hide()
+		w.visit(w.cursor.to(replies[row].line))
+	}
+	box.SetOnClosed(ask(w.session, func(ctx context.Context, bench *solverctl.Workbench) ([]reply, error) {
+		return readReplies(ctx, bench, root, solutions)
+	}, func(read []reply, err error) {
+		if err != nil {
+			table.SetHint(explain(err))
+			return
+		}
+		replies = read
+		rows := make([]sheet.Row, len(replies))
+		for i, r := range replies {
+			rows[i] = r.row()
+		}
+		table.SetHint("There are no replies to list until the winner has a first move. Press Solve.")
+		table.SetRows(rows)
+		enable(save, len(rows) > 0)
+	}))
+}
+
+func (w *window) saveReplies(path string, replies []reply) {
+	change(w, "Cannot save the overview", func(context.Context, *solverctl.Workbench) (nothing, error) {
+		text, err := repliesCSV(replies)
+		if err != nil {
+			return nothing{}, err
+		}
+		return nothing{}, atomic.WriteFile(path, bytes.NewReader(text))
+	}, func(nothing) {
+		w.closeDialog()
+		w.saved(path)
+	})
+}

@@ -1,0 +1,181 @@
+package desktop
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+	"github.com/dustin/go-humanize"
+
+	"lastpiece/app/desktop/style"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl"
+)
+
+const (
+	maxThreads    = 1024
+	minMemory     = 16 * humanize.MiByte
+	maxMemory     = 16 * humanize.TiByte
+	minPatience   = 1e4
+	maxPatience   = 1e15
+	defaultPreset = "standard"
+)
+
+// A settingsForm is the controls of the settings dialog. An empty entry stands for its default.
+type settingsForm struct {
+	shade choice[style.Shade]
+	scale choice[float32]
+
+	threads, memory, patience   *widget.Entry
+	engine, engineOptions, nnue *widget.Entry
+	tables                      *widget.Entry
+	preset                      *widget.Select
+	build                       *widget.Check
+}
+
+func newEntry(text, placeholder string) *widget.Entry {
+	entry := widget.NewEntry()
+	entry.Text, entry.PlaceHolder = text, placeholder
+	return entry
+}
+
+func newSettingsForm(s settings, defaults solverctl.Options) *settingsForm {
+	f := &settingsForm{
+		shade:    newChoice(s.Theme, shadeName, style.System, style.Light, style.Dark),
+		scale:    newChoice(cmp.Or(s.Scale, 1), scaleName, 0.8, 1, 1.25, 1.5, 2),
+		threads:  newEntry("", fmt.Sprintf("every core (%d)", runtime.GOMAXPROCS(0))),
+		memory:   newEntry("", humanize.IBytes(uint64(solverctl.DefaultMemory))),
+		patience: newEntry(nodesText(s.Patience), nodesText(solverctl.DefaultPatience)+" nodes without progress"),
+		engine:   newEntry(s.Engine, "auto (or none, or the file of a UCI engine)"),
+		nnue:     newEntry(s.NNUE, "none"),
+		tables:   newEntry(s.Tablebase, "in the data folder (or none, or another folder)"),
+		preset:   &widget.Select{Options: solverctl.Presets(defaults.PresetFolder), Selected: cmp.Or(s.Preset, defaultPreset)},
+		build:    &widget.Check{Text: "Build missing tables in the background", Checked: s.BuildTables},
+	}
+	if s.Threads > 0 {
+		f.threads.Text = strconv.Itoa(s.Threads)
+	}
+	if s.Memory > 0 {
+		f.memory.Text = humanize.IBytes(uint64(s.Memory))
+	}
+	var options []string
+	for _, name := range slices.Sorted(maps.Keys(s.EngineOptions)) {
+		options = append(options, name+"="+s.EngineOptions[name])
+	}
+	f.engineOptions = newEntry(strings.Join(options, ", "), "Name=value, Name=value")
+	return f
+}
+
+func shadeName(shade style.Shade) string { return strings.TrimSuffix(sentence(string(shade)), ".") }
+
+func scaleName(scale float32) string { return fmt.Sprintf("%.0f%%", 100*scale) }
+
+func (w *window) showSettings() {
+	defaults := w.options.defaults
+	f := newSettingsForm(w.settings, defaults)
+	dataFolder := filepath.Dir(w.options.defaultDatabase)
+	browse := func(entry *widget.Entry, pick func(string, func(string))) fyne.CanvasObject {
+		return container.NewBorder(nil, nil, nil, widget.NewButton("Choose…", func() { pick(dataFolder, entry.SetText) }), entry)
+	}
+	content := container.NewVBox(atLeast(600, 0, widget.NewForm(
+		widget.NewFormItem("Theme", f.shade.radio), widget.NewFormItem("Scale", f.scale.radio),
+		widget.NewFormItem("Threads", f.threads), widget.NewFormItem("Memory", f.memory),
+		widget.NewFormItem("Review after", f.patience),
+		widget.NewFormItem("Engine", browse(f.engine, w.pickFile)), widget.NewFormItem("Engine options", f.engineOptions),
+		widget.NewFormItem("NNUE file", browse(f.nnue, w.pickFile)), widget.NewFormItem("Time budget", f.preset),
+		widget.NewFormItem("Endgame tables", browse(f.tables, w.pickFolder)), widget.NewFormItem("", f.build))))
+	if o := w.options; o.Threads != 0 || o.Memory != 0 || o.Engine != "" || o.Tablebase != "" {
+		content.Add(style.NewHint("What the command line gave outranks these settings until the next launch.", fyne.TextAlignLeading))
+	}
+	w.form("Settings", "Save", content, func() error {
+		next := w.settings
+		err := f.read(&next)
+		if err == nil {
+			err = next.means(Options{defaults: defaults}).CheckEngine()
+		}
+		if err == nil {
+			w.applySettings(next)
+		}
+		return err
+	})
+}
+
+// read checks what the user typed, and writes it into the settings.
+func (f *settingsForm) read(s *settings) error {
+	orZero := func(entry *widget.Entry) string { return cmp.Or(strings.TrimSpace(entry.Text), "0") }
+	threads, err := strconv.Atoi(orZero(f.threads))
+	if err != nil || threads < 0 || threads > maxThreads {
+		return fmt.Errorf("threads: give a number from 1 to %d", maxThreads)
+	}
+	memory, err := humanize.ParseBytes(orZero(f.memory))
+	if err != nil || memory != 0 && memory < minMemory || memory > maxMemory {
+		return errors.New("memory: give a size of at least 16 MiB with its unit, such as 2 GiB")
+	}
+	// Sizes and counts share their prefixes: 20M is twenty million of either.
+	patience, err := humanize.ParseBytes(orZero(f.patience))
+	if err != nil || patience != 0 && patience < minPatience || patience > maxPatience {
+		return errors.New("review after: give at least 10k nodes, such as 20M")
+	}
+	if s.EngineOptions, err = readEngineOptions(f.engineOptions.Text); err != nil {
+		return err
+	}
+	s.Threads, s.Memory, s.Patience = threads, enginepool.Bytes(memory), enginepool.Nodes(patience)
+	s.Engine, s.NNUE, s.Tablebase = wordOrPath(f.engine.Text), cleanPath(f.nnue.Text), wordOrPath(f.tables.Text)
+	s.Theme, s.Preset, s.BuildTables = f.shade.value(), f.preset.Selected, f.build.Checked
+	if s.Preset == defaultPreset {
+		s.Preset = ""
+	}
+	// A scale that was never chosen stays with the desktop's.
+	if s.Scale != 0 || f.scale.value() != 1 {
+		s.Scale = f.scale.value()
+	}
+	return nil
+}
+
+func readEngineOptions(text string) (map[string]string, error) {
+	var options map[string]string
+	for option := range strings.SplitSeq(text, ",") {
+		name, value, found := strings.Cut(option, "=")
+		switch name = strings.TrimSpace(name); {
+		case name == "" && !found:
+			continue
+		case name == "" || !found:
+			return nil, fmt.Errorf("engine options: %q is not Name=value", strings.TrimSpace(option))
+		case options == nil:
+			options = map[string]string{}
+		}
+		options[name] = strings.TrimSpace(value)
+	}
+	return options, nil
+}
+
+func wordOrPath(text string) string {
+	text = cleanPath(text)
+	if word := strings.ToLower(text); word == autoEngine || word == none {
+		return word
+	}
+	return text
+}
+
+// applySettings opens the file again if the means have changed. The jobs go on with the new ones.
+func (w *window) applySettings(next settings) {
+	old := w.settings
+	w.settings = next
+	w.keepSettings()
+	if old.Theme != next.Theme || old.Scale != next.Scale {
+		w.applyLook()
+	}
+	if !reflect.DeepEqual(old.means(w.options), next.means(w.options)) {
+		w.open(cmp.Or(w.session.path, w.opener.wanted))
+	}
+}

@@ -1,0 +1,114 @@
+package desktop
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/BurntSushi/toml"
+	"github.com/natefinch/atomic"
+
+	"lastpiece/app/desktop/practice"
+	"lastpiece/app/desktop/style"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl"
+)
+
+const (
+	settingsFile = "window.toml"
+	maxRecent    = 8
+	// none turns the engine or the tables off, as on the command line.
+	none       = "none"
+	autoEngine = "auto"
+)
+
+// settings are what the window remembers. A zero value stands for the default.
+type settings struct {
+	Theme style.Shade `toml:"theme"`
+	Scale float32     `toml:"scale,omitzero"`
+
+	Threads       int               `toml:"threads,omitzero"`
+	Memory        enginepool.Bytes  `toml:"memory,omitzero"`
+	Engine        string            `toml:"engine,omitempty"`
+	Preset        string            `toml:"preset,omitempty"`
+	Tablebase     string            `toml:"tablebase,omitempty"`
+	NNUE          string            `toml:"nnue,omitempty"`
+	EngineOptions map[string]string `toml:"engine_options,omitempty"`
+	Patience      enginepool.Nodes  `toml:"patience,omitzero"`
+
+	BuildTables  bool `toml:"build_tables"`
+	ShortenAfter bool `toml:"shorten_after_solving"`
+	UpperLevel   bool `toml:"upper_level"`
+	Arrows       bool `toml:"arrows"`
+
+	// Welcomed is set once the first launch has started on its openings.
+	Welcomed     bool            `toml:"welcomed"`
+	Recent       []string        `toml:"recent"`
+	ExportFolder string          `toml:"export_folder,omitempty"`
+	Width        float32         `toml:"width"`
+	Height       float32         `toml:"height"`
+	Place        place           `toml:"place"`
+	Missed       practice.Misses `toml:"missed"`
+}
+
+// A place is where the board stood in the most recent file.
+type place struct {
+	Solution string `toml:"solution"`
+	Variant  string `toml:"variant"`
+	FEN      string `toml:"fen"`
+	Moves    string `toml:"moves"`
+	Ply      int    `toml:"ply"`
+	Winner   string `toml:"winner"`
+	Bottom   string `toml:"bottom"`
+}
+
+func settingsPath(options Options) string {
+	return filepath.Join(filepath.Dir(options.defaultDatabase), settingsFile)
+}
+
+// loadSettings gives the defaults for whatever it cannot read.
+func loadSettings(path string) (settings, error) {
+	loaded := settings{
+		Theme: style.System, BuildTables: true, ShortenAfter: true, Arrows: true,
+		Width: 1280, Height: 720, Missed: practice.Misses{},
+	}
+	if _, err := toml.DecodeFile(path, &loaded); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return loaded, fmt.Errorf("%s: %w", path, err)
+	}
+	return loaded, nil
+}
+
+func (s *settings) save(path string) error {
+	text, err := toml.Marshal(s)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(text))
+}
+
+func (s *settings) remember(file string) {
+	others := slices.DeleteFunc(s.Recent, func(recent string) bool { return recent == file })
+	s.Recent = append([]string{file}, others[:min(len(others), maxRecent-1)]...)
+}
+
+// means lets a flag outrank a setting, and a setting the default.
+func (s *settings) means(options Options) solverctl.Options {
+	means := options.defaults
+	means.Threads = cmp.Or(options.Threads, s.Threads, means.Threads)
+	means.Memory = cmp.Or(options.Memory, s.Memory, means.Memory)
+	means.Engine = cmp.Or(options.Engine, s.Engine, means.Engine)
+	means.Preset, means.NNUE, means.EngineOptions = s.Preset, s.NNUE, s.EngineOptions
+	means.Tablebase = cmp.Or(options.Tablebase, s.Tablebase, means.Tablebase)
+	if means.Tablebase == none {
+		means.Tablebase = ""
+	}
+	return means
+}

@@ -1,0 +1,75 @@
+package desktop
+
+import (
+	"fyne.io/fyne/v2/container"
+
+	"lastpiece/board"
+)
+
+// tabs are the panels below the moves table. Only the one on show is kept up to date.
+type tabs struct {
+	w       *window
+	content *container.AppTabs
+
+	tree      *treePanel
+	review    *reviewPanel
+	analysis  *analysisPanel
+	progress  *progressPanel
+	decisions *decisionsPanel
+	log       *logPanel
+}
+
+func newTabs(w *window) *tabs {
+	t := &tabs{
+		w: w, tree: newTreePanel(w), review: newReviewPanel(w), analysis: newAnalysisPanel(w),
+		progress: newProgressPanel(w), decisions: newDecisionsPanel(w), log: newLogPanel(w),
+	}
+	t.content = container.NewAppTabs(t.tree.tab, t.review.tab, t.analysis.tab, t.progress.tab, t.decisions.tab, t.log.tab)
+	t.content.OnSelected = func(*container.TabItem) {
+		t.reload()
+		t.follow()
+		w.board.showArrows()
+	}
+	return t
+}
+
+func (t *tabs) showing(tab *container.TabItem) bool {
+	return t.content.Selected() == tab && !t.w.practice.active()
+}
+
+// reload follows a change in the file.
+func (t *tabs) reload() {
+	t.tree.reload()
+	t.review.reload()
+	t.progress.reload()
+	t.decisions.reload()
+	t.log.show()
+}
+
+// follow follows the cursor.
+func (t *tabs) follow() {
+	t.tree.follow()
+	t.review.follow()
+	t.analysis.follow()
+}
+
+// restart follows a change of session.
+func (t *tabs) restart(sameFile bool) {
+	t.analysis.restart()
+	if !sameFile {
+		t.log.clear()
+		t.tree.clear()
+	}
+}
+
+// suggestions are the moves that the panel on show would have drawn on the board.
+func (t *tabs) suggestions() []board.Move {
+	switch {
+	case t.showing(t.analysis.tab):
+		return t.analysis.suggestions()
+	case t.showing(t.review.tab):
+		return t.review.suggestions()
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,58 @@
+package desktop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"lastpiece/solverctl"
+)
+
+// verify checks the whole solution if it is proven, and otherwise what lies below the board's position.
+func (w *window) verify() {
+	target := w.cursor.target()
+	if summary, _ := w.summary(); summary.Result.State == solverctl.Proven {
+		target = w.cursor.root()
+	}
+	title := "Verify " + lineTail(target.Line)
+	report := paragraph("Replaying every line with the second move generator…")
+	box := w.present(title, "Close", container.NewVBox(atLeast(0, 80, report)))
+	progress := w.countInto(report, "Replayed %s so far…")
+	cancel := ask(w.session, func(ctx context.Context, bench *solverctl.Workbench) (solverctl.Verification, error) {
+		return bench.Verify(ctx, target, progress)
+	}, func(verdict solverctl.Verification, err error) {
+		switch {
+		case errors.Is(err, context.Canceled):
+			return
+		case err != nil:
+			report.Text, report.Importance = explain(err), widget.DangerImportance
+		case verdict.OK:
+			report.Importance = widget.SuccessImportance
+			report.Text = fmt.Sprintf("Verified. %s wins by move %d against every defence: %s, and %d plies on the longest line.",
+				verdict.Winner.Title(), verdict.Root.EndsOnMove(verdict.Plies), counted(verdict.Positions, "position"), verdict.Plies)
+		default:
+			report.Text, report.Importance = "Rejected. "+sentence(verdict.Why)+" Do not rely on this result.", widget.DangerImportance
+		}
+		report.Refresh()
+		shrink(box)
+		w.tabs.log.note(target, report.Text)
+	})
+	box.SetOnClosed(cancel)
+}
+
+// countInto is a progress function that writes a count of positions into a label, a few times a second.
+func (w *window) countInto(label *widget.Label, format string) func(positions int64) {
+	const interval = 200 * time.Millisecond
+	s, start := w.session, time.Now()
+	var shown atomic.Int64
+	return func(positions int64) {
+		if tick := int64(time.Since(start) / interval); shown.Swap(tick) != tick {
+			s.tell(func() { label.SetText(fmt.Sprintf(format, counted(positions, "position"))) })
+		}
+	}
+}
