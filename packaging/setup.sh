@@ -21,6 +21,8 @@ for need; do
 		on_linux || continue
 		has pkg-config || required="$required pkg-config"
 		has_header GL/glx.h || required="$required libgl1-mesa-dev"
+		# Mesa's drivers, among them the one that needs no graphics card.
+		! has dpkg || dpkg -s libgl1-mesa-dri >/dev/null 2>&1 || optional="$optional libgl1-mesa-dri"
 		for header in Xcursor/Xcursor.h extensions/Xrandr.h extensions/Xinerama.h extensions/XInput2.h extensions/xf86vmode.h; do
 			has_header "X11/$header" || { required="$required xorg-dev" && break; }
 		done

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -48,7 +49,7 @@ func (f *searchFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
 	flags.Func("time", "stop after this `DURATION`, such as 30s or 2h (default: no limit)", into(&f.time, parseDuration))
 	flags.Func("threads", "search on `N` threads (default: every core)", into(&f.threads, parseThreads))
-	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+humanize.IBytes(uint64(solverctl.DefaultMemory))+")",
+	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+strings.Replace(humanize.IBytes(uint64(solverctl.DefaultMemory)), ".0 ", "", 1)+")",
 		into(&f.memory, parseMemory))
 }
 

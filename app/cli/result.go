@@ -106,7 +106,7 @@ func length(result solverctl.Result) string {
 	case result.State == solverctl.Refuted, result.State.Closed() && result.Plies == 0:
 	case result.BestPossible():
 		parts = append(parts, "best possible")
-	case result.AtLeast > 2: // every win takes a move or two
+	case result.AtLeast > 3: // that much is known of any position, with no search
 		parts = append(parts, "no win takes fewer than "+counted(result.AtLeast, "ply"))
 	case result.State == solverctl.Proven:
 		parts = append(parts, "a shorter win may exist")

@@ -53,7 +53,7 @@ func (c *call) undoCommand() *cobra.Command {
 		Use:   "undo [ID]",
 		Short: "Take back the latest decision, or the one whose id starts with ID",
 		Example: `  lastpiece review undo
-  lastpiece review undo 3f9a01c2`,
+  lastpiece review undo o3ecx6q7`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, id []string) error {
 			return c.withWorkbench(refuse, func(workbench *solverctl.Workbench) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +48,7 @@ func (c *call) statusCommand() *cobra.Command {
 				return err
 			}
 			return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
-				view, err := workbench.Status(command.Context(), target)
+				view, err := countedStatus(command.Context(), workbench, target)
 				if err != nil {
 					return err
 				}
@@ -63,6 +64,14 @@ func (c *call) statusCommand() *cobra.Command {
 	}
 	where.addStoredTo(command)
 	return command
+}
+
+// countedStatus adds the sizes of the rows, where that takes no longer than a user would wait.
+func countedStatus(ctx context.Context, workbench *solverctl.Workbench, target solverctl.Target) (solverctl.View, error) {
+	counting, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_, _ = workbench.Count(counting, target) // a row without its size is still worth showing
+	return workbench.Status(ctx, target)
 }
 
 // pointToOtherWinner helps a user who steps into a solution at a position where the defender is to move.
@@ -86,7 +95,7 @@ func (c *call) showStatus(line board.Line, view solverctl.View) error {
 	for _, reply := range view.Rows {
 		status.Replies = append(status.Replies, replyAsJSON(reply))
 		after := position.After(reply.Move)
-		lines = append(lines, row(reply.SAN, reply.After.State.String(), reply.After.Headline(after), positions(reply.After), remarks(after, reply)))
+		lines = append(lines, row(reply.SAN, reply.After.State.String(), reply.After.Headline(after), positions(reply.After), remarks(after, reply, view.State)))
 	}
 	if len(view.Decisions) > 0 {
 		lines = append(lines, "", decisionHeader)
@@ -109,7 +118,7 @@ func replyAsJSON(reply solverctl.Row) replyJSON {
 	return shown
 }
 
-func remarks(after board.Position, reply solverctl.Row) string {
+func remarks(after board.Position, reply solverctl.Row, above solverctl.State) string {
 	var parts []string
 	if reply.Chosen {
 		parts = append(parts, "chosen")
@@ -117,7 +126,7 @@ func remarks(after board.Position, reply solverctl.Row) string {
 	if reply.Overridden {
 		parts = append(parts, "override")
 	}
-	if reply.Left > 0 {
+	if reply.Left > 0 && (above == solverctl.Open || reply.Overridden) {
 		parts = append(parts, counted(reply.Left, "defence")+" left")
 	}
 	if reply.Refutation != board.NoMove {

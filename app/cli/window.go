@@ -14,7 +14,7 @@ import (
 // The reasons for which Program.Window may not open.
 var (
 	ErrNoDisplay = errors.New("there is no display")
-	ErrNoWindow  = errors.New("this is the build for a machine with no display")
+	ErrNoWindow  = errors.New("this build is for a machine with no display")
 )
 
 // WindowFlags are the flags as they were given. A zero value leaves the choice to the window's settings.

@@ -41,7 +41,7 @@ func TestCtrlCStopsASearchAndStillPrintsTheResult(t *testing.T) {
 			u := newUser(t)
 			process, log, output := u.started(command, append([]string{"--json"}, endless...)...)
 			if command == "solve" {
-				u.run("solve", "--moves", "e4").exits(failed).complains("another Lastpiece")
+				u.run("solve", "--moves", "e4").exits(failed).complains("is solving this file")
 				u.json("status", moves("e3 b6")).exits(done)
 			}
 			if err := process.Process.Signal(os.Interrupt); err != nil {

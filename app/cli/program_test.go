@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/goleak"
+)
+
+// The commands themselves are tested as whole processes, in e2e. These tests need the inside, or the race detector.
+
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	var visit func(command *cobra.Command)
+	visit = func(command *cobra.Command) {
+		if command.Short+command.Long == "" || !command.HasSubCommands() && !strings.Contains(command.Example, command.CommandPath()) {
+			t.Errorf("%s lacks a description or an example", command.CommandPath())
+		}
+		for _, member := range command.Commands() {
+			visit(member)
+		}
+	}
+	visit(new(call).rootCommand())
+}
+
+func TestTheWindowGetsTheFlagsAsGiven(t *testing.T) {
+	for args, want := range map[string]WindowFlags{
+		"": {},
+		"e3.db --threads 3 --memory 1MiB --engine none --tablebase tables": {"e3.db", "tables", "none", 3, 1 << 20},
+	} {
+		var got *WindowFlags
+		program := Program{Window: func(_ context.Context, flags WindowFlags) error {
+			got = &flags
+			return nil
+		}}
+		if status := program.Run(t.Context(), strings.Fields(args)); status != statusDone || got == nil || *got != want {
+			t.Errorf("%q: status %d and the flags %+v, want %+v", args, status, got, want)
+		}
+	}
+}
+
+func TestASolveLeavesNothingRunning(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	var output, log bytes.Buffer
+	args := []string{"solve", "--moves", "e4", "--verbose", "--db", t.TempDir() + "/e4.db", "--tablebase", "none", "--engine", "none"}
+	if status := (Program{Output: &output, Errors: &log}).Run(t.Context(), args); status != statusDone || !strings.Contains(output.String(), "proven") {
+		t.Errorf("status %d\n%s%s", status, &output, &log)
+	}
+}
+
+func TestANoteWipesTheLiveLine(t *testing.T) {
+	var screen bytes.Buffer
+	c := &call{Program: Program{Errors: &screen}}
+	c.redraw("", "1.é4")
+	c.notef("note")
+	c.notef("next")
+	if want := "1.é4\r    \rnote\nnext\n"; screen.String() != want {
+		t.Errorf("got %q, want %q", &screen, want)
+	}
+}
+
+func TestNotesFromSeveralWorkersStayWhole(t *testing.T) {
+	var log bytes.Buffer
+	c := &call{Program: Program{Errors: &log}}
+	shown := c.startProgress()
+	var workers sync.WaitGroup
+	for range 8 {
+		workers.Go(func() {
+			shown.setf("busy")
+			c.notef("a whole line")
+		})
+	}
+	workers.Wait()
+	shown.stop()
+	if got := strings.Count(log.String(), "a whole line\n"); got != 8 {
+		t.Errorf("got %q", &log)
+	}
+}
