@@ -74,8 +74,7 @@ func (w *window) override(at cursor, move board.Move) {
 const maxAssumedMoves = 1000
 
 func (w *window) showSkip() {
-	at, moves := w.cursor, widget.NewEntry()
-	moves.PlaceHolder = "20"
+	at, moves := w.cursor, w.newField("", "20")
 	about := paragraph("The branch is left unsolved. Everything above it shows as provisional, with this length taken on your word.")
 	w.form("Skip "+lineTail(at.played()), "Skip", container.NewVBox(about, widget.NewForm(widget.NewFormItem("Assume a win in #", moves))), func() error {
 		assumed, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(moves.Text), "#"))
@@ -94,8 +93,8 @@ func (w *window) showSkip() {
 
 func (w *window) showNote() {
 	w.withView(func(view solverctl.View) {
-		at, text := w.cursor, widget.NewMultiLineEntry()
-		text.Text, text.Wrapping = noteOf(view.Decisions), fyne.TextWrapWord
+		at, text := w.cursor, w.newField(noteOf(view.Decisions), "")
+		text.MultiLine, text.Wrapping = true, fyne.TextWrapWord
 		text.SetMinRowsVisible(5)
 		w.form("Note on "+lineTail(at.played()), "Save", text, func() error {
 			if strings.TrimSpace(text.Text) == "" {

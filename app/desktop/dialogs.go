@@ -4,14 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"lastpiece/solverctl"
@@ -54,7 +51,7 @@ func paragraph(text string) *widget.Label {
 }
 
 // form is a dialog that stays open, with the complaint, until submit accepts it. Enter in an entry submits it.
-func (w *window) form(title, confirm string, content fyne.CanvasObject, submit func() error, entries ...*widget.Entry) {
+func (w *window) form(title, confirm string, content fyne.CanvasObject, submit func() error, entries ...*field) {
 	complaint := paragraph("")
 	complaint.Importance, complaint.Hidden = widget.DangerImportance, true
 	var box *dialog.CustomDialog
@@ -78,7 +75,7 @@ func (w *window) form(title, confirm string, content fyne.CanvasObject, submit f
 	w.focusFirst(entries)
 }
 
-func (w *window) focusFirst(entries []*widget.Entry) {
+func (w *window) focusFirst(entries []*field) {
 	if len(entries) > 0 {
 		w.frame.Canvas().Focus(entries[0])
 		entries[0].TypedShortcut(&fyne.ShortcutSelectAll{})
@@ -127,49 +124,3 @@ func (w *window) popUp(at fyne.Position, items ...*fyne.MenuItem) {
 	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), w.frame.Canvas(), at)
 }
 
-// newToggle is a check box for the main window. It hands the keyboard back, so that the keys keep moving the board.
-func (w *window) newToggle(label string, changed func(bool)) *widget.Check {
-	return widget.NewCheck(label, func(checked bool) {
-		w.frame.Canvas().Unfocus()
-		changed(checked)
-	})
-}
-
-// A choice is a row of radio buttons that stand for values.
-type choice[T comparable] struct {
-	radio  *widget.RadioGroup
-	values []T
-}
-
-func newChoice[T comparable](selected T, name func(T) string, values ...T) choice[T] {
-	radio := &widget.RadioGroup{Horizontal: true, Required: true, Selected: name(selected)}
-	for _, value := range values {
-		radio.Options = append(radio.Options, name(value))
-	}
-	return choice[T]{radio, values}
-}
-
-func (c choice[T]) value() T {
-	return c.values[max(0, slices.Index(c.radio.Options, c.radio.Selected))]
-}
-
-// A pathField names a file to write.
-type pathField struct {
-	entry   *widget.Entry
-	content fyne.CanvasObject
-}
-
-func (w *window) newPathField(path string) pathField {
-	f := pathField{entry: widget.NewEntry()}
-	f.entry.Text = path
-	browse := widget.NewButtonWithIcon("Folder…", theme.FolderOpenIcon(), func() {
-		w.pickFolder(filepath.Dir(f.value()), func(folder string) { f.entry.SetText(filepath.Join(folder, filepath.Base(f.value()))) })
-	})
-	f.content = container.NewBorder(nil, nil, nil, browse, f.entry)
-	return f
-}
-
-func (f pathField) value() string { return cleanPath(f.entry.Text) }
-
-// cleanPath drops the quotes that Windows puts round a copied path.
-func cleanPath(text string) string { return strings.Trim(strings.TrimSpace(text), `"`) }

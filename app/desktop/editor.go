@@ -3,6 +3,7 @@ package desktop
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"lastpiece/app/desktop/boardview"
@@ -20,7 +21,7 @@ type editor struct {
 	variant  choice[board.Variant]
 	turn     choice[board.Color]
 	castling map[board.Castling]*widget.Check
-	fen      *widget.Entry
+	fen      *field
 	problem  *widget.Label
 	accept   *widget.Button
 	// filling is set while the program writes into the controls, whose callbacks must then keep still.
@@ -30,7 +31,7 @@ type editor struct {
 func (w *window) showEditor() {
 	position := w.cursor.position()
 	e := &editor{
-		view: boardview.New(), tool: &boardview.Editor{}, fen: widget.NewEntry(), problem: paragraph(""),
+		view: boardview.New(), tool: &boardview.Editor{}, fen: w.newField("", "Paste a FEN here"), problem: paragraph(""),
 		variant: newChoice(position.Variant(), board.Variant.Title, board.Antichess, board.Atomic),
 		turn:    newChoice(position.Turn(), board.Color.Title, board.White, board.Black),
 	}
@@ -71,7 +72,11 @@ func (e *editor) palette() fyne.CanvasObject {
 	grid := container.NewGridWithColumns(7)
 	add := func(piece board.Piece) {
 		e.brushes[piece] = widget.NewButton("", func() { e.choose(piece) })
-		grid.Add(container.NewCenter(container.NewStack(strut(side, side), e.brushes[piece], boardview.NewPieceImage(func() board.Piece { return piece }))))
+		tile := container.NewStack(strut(side, side), e.brushes[piece])
+		if piece.Role != board.NoRole {
+			tile.Add(container.New(layout.NewCustomPaddedLayout(4, 4, 4, 4), boardview.NewTile(piece)))
+		}
+		grid.Add(container.NewCenter(tile))
 	}
 	for _, side := range []board.Color{board.White, board.Black} {
 		for role := board.King; role >= board.Pawn; role-- {

@@ -80,7 +80,7 @@ func (w *window) showExport() {
 		widget.NewFormItem("Depth", d.depth.radio), widget.NewFormItem("File", d.path.content))
 	d.box = w.present("Export", "Cancel", container.NewVBox(form, atLeast(640, 170, d.chapters), atLeast(0, 68, d.summary)), d.copy, d.save)
 	d.box.SetOnClosed(func() { d.cancel() })
-	w.focusFirst([]*widget.Entry{d.path.entry})
+	w.focusFirst([]*field{d.path.entry})
 	d.preview()
 }
 

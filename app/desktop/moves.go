@@ -152,7 +152,7 @@ func moveRow(position board.Position, row solverctl.Row, winnerToMove bool, long
 		count = withMove
 	}
 	length := plain(lengthText(row.After, count))
-	if length.Text == "" && row.Left > 0 && row.After.State == solverctl.Open {
+	if length.Text == "" && row.Left > 0 && (!winnerToMove || row.Chosen || row.Overridden) {
 		length = muted(fmt.Sprintf("%d left", row.Left))
 	}
 	return sheet.Row{Cells: []sheet.Cell{

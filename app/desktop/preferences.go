@@ -36,29 +36,24 @@ type settingsForm struct {
 	shade choice[style.Shade]
 	scale choice[float32]
 
-	threads, memory, patience   *widget.Entry
-	engine, engineOptions, nnue *widget.Entry
-	tables                      *widget.Entry
+	threads, memory, patience   *field
+	engine, engineOptions, nnue *field
+	tables                      *field
 	preset                      *widget.Select
 	build                       *widget.Check
 }
 
-func newEntry(text, placeholder string) *widget.Entry {
-	entry := widget.NewEntry()
-	entry.Text, entry.PlaceHolder = text, placeholder
-	return entry
-}
-
-func newSettingsForm(s settings, defaults solverctl.Options) *settingsForm {
+func (w *window) newSettingsForm() *settingsForm {
+	s, defaults := w.settings, w.options.defaults
 	f := &settingsForm{
 		shade:    newChoice(s.Theme, shadeName, style.System, style.Light, style.Dark),
 		scale:    newChoice(cmp.Or(s.Scale, 1), scaleName, 0.8, 1, 1.25, 1.5, 2),
-		threads:  newEntry("", fmt.Sprintf("every core (%d)", runtime.GOMAXPROCS(0))),
-		memory:   newEntry("", humanize.IBytes(uint64(solverctl.DefaultMemory))),
-		patience: newEntry(nodesText(s.Patience), nodesText(solverctl.DefaultPatience)+" nodes without progress"),
-		engine:   newEntry(s.Engine, "auto (or none, or the file of a UCI engine)"),
-		nnue:     newEntry(s.NNUE, "none"),
-		tables:   newEntry(s.Tablebase, "in the data folder (or none, or another folder)"),
+		threads:  w.newField("", fmt.Sprintf("every core (%d)", runtime.GOMAXPROCS(0))),
+		memory:   w.newField("", humanize.IBytes(uint64(solverctl.DefaultMemory))),
+		patience: w.newField(nodesText(s.Patience), nodesText(solverctl.DefaultPatience)+" nodes without progress"),
+		engine:   w.newField(s.Engine, "auto (or none, or the file of a UCI engine)"),
+		nnue:     w.newField(s.NNUE, "none"),
+		tables:   w.newField(s.Tablebase, "in the data folder (or none, or another folder)"),
 		preset:   &widget.Select{Options: solverctl.Presets(defaults.PresetFolder), Selected: cmp.Or(s.Preset, defaultPreset)},
 		build:    &widget.Check{Text: "Build missing tables in the background", Checked: s.BuildTables},
 	}
@@ -72,7 +67,7 @@ func newSettingsForm(s settings, defaults solverctl.Options) *settingsForm {
 	for _, name := range slices.Sorted(maps.Keys(s.EngineOptions)) {
 		options = append(options, name+"="+s.EngineOptions[name])
 	}
-	f.engineOptions = newEntry(strings.Join(options, ", "), "Name=value, Name=value")
+	f.engineOptions = w.newField(strings.Join(options, ", "), "Name=value, Name=value")
 	return f
 }
 
@@ -82,9 +77,9 @@ func scaleName(scale float32) string { return fmt.Sprintf("%.0f%%", 100*scale) }
 
 func (w *window) showSettings() {
 	defaults := w.options.defaults
-	f := newSettingsForm(w.settings, defaults)
+	f := w.newSettingsForm()
 	dataFolder := filepath.Dir(w.options.defaultDatabase)
-	browse := func(entry *widget.Entry, pick func(string, func(string))) fyne.CanvasObject {
+	browse := func(entry *field, pick func(string, func(string))) fyne.CanvasObject {
 		return container.NewBorder(nil, nil, nil, widget.NewButton("Choose…", func() { pick(dataFolder, entry.SetText) }), entry)
 	}
 	content := container.NewVBox(atLeast(600, 0, widget.NewForm(
@@ -112,7 +107,7 @@ func (w *window) showSettings() {
 
 // read checks what the user typed, and writes it into the settings.
 func (f *settingsForm) read(s *settings) error {
-	orZero := func(entry *widget.Entry) string { return cmp.Or(strings.TrimSpace(entry.Text), "0") }
+	orZero := func(entry *field) string { return cmp.Or(strings.TrimSpace(entry.Text), "0") }
 	threads, err := strconv.Atoi(orZero(f.threads))
 	if err != nil || threads < 0 || threads > maxThreads {
 		return fmt.Errorf("threads: give a number from 1 to %d", maxThreads)

@@ -47,7 +47,7 @@ func Run(ctx context.Context, options Options) (err error) {
 		Migrations: map[string]bool{"fyneDo": true},
 	})
 	program := app.NewWithID(appID)
-	w := newWindow(program, options, fyne.Do)
+	w := newWindow(program, options, (&mailbox{deliver: fyne.Do}).post)
 	program.Lifecycle().SetOnStarted(func() {
 		w.start()
 		context.AfterFunc(ctx, func() { fyne.Do(w.quit) })

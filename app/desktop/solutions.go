@@ -155,9 +155,7 @@ func (w *window) showNewSolution() {
 	played := w.cursor.played()
 	variant := newChoice(played.Start.Variant(), board.Variant.Title, board.Antichess, board.Atomic)
 	winner := newChoice(w.cursor.winner, board.Color.Title, board.White, board.Black)
-	moves, fen, name := widget.NewEntry(), widget.NewEntry(), widget.NewEntry()
-	moves.PlaceHolder, fen.PlaceHolder, name.PlaceHolder = "1. e3 g6", "the start position", "named after its moves"
-	moves.Text = played.String()
+	moves, fen, name := w.newField(played.String(), "1. e3 g6"), w.newField("", "the start position"), w.newField("", "named after its moves")
 	if played.Start != board.Start(played.Start.Variant()) {
 		fen.Text = played.Start.FEN()
 	}
@@ -187,8 +185,7 @@ func (w *window) showRename() {
 	if !found {
 		return
 	}
-	name, tags := widget.NewEntry(), widget.NewEntry()
-	name.Text, tags.Text, tags.PlaceHolder = summary.Name, strings.Join(summary.Tags, ", "), "with commas between them"
+	name, tags := w.newField(summary.Name, ""), w.newField(strings.Join(summary.Tags, ", "), "with commas between them")
 	w.form("Rename and tag", "Save", widget.NewForm(widget.NewFormItem("Name", name), widget.NewFormItem("Tags", tags)), func() error {
 		newName := strings.TrimSpace(name.Text)
 		if newName == "" {

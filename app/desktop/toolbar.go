@@ -78,36 +78,3 @@ func (t *toolbar) show() {
 		stateCell(result), muted(joined(boundsText(result, headline), replies)))
 }
 
-func enable(control fyne.Disableable, enabled bool) {
-	switch {
-	case enabled != control.Disabled():
-	case enabled:
-		control.Enable()
-	default:
-		control.Disable()
-	}
-}
-
-func emphasise(button *widget.Button, high bool) {
-	importance := widget.MediumImportance
-	if high {
-		importance = widget.HighImportance
-	}
-	if button.Importance != importance {
-		button.Importance = importance
-		button.Refresh()
-	}
-}
-
-// reveal shows or hides an object, and reports whether that changed anything.
-func reveal(object fyne.CanvasObject, visible bool) bool {
-	switch {
-	case visible == object.Visible():
-		return false
-	case visible:
-		object.Show()
-	default:
-		object.Hide()
-	}
-	return true
-}

@@ -127,6 +127,8 @@ type branch struct {
 	length string
 	// aside marks an answer that the user played, and the solution does not.
 	aside bool
+	// only marks a forced defence. A run of them unfolds by itself, without indenting.
+	only bool
 }
 
 // A treeGrowth lists the branches in the background.
@@ -144,12 +146,12 @@ func (g *treeGrowth) run(ctx context.Context, bench *solverctl.Workbench) ([]bra
 	g.bench = bench
 	line := g.root.Line
 	if position := line.End(); position.Turn() != g.root.Winner {
-		err := g.addDefences(ctx, line, 0)
+		err := g.addDefences(ctx, branch{line: line, only: true})
 		return g.branches, err
 	}
 	view, err := g.look(ctx, line)
 	if err == nil {
-		err = g.addAnswers(ctx, branch{line: line, from: len(line.Moves), result: view.Result})
+		err = g.addAnswers(ctx, branch{line: line, from: len(line.Moves), result: view.Result, only: true})
 	}
 	return g.branches, err
 }
@@ -164,13 +166,18 @@ func (g *treeGrowth) look(ctx context.Context, line board.Line) (view solverctl.
 	return view, err
 }
 
-func (g *treeGrowth) addDefences(ctx context.Context, line board.Line, depth int) error {
-	view, err := g.look(ctx, line)
+func (g *treeGrowth) addDefences(ctx context.Context, parent branch) error {
+	view, err := g.look(ctx, parent.line)
 	if err != nil {
 		return err
 	}
+	stem := branch{from: len(parent.line.Moves), depth: parent.depth, only: len(view.Rows) == 1}
+	if isRow := len(g.branches) > 0; isRow && (!parent.only || !stem.only) {
+		stem.depth++
+	}
 	for _, row := range view.Rows {
-		if err := g.addAnswers(ctx, branch{line: line.Then(row.Move), from: len(line.Moves), depth: depth, result: row.After}); err != nil {
+		stem.line, stem.result = parent.line.Then(row.Move), row.After
+		if err := g.addAnswers(ctx, stem); err != nil {
 			return err
 		}
 	}
@@ -193,7 +200,7 @@ func (g *treeGrowth) addAnswers(ctx context.Context, stem branch) error {
 	if !startsWith(g.played, stem.line) || len(g.played.Moves) == plies || g.played.Moves[plies] == stem.result.Move {
 		return nil
 	}
-	stem.line, stem.aside = prefix(g.played, plies+1), true
+	stem.line, stem.aside, stem.only = prefix(g.played, plies+1), true, false
 	view, err := g.look(ctx, stem.line)
 	if err != nil {
 		return err
@@ -208,7 +215,7 @@ func (g *treeGrowth) add(ctx context.Context, b branch) error {
 	switch {
 	case end.Turn() == g.root.Winner || end.Outcome() != board.Ongoing:
 		b.fold = sheet.Leaf
-	case unfolded || !decided && startsWith(g.played, b.line):
+	case unfolded || !decided && (startsWith(g.played, b.line) || b.only && b.result.State.Closed()):
 		b.fold = sheet.Unfolded
 	default:
 		b.fold = sheet.Folded
@@ -217,5 +224,5 @@ func (g *treeGrowth) add(ctx context.Context, b branch) error {
 	if b.fold != sheet.Unfolded {
 		return nil
 	}
-	return g.addDefences(ctx, b.line, b.depth+1)
+	return g.addDefences(ctx, b)
 }

@@ -34,7 +34,7 @@ type figure struct {
 
 func newFigure() *figure {
 	f := &figure{}
-	f.image = NewPieceImage(func() board.Piece { return f.piece })
+	f.image = newPieceImage(func() board.Piece { return f.piece })
 	return f
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
 	"github.com/fyne-io/oksvg"
 	"github.com/srwiley/rasterx"
 
@@ -28,8 +29,13 @@ var sprites = struct {
 	drawn map[spriteKey]*image.RGBA
 }{drawn: map[spriteKey]*image.RGBA{}}
 
-// NewPieceImage is an image of whichever piece the function names when it is drawn, sharp at any size.
-func NewPieceImage(piece func() board.Piece) *canvas.Raster {
+// NewTile is a piece on a light square.
+func NewTile(piece board.Piece) fyne.CanvasObject {
+	return container.NewStack(canvas.NewRectangle(lightSquare), newPieceImage(func() board.Piece { return piece }))
+}
+
+// newPieceImage is an image of whichever piece the function names when it is drawn, sharp at any size.
+func newPieceImage(piece func() board.Piece) *canvas.Raster {
 	return canvas.NewRaster(func(width, _ int) image.Image { return sprite(piece(), width) })
 }
 

@@ -20,7 +20,7 @@ type card struct {
 }
 
 func (c *card) CreateRenderer() fyne.WidgetRenderer {
-	return &cardRenderer{&canvas.Rectangle{FillColor: theme.Color(Panel), CornerRadius: 4}, c.content}
+	return &cardRenderer{&canvas.Rectangle{FillColor: theme.Color(Panel)}, c.content}
 }
 
 type cardRenderer struct {
