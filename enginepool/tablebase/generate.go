@@ -1,0 +1,147 @@
+package tablebase
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Generated says what Generate did.
+type Generated struct {
+	// Built counts the tables written, and Kept those that were sound already.
+	Built, Kept int
+	// Replaced is the damaged files that were found.
+	Replaced []*TableError
+}
+
+// Generate builds the materials and all that they depend on, smallest first. It keeps every file whose checksums hold,
+// so a run that ctx has stopped resumes when it is called again. Each table can be probed as soon as it is written.
+func (s *Set) Generate(ctx context.Context, materials []Material, options Options) (Generated, error) {
+	if err := os.MkdirAll(s.dir, 0o755); err != nil {
+		return Generated{}, fmt.Errorf("cannot make the folder for the tables: %w", err)
+	}
+	s.sweep()
+	var result Generated
+	var due []Material
+	all, written := WithDependencies(materials...), map[Material]chan struct{}{}
+	for _, material := range all {
+		if err := ctx.Err(); err != nil {
+			return result, err
+		}
+		failure := s.inspect(material)
+		if failure == nil {
+			result.Kept++
+			continue
+		}
+		if !errors.Is(failure, ErrMissing) {
+			result.Replaced = append(result.Replaced, failure)
+		}
+		due, written[material] = append(due, material), make(chan struct{})
+	}
+	report := options.Progress
+	options.Progress = func(progress Progress) {
+		result.Built = progress.Done - result.Kept
+		if report != nil {
+			report(progress)
+		}
+	}
+	err := s.each(ctx, all, due, options, func(ctx context.Context, w *worker, material Material) error {
+		if err := awaitDependencies(ctx, material, written); err != nil {
+			return err
+		}
+		if err := s.build(ctx, w, material); err != nil {
+			return err
+		}
+		close(written[material])
+		return nil
+	})
+	return result, err
+}
+
+// inspect tests every checksum of a table's file as it is now. The set takes over what it finds.
+func (s *Set) inspect(material Material) *TableError {
+	afresh := Open(s.dir)
+	defer func() { _ = afresh.Close() }()
+	var failure *TableError
+	errors.As(afresh.withTable(material, (*table).checkAll), &failure)
+	found := afresh.slot(material)
+	if known, asked := s.slots.Load(material.key()); failure != nil {
+		s.slots.Store(material.key(), found)
+	} else if asked && known.(*slot).err != nil {
+		s.forget(material)
+	}
+	return failure
+}
+
+func awaitDependencies(ctx context.Context, material Material, written map[Material]chan struct{}) error {
+	for _, needed := range WithDependencies(material.successors()...) {
+		if ready, due := written[needed]; due {
+			select {
+			case <-ready:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Set) build(ctx context.Context, w *worker, material Material) error {
+	// Another process may be filling the same folder.
+	if s.inspect(material) != nil {
+		g := w.shelf.grid(material)
+		if err := w.solve(ctx, g); err != nil {
+			return fmt.Errorf("cannot build %v: %w", material, err)
+		}
+		if err := install(s.path(material), encode(g)); err != nil {
+			return fmt.Errorf("cannot save %v: %w", material, err)
+		}
+	}
+	s.forget(material)
+	return nil
+}
+
+// scrapExtension ends the names of files that are being written or have been replaced.
+const scrapExtension = Extension + "-scrap"
+
+func scrapName(path string) string { return path + "." + rand.Text() + scrapExtension }
+
+// install gives a file its name only when all of it is on the disk.
+func install(path string, contents []byte) error {
+	file, err := os.Create(scrapName(path))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	_, err = file.Write(contents)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if os.Rename(file.Name(), path) == nil {
+		return nil
+	}
+	// Windows does not replace a file that is mapped, but lets it step aside.
+	if old, err := os.Stat(path); err == nil && old.Mode().IsRegular() {
+		_ = os.Rename(path, scrapName(path))
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// sweep removes what killed runs have left. A recent scrap may belong to a run that is still going.
+func (s *Set) sweep() {
+	const abandonedAfter = 10 * time.Minute
+	for _, name := range s.fileNames() {
+		if !strings.HasSuffix(name, scrapExtension) {
+			continue
+		}
+		path := filepath.Join(s.dir, name)
+		if scrap, err := os.Stat(path); err == nil && time.Since(scrap.ModTime()) > abandonedAfter {
+			_ = os.Remove(path)
+		}
+	}
+}

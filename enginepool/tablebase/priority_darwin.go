@@ -1,0 +1,9 @@
+package tablebase
+
+import "golang.org/x/sys/unix"
+
+func lowerThreadPriority() {
+	// PRIO_DARWIN_THREAD and PRIO_DARWIN_BG.
+	const thisThread, background = 3, 0x1000
+	_ = unix.Setpriority(thisThread, 0, background)
+}

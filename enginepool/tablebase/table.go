@@ -1,0 +1,120 @@
+package tablebase
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+
+	"lastpiece/board"
+)
+
+// A table reads the values of one material in place, from the bytes of its file.
+type table struct {
+	layout
+	file     []byte
+	checksum uint32
+	models   [2]model
+	// firstBlock is where the blocks begin in the file.
+	firstBlock uint32
+	index      []byte
+	// sound has a bit for each block whose checksum has been seen to hold.
+	sound []atomic.Uint64
+}
+
+var errCutShort = errors.New("it is cut short")
+
+// survive turns a failed read into an error, and restores the goroutine's earlier handling of faults.
+// A mapped file faults when it is cut while in use, or when its disk goes away.
+func survive(earlier bool, err *error) {
+	debug.SetPanicOnFault(earlier)
+	switch failure := recover().(type) {
+	case nil:
+	case runtime.Error:
+		*err = errors.New("a part of it cannot be read")
+	default:
+		panic(failure)
+	}
+}
+
+func readTable(material Material, file []byte) (_ *table, err error) {
+	defer survive(debug.SetPanicOnFault(true), &err)
+	var h header
+	if _, err := binary.Decode(file, binary.LittleEndian, &h); err != nil {
+		return nil, errCutShort
+	}
+	switch {
+	case h.Magic != magic:
+		return nil, errors.New("it does not begin like a table")
+	case h.Version != formatVersion:
+		return nil, fmt.Errorf("it claims format %d, and this release reads format %d", h.Version, formatVersion)
+	case int64(len(file)) < int64(h.FileSize):
+		return nil, errCutShort
+	case int64(len(file)) > int64(h.FileSize):
+		return nil, errors.New("it is longer than its header says")
+	case h.ModelEnds[1] < headerBytes || h.ModelEnds[1] > h.FileSize || crc32.ChecksumIEEE(file[checksumEnd:h.ModelEnds[1]]) != h.Checksum:
+		return nil, errors.New("its header fails its checksum")
+	case h.Armies != material.armies:
+		return nil, fmt.Errorf("it holds %v", Material{h.Armies})
+	}
+	t := &table{layout: newLayout(material), file: file, checksum: h.Checksum, firstBlock: h.ModelEnds[1]}
+	t.models = [2]model{readModel(file[headerBytes:h.ModelEnds[0]]), readModel(file[h.ModelEnds[0]:h.ModelEnds[1]])}
+	blocks := 2 * t.blocksASide()
+	t.index, t.sound = file[len(file)-blocks*indexEntryBytes:], make([]atomic.Uint64, blocks/64+1)
+	return t, nil
+}
+
+// block finds a block in the file, and checks it on its first use.
+func (t *table) block(number int) (start, end uint32, err error) {
+	entry := t.index[number*indexEntryBytes:]
+	start, end = t.firstBlock, binary.LittleEndian.Uint32(entry)
+	if number > 0 {
+		start = binary.LittleEndian.Uint32(t.index[(number-1)*indexEntryBytes:])
+	}
+	sound, bit := &t.sound[number/64], uint64(1)<<(number%64)
+	if sound.Load()&bit == 0 {
+		if start > end || int(end) > len(t.file) || blockChecksum(t.checksum, number, t.file[start:end]) != binary.LittleEndian.Uint32(entry[4:]) {
+			return 0, 0, fmt.Errorf("block %d fails its checksum", number)
+		}
+		sound.Or(bit)
+	}
+	return start, end, nil
+}
+
+// checkAll tests the checksum of every block.
+func (t *table) checkAll() (err error) {
+	defer survive(debug.SetPanicOnFault(true), &err)
+	for number := 0; number < 2*t.blocksASide() && err == nil; number++ {
+		_, _, err = t.block(number)
+	}
+	return err
+}
+
+// decode reads the quiet positions of a stored row up to a square of the runner.
+// It returns the last one's value, and stores them all if it is given a row.
+func (t *table) decode(turn board.Color, at *placement, last board.Square, into *row) (_ value, err error) {
+	defer survive(debug.SetPanicOnFault(true), &err)
+	index := int(t.rowUnder(0, at))
+	start, end, err := t.block(int(turn)*t.blocksASide() + index/rowsInBlock)
+	if err != nil {
+		return noValue, err
+	}
+	code, length := t.file[start:], 0
+	if start < end {
+		var offset int
+		offset, length = findCode(code, uint(index%rowsInBlock))
+		code = code[offset:]
+	}
+	found := t.survey(turn, at)
+	return t.models[turn&1].decode(code, length, found.quiet&(last.Bit()<<1-1), found.contact, into), nil
+}
+
+// lookUp reads the value of a position of this material in which no capture is possible.
+func (t *table) lookUp(position *board.Position, swapped bool) (value, error) {
+	at, turn := t.read(position, swapped)
+	y := t.normalise(&at)
+	return t.decode(turn, &at, y.square(at[t.runner]), nil)
+}
