@@ -13,6 +13,9 @@ func (w *worker) expand(f *frame, moves []board.Move, r *record) {
 		f.edges = make([]edge, len(moves), max(2*len(moves), 48))
 	}
 	f.edges, f.tried = f.edges[:len(moves)], r.tried()
+	if look > 0 {
+		f.tried = ^moveSet(0)
+	}
 	for i, m := range moves {
 		f.edges[i].move, f.edges[i].hash = m, 0
 	}
@@ -33,6 +36,20 @@ func (w *worker) guessAntichess(f *frame, moves []board.Move) {
 	w.guesser.Guess()
 	for i := range f.edges {
 		f.edges[i].value = open(w.guesser.Cost(i))
+		if eager > 0 {
+			next := f.position.After(moves[i])
+			n := effort(max(1, next.CountMoves()))
+			c := guess.Cost{Proof: n, Disproof: 1}
+			if next.Turn() == w.Winner {
+				c = guess.Cost{Proof: 1, Disproof: n}
+			}
+			if eager != 2 {
+				f.edges[i].disproof = c.Disproof
+			}
+			if eager != 3 {
+				f.edges[i].proof = c.Proof
+			}
+		}
 	}
 	if w.course != nil {
 		w.draftLesson(f)

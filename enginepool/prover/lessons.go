@@ -71,7 +71,7 @@ func (w *worker) noteTry(f *frame, index int) {
 
 // finishLessons hands a sample of the notes to the course, favouring the positions where much work went.
 func (w *worker) finishLessons() {
-	const alwaysKept = 256 // nodes of work
+	const alwaysKept = 64 // nodes of work
 	n := &w.notes
 	lessons := make([]*guess.Lesson, len(n.drafts))
 	for i, d := range n.drafts {
@@ -82,7 +82,7 @@ func (w *worker) finishLessons() {
 	}
 	for i := range n.tries {
 		if t := &n.tries[i]; lessons[t.draft] != nil {
-			lessons[t.draft].Moves = append(lessons[t.draft].Moves, guess.Outcome{Inputs: t.inputs, Costs: w.finalCosts(t)})
+			lessons[t.draft].Moves = append(lessons[t.draft].Moves, w.outcomeOf(t))
 		}
 	}
 	for _, lesson := range lessons {
@@ -94,15 +94,12 @@ func (w *worker) finishLessons() {
 }
 
 // finalCosts is the work that a move took plus the estimate of what is left.
-func (w *worker) finalCosts(t *tryNote) [2]guess.Magnitude {
+func (w *worker) outcomeOf(t *tryNote) guess.Outcome {
 	r, v := w.table.load(t.edge.hash), t.edge.value
 	if settled, ok := r.settles(t.edge.nextClock, t.left, w.doubt); ok {
 		v = settled
 	} else if estimate, ok := r.estimate(t.left); ok && v.isOpen() {
 		v = estimate
 	}
-	magnitude := func(left effort) guess.Magnitude {
-		return guess.Magnitude(min(math.Log2(float64(left)+float64(max(1, r.work()))), guess.MaxMagnitude))
-	}
-	return [2]guess.Magnitude{magnitude(v.proof), magnitude(v.disproof)}
+	return guess.Outcome{Inputs: t.inputs, Work: effort(max(1, r.work())), Left: [2]effort{v.proof, v.disproof}}
 }

@@ -41,7 +41,7 @@ func main() {
 	flag.Uint64Var(&p.budget, "budget", 50_000, "nodes searched in a position")
 	flag.Float64Var(&p.firstRate, "first-rate", 0.0005, "the learning rate of the first round")
 	flag.Float64Var(&p.lastRate, "last-rate", 0.0001, "the learning rate of the last round")
-	flag.Float64Var(&p.optimism, "optimism", 0.5, "how much a chance of a cheap proof counts")
+	flag.Float64Var(&p.optimism, "optimism", 0.35, "how much a chance of a cheap proof counts")
 	flag.Parse()
 	if err := p.run(); err != nil {
 		log.Fatal(err)
@@ -49,7 +49,7 @@ func main() {
 }
 
 func (p plan) run() error {
-	const keptRounds = 8
+	const keptRounds = 12
 	random := rand.New(rand.NewPCG(p.seed, 0))
 	learner := guess.NewLearner(random)
 	if err := loadCheckpoint(p.checkpoint, learner); err != nil {
@@ -64,13 +64,20 @@ func (p plan) run() error {
 			searching.Go(func() error { return seen.play(course, enginepool.Nodes(p.roundNodes), enginepool.Nodes(p.budget)) })
 		}
 		rate := p.firstRate * math.Pow(p.lastRate/p.firstRate, float64(round)/float64(p.rounds))
-		missed := p.study(learner, recent, random, guess.Pace{Rate: float32(rate), Optimism: p.optimism})
+		missed := p.study(learner, recent, random, guess.Pace{Rate: float32(rate), Optimism: float32(p.optimism)})
 		if err := searching.Wait(); err != nil {
 			return err
 		}
 		recent = append(slices.Delete(recent, 0, max(0, len(recent)+1-keptRounds)), course.Lessons)
 		log.Printf("round %d: %+v, %d lessons, mean miss %.2f bits", round, seen, len(course.Lessons), missed)
+		if err := p.save(learner); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (p plan) save(learner *guess.Learner) error {
 	if err := atomic.WriteFile(p.output, bytes.NewReader(learner.Net().Bytes())); err != nil {
 		return fmt.Errorf("writing the net: %w", err)
 	}

@@ -35,16 +35,20 @@ func (t *tally) play(course *guess.Course, nodes, budget enginepool.Nodes) error
 
 // playGame follows a game until a search wins it, and then looks for shorter wins.
 func (t *tally) playGame(analyst *prover.Prover, course *guess.Course, budget enginepool.Nodes) error {
-	const mostSearches = 5
+	const mostSearches = 6
 	game := games.New(course.Random)
 	for range mostSearches {
-		answer, err := game.Ask(analyst, 0, budget)
+		answer, err := game.Ask(analyst, 0, budget/8)
+		// Few moves of a hopeless search are ever proven, so it teaches little: most stop after a first look.
+		if err == nil && answer.Verdict == enginepool.Open && (answer.Candidates[0].Proof < budget/2 || course.Random.IntN(6) == 0) {
+			answer, err = game.Ask(analyst, 0, budget)
+		}
 		if err != nil || answer.Verdict == enginepool.NoWin {
 			return err
 		}
 		if answer.Verdict == enginepool.Won {
 			t.won++
-			return t.shorten(analyst, game, answer.Plies, budget)
+			return t.shorten(analyst, game, answer.Plies, budget/2)
 		}
 		if more, err := game.Advance(analyst, course.Random); !more {
 			return err

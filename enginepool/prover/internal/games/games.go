@@ -54,7 +54,7 @@ func (g *Game) Ask(analyst enginepool.Analyst, within board.Plies, budget engine
 
 // Advance plays on to the winner's next real choice, and reports whether there is one.
 func (g *Game) Advance(analyst enginepool.Analyst, random *rand.Rand) (bool, error) {
-	const glance = 5000
+	const glance = 1500
 	for played := 0; g.Position.Outcome() == board.Ongoing; played++ {
 		winnerMoves := g.Position.Turn() == g.Winner
 		if played > 0 && winnerMoves && g.Position.CountMoves() > 1 {

@@ -18,8 +18,9 @@ type Lesson struct {
 // An Outcome is one move of a lesson.
 type Outcome struct {
 	Inputs MoveInputs
-	// Costs are those of the proof and of the disproof.
-	Costs [2]Magnitude
+	// Work is what was spent on the move, and Left what still seemed needed to prove and to refute it.
+	Work Effort
+	Left [2]Effort
 }
 
 // A Learner is the net in floats, which stochastic gradient descent can move.
@@ -63,7 +64,7 @@ type Pace struct {
 	Rate float32
 	// Optimism makes the net guess E[cost^-Optimism]^(-1/Optimism) instead of the geometric mean: a move that is
 	// either cheap or hopeless is worth a try, because the try is cheap too.
-	Optimism float64
+	Optimism float32
 }
 
 // Learn takes one step towards a lesson, and returns the summed absolute error of the proof guesses before it.
@@ -98,7 +99,7 @@ func (l *Learner) Learn(lesson *Lesson, pace Pace) (missed Magnitude) {
 			second[j] *= on[j]
 		}
 		for k, share := range [2]float32{1, disproofShare} {
-			miss := Magnitude(dot(&second, &h.Output[k])+h.Bias[k]) - move.Costs[k]
+			miss := Magnitude(dot(&second, &h.Output[k])+h.Bias[k]) - move.cost(k)
 			if k == 0 {
 				missed += max(miss, -miss)
 			}
@@ -121,15 +122,29 @@ func (l *Learner) Learn(lesson *Lesson, pace Pace) (missed Magnitude) {
 		addScaled(h.Dense[i][:], sharedStep[:], first[i]/rowBoost)
 	}
 	for _, row := range lesson.Position {
-		addScaled(l.Position[row][:], firstStep[:], 1)
+		addScaled(l.Position[row][:], firstStep[:], 2*rowBoost)
 	}
 	return missed
 }
 
+// cost is the work that the move took plus the estimate of what is left, for the proof (0) or the disproof (1).
+func (o *Outcome) cost(output int) Magnitude {
+	// Estimates feed on estimates, and the cheapest of many is too low on average. The mark-up offsets that.
+	const markUp, hopeless = 0.15, 26
+	if o.Left[output] == 0 {
+		return logarithm(o.Work)
+	}
+	return min(logarithm(o.Left[output]+o.Work)+markUp, hopeless)
+}
+
+// logarithm is the inverse of power.
+func logarithm(e Effort) Magnitude { return Magnitude(math.Float32bits(float32(e)))/(1<<23) - 127 }
+
 // slope is the derivative of a loss that is linear for a guess too low and exponential for one too high.
 func (p Pace) slope(miss Magnitude) float32 {
-	const steepest = 16
-	return float32(min(math.Expm1(p.Optimism*math.Ln2*float64(miss))/(p.Optimism*math.Ln2), steepest))
+	const steepest = 10
+	growth := math.Float32frombits(uint32((min(max(p.Optimism*float32(miss), -20), 20) + 127) * (1 << 23)))
+	return min((growth-1)/(p.Optimism*math.Ln2), steepest)
 }
 
 // Net rounds the weights to integers.
