@@ -38,6 +38,10 @@ func blockChecksum(ofHeader uint32, number int, block []byte) uint32 {
 	return crc32.Update(ofHeader+uint32(number), crc32.IEEETable, block)
 }
 
+var halves = [...]board.Bitboard{0x00000000ffffffff, 0xffffffff00000000}
+
+const rowsInBlock = codesInBlock / 2
+
 func (l *layout) blocksASide() int { return int(l.rows()+rowsInBlock-1) / rowsInBlock }
 
 // A storedRow is a row on its way into a file.
@@ -82,18 +86,20 @@ func encode(g *grid) []byte {
 
 // appendRows writes the rows of one block.
 func (m *modeller) appendRows(file []byte, rows []storedRow) []byte {
-	var lengths [rowsInBlock]uint8
+	var lengths [codesInBlock]uint8
 	var events [64]event
 	var encoder rangeEncoder
 	var codes []byte
 	for _, r := range rows {
-		encoder.reset()
-		for _, e := range m.events(r, &events) {
-			encoder.encode(m.shares[e])
+		for half, squares := range halves {
+			encoder.reset()
+			for _, e := range m.events(r, squares, &events) {
+				encoder.encode(m.shares[e])
+			}
+			code := encoder.finish()
+			lengths[int(r.index%rowsInBlock)*len(halves)+half] = uint8(len(code))
+			codes = append(codes, code...)
 		}
-		code := encoder.finish()
-		lengths[r.index%rowsInBlock] = uint8(len(code))
-		codes = append(codes, code...)
 	}
 	return appendBlock(file, &lengths, codes)
 }

@@ -12,7 +12,7 @@ import (
 // A symbol is a value's place among those of one side of a table, in rising order from 1. Zero stands for no neighbour.
 type symbol uint16
 
-// A position is coded in the context of two that came before it in its row: the last one with the same contact, and the
+// A position is coded in the context of two that came before it in its half of a row: the last one with the same contact, and the
 // last one on the runner's file. The second counts only by its distance from the first, which keeps the model small
 // enough for the processor's cache.
 const (
@@ -61,7 +61,7 @@ func readModel(data []byte) model {
 	return model{values, rest[:symbols*contextsPerSymbol*startBytes], rest[symbols*contextsPerSymbol*startBytes:]}
 }
 
-// decode reads the values of some of a row's first quiet positions from a code that has length bytes.
+// decode reads the values of the first quiet positions of half a row from a code that has length bytes.
 // It returns the last, and stores them all if it is given a row.
 func (m *model) decode(code []byte, length int, squares, contact board.Bitboard, into *row) value {
 	var near neighbours
@@ -124,17 +124,19 @@ func newModeller(rows []storedRow) *modeller {
 	m.shares = make([]share, len(m.counts))
 	var buffer [64]event
 	for _, r := range rows {
-		for _, e := range m.events(r, &buffer) {
-			m.counts[e]++
+		for _, half := range halves {
+			for _, e := range m.events(r, half, &buffer) {
+				m.counts[e]++
+			}
 		}
 	}
 	return m
 }
 
-func (m *modeller) events(r storedRow, buffer *[64]event) []event {
+func (m *modeller) events(r storedRow, half board.Bitboard, buffer *[64]event) []event {
 	var near neighbours
 	count, symbols := 0, len(m.values)
-	for squares := r.quiet; squares != 0; squares = squares.Rest() {
+	for squares := r.quiet & half; squares != 0; squares = squares.Rest() {
 		s := squares.First() & 63
 		found := m.symbols[r.values[s]]
 		buffer[count&63] = event(near.context(s, r.contact)*symbols + int(found))

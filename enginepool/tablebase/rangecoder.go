@@ -7,8 +7,8 @@ import (
 	"math/bits"
 )
 
-// Rows are range coded one by one, so that a probe decodes a part of one row and nothing else. A code is a fraction with
-// its trailing zeros left out, and the likeliest symbol takes the lowest share, so a row without surprises takes no bytes.
+// Each half of a row has a range code of its own, so that a probe decodes ten values on average. A code is a fraction with
+// its trailing zeros left out, and the likeliest symbol takes the lowest share, so a half without surprises takes no bytes.
 const (
 	shareBits = 15
 	allShares = 1 << shareBits
@@ -64,20 +64,20 @@ func leadingWord(code []byte, length int) uint64 {
 	return binary.BigEndian.Uint64(code) &^ (math.MaxUint64 >> (8 * uint(length)))
 }
 
-// A block is the codes of 64 rows: the number of bits in the longest length, a word for each of those bits with that bit
-// of every row's length, and then the codes. A block of empty codes is empty.
-const rowsInBlock = 64
+// A block is 64 codes: the number of bits in the longest length, a word for each of those bits with that bit
+// of every code's length, and then the codes. A block of empty codes is empty.
+const codesInBlock = 64
 
-func appendBlock(file []byte, lengths *[rowsInBlock]uint8, codes []byte) []byte {
+func appendBlock(file []byte, lengths *[codesInBlock]uint8, codes []byte) []byte {
 	if len(codes) == 0 {
 		return file
 	}
 	var planes [8]uint64
 	var all uint8
-	for row, length := range lengths {
+	for code, length := range lengths {
 		all |= length
 		for ; length != 0; length &= length - 1 {
-			planes[bits.TrailingZeros8(length)] |= 1 << row
+			planes[bits.TrailingZeros8(length)] |= 1 << code
 		}
 	}
 	file = append(file, byte(bits.Len8(all)))
@@ -87,14 +87,14 @@ func appendBlock(file []byte, lengths *[rowsInBlock]uint8, codes []byte) []byte 
 	return append(file, codes...)
 }
 
-// findCode locates a row's code in a block that is not empty.
-func findCode(block []byte, row uint) (start, length int) {
+// findCode locates a code in a block that is not empty.
+func findCode(block []byte, code uint) (start, length int) {
 	planes := int(block[0])
 	start = 1 + 8*planes
 	for bit := range planes {
 		plane := binary.LittleEndian.Uint64(block[1+8*bit:])
-		start += bits.OnesCount64(plane&(1<<row-1)) << bit
-		length |= int(plane>>row&1) << bit
+		start += bits.OnesCount64(plane&(1<<code-1)) << bit
+		length |= int(plane>>code&1) << bit
 	}
 	return start, length
 }

@@ -1,6 +1,7 @@
 package tablebase
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -251,7 +252,8 @@ func (s *Set) withTable(material Material, read func(*table) error) error {
 // readRow decodes the quiet positions of a stored row.
 func (s *Set) readRow(material Material, turn board.Color, at *placement, into *row) error {
 	return s.withTable(material, func(t *table) error {
-		_, err := t.decode(turn, at, board.NoSquare-1, into)
-		return err
+		_, lower := t.decode(turn, at, 31, into)
+		_, upper := t.decode(turn, at, 63, into)
+		return cmp.Or(lower, upper)
 	})
 }

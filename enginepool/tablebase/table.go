@@ -93,23 +93,24 @@ func (t *table) checkAll() (err error) {
 	return err
 }
 
-// decode reads the quiet positions of a stored row up to a square of the runner.
+// decode reads the quiet positions of a stored row from the start of a half up to a square of the runner.
 // It returns the last one's value, and stores them all if it is given a row.
 func (t *table) decode(turn board.Color, at *placement, last board.Square, into *row) (_ value, err error) {
 	defer survive(debug.SetPanicOnFault(true), &err)
-	index := int(t.rowUnder(0, at))
+	index, half := int(t.rowUnder(0, at)), int(last/32)
 	start, end, err := t.block(int(turn)*t.blocksASide() + index/rowsInBlock)
 	if err != nil {
 		return noValue, err
 	}
+	// The survey stands here to fill the wait for the index to come from memory.
+	found := t.survey(turn, at)
 	code, length := t.file[start:], 0
 	if start < end {
 		var offset int
-		offset, length = findCode(code, uint(index%rowsInBlock))
+		offset, length = findCode(code, uint(index%rowsInBlock*len(halves)+half))
 		code = code[offset:]
 	}
-	found := t.survey(turn, at)
-	return t.models[turn&1].decode(code, length, found.quiet&(last.Bit()<<1-1), found.contact, into), nil
+	return t.models[turn&1].decode(code, length, found.quiet&halves[half]&(last.Bit()<<1-1), found.contact, into), nil
 }
 
 // lookUp reads the value of a position of this material in which no capture is possible.
