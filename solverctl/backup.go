@@ -63,13 +63,14 @@ func (l *ledger) link(position *board.Position, move board.Move) {
 	defended := successors(&next)
 	l.fetch(keysOf(defended))
 	for i := range defended {
-		// A win by the very next move can never get better, and such positions have the most parents.
-		win, won := l.winAt(&defended[i], position.Turn(), db.Proven)
-		if !won || win.Plies > 2 && win.Gate != db.TablebaseGate {
+		if win, won := l.winAt(&defended[i], position.Turn(), db.Proven); !won || needsEdges(win) {
 			l.newEdges = append(l.newEdges, db.Edge{Child: defended[i].Key(), Parent: parent, Move: move})
 		}
 	}
 }
+
+// needsEdges is false for a win that can never get shorter. Wins by the very next move have the most parents.
+func needsEdges(win db.Win) bool { return win.Plies > 2 && win.Gate != db.TablebaseGate }
 
 // revalue works a move's win out again from the positions below it, at clock 0 and at the position's own.
 func (l *ledger) revalue(position *board.Position, move board.Move) {

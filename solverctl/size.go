@@ -3,6 +3,7 @@ package solverctl
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 
 	"lastpiece/board"
@@ -15,25 +16,6 @@ const (
 	quickCount = 40_000
 	fullCount  = math.MaxInt64
 )
-
-// lengthIsExact reports whether a proven position's stored length is that of its certificate, without a walk.
-// Backing up keeps it so, unless the clock, a pin or a new table makes some position below play another move.
-func (s *scope) lengthIsExact(position *board.Position) bool {
-	win, won := s.winAt(position, s.winner, db.Proven)
-	newTables := position.Variant() == board.Antichess &&
-		(s.tablePieces > usualTablePieces || s.tablePieces > 0 && win.Basis&db.OwnEndings != 0)
-	if !won || newTables || s.hasPins || position.Clock()+win.Haste > board.ClockLimit {
-		return false
-	}
-	for key, move := range s.overrides {
-		overridden := key.Position()
-		shortest, _ := s.winAt(&overridden, s.winner, db.Proven)
-		if _, proven := s.pinnedWin(&overridden); proven && shortest.Move != move {
-			return false
-		}
-	}
-	return true
-}
 
 // A measurement is a size that has not been stored yet.
 type measurement struct {
@@ -70,8 +52,10 @@ func (s *scope) measure(ctx context.Context, position *board.Position, limit int
 		return s.measurementOf(proof), nil
 	case errors.Is(err, ErrNotProven), errors.Is(err, ErrTablesMissing), errors.Is(context.Cause(ctx), errTooLarge):
 		return nil, nil
+	case ctx.Err() != nil:
+		return nil, err
 	}
-	return nil, err
+	return nil, fmt.Errorf("the stored proof does not hold: %w", err)
 }
 
 // keep stores a measurement, which may be nil.

@@ -72,10 +72,13 @@ func (r *Result) setWin(state State, win db.Win) {
 func (r *Result) setSize(size db.Size, current bool) {
 	r.Positions, r.Stored, r.PositionsExact = size.Positions, size.Stored, current
 	if current {
-		r.Move, r.Plies, r.OnTables = size.Move, size.Plies, size.Stored < size.Positions
-		r.TablesMissing = false
-		if r.ClaimedPlies >= r.Plies {
-			r.ClaimedPlies = 0
-		}
+		r.Move, r.OnTables, r.TablesMissing = size.Move, size.Stored < size.Positions, false
+		r.setLength(size.Plies)
+	}
+}
+
+func (r *Result) setLength(plies board.Plies) {
+	if r.Plies = plies; r.ClaimedPlies >= plies {
+		r.ClaimedPlies = 0
 	}
 }

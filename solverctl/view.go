@@ -65,7 +65,9 @@ func (w *Workbench) status(ctx context.Context, target Target, limit int64) (vie
 		if view = s.view(position); view.State != Proven {
 			return nil
 		}
-		if !s.lengthIsExact(&position) {
+		if plies, exact := s.exactLength(&position); exact {
+			view.setLength(plies)
+		} else {
 			limit = fullCount
 		}
 		if measured, err = s.measure(ctx, &position, limit); measured != nil {
