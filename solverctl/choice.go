@@ -19,7 +19,7 @@ const (
 // keepOrChoose leaves the node expanded by the right move, if it is to be split at all. If not, it gives its status.
 func (r *run) keepOrChoose(l *ledger, n *node) (_ status, split bool) {
 	wished := r.personsMove(l, n)
-	if wished == board.NoMove && !n.work.Split {
+	if n.whole && (wished == board.NoMove || n.triesOverride()) || wished == board.NoMove && !n.work.Split {
 		n.chosenByPerson = false
 		if n.expanded {
 			r.collapse(l.tx, n)
@@ -35,7 +35,7 @@ func (r *run) keepOrChoose(l *ledger, n *node) (_ status, split bool) {
 		if move == board.NoMove && l.raiseBound(&n.position, n.goal.winner) == db.Never {
 			return statusRefuted, false
 		} else if move == board.NoMove {
-			return statusHopeless, false
+			return r.outOfMoves(l.tx, n), false
 		}
 	}
 	n.chosenByPerson, n.reconsider = wished != board.NoMove, false
@@ -44,6 +44,17 @@ func (r *run) keepOrChoose(l *ledger, n *node) (_ status, split bool) {
 		r.expand(l, n, move)
 	}
 	return statusOpen, true
+}
+
+// outOfMoves is the status of a node whose every move has been set aside. That may be the fault of the moves above it.
+// A root has none above it, so the prover gets it whole, and a win there is never lost to the loop's own choices.
+func (r *run) outOfMoves(tx *db.Tx, n *node) status {
+	if n.parent != nil {
+		return statusHopeless
+	}
+	r.collapse(tx, n)
+	n.whole, n.chosenByPerson = true, false
+	return statusOpen
 }
 
 // personsMove is the latest move that a person wants in the position and that has not failed, or NoMove.

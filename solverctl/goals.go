@@ -17,6 +17,14 @@ type goal struct {
 	override Decision
 	request  Request
 	spent    enginepool.Nodes
+	// reached holds the node by which the survey first came to each position.
+	reached map[clockedKey]*node
+}
+
+// A clockedKey is a position with its clock. No line can come to one twice.
+type clockedKey struct {
+	position board.Key
+	clock    board.Plies
 }
 
 func (g *goal) isRequest() bool { return g.request.ID != 0 }
@@ -63,7 +71,8 @@ func (r *run) renewGoals(l *ledger) {
 	add := func(wanted goal, line board.Line) {
 		g := &wanted
 		if i := slices.IndexFunc(old, func(o *goal) bool { return o.request.ID == g.request.ID && o.override.ID == g.override.ID }); i >= 0 {
-			g, old = old[i], slices.Delete(old, i, i+1)
+			g = old[i]
+			old = slices.Delete(old, i, i+1)
 		} else {
 			g.root = newNode(g, nil, line)
 		}

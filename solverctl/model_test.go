@@ -195,7 +195,7 @@ func (m *model) finish() {
 func (b *bench) plantClaim(target Target, move board.Move, plies board.Plies) {
 	position := target.Line.End()
 	b.change(func(l *ledger) {
-		l.addHearsay(position.Key(), db.Win{Move: move, Plies: plies, Quiet: 1, Haste: 1, Trust: db.Claimed, Gate: db.MateLineGate}, "a test")
+		l.addHearsay(position.Key(), db.Win{Move: move, Plies: plies, Quiet: plies, Haste: plies, Trust: db.Claimed, Gate: db.MateLineGate}, "a test")
 		l.backUpLine(target.Line, target.Winner)
 	})
 }

@@ -17,6 +17,11 @@ type node struct {
 	work   *work
 	status status
 
+	// twin is the node that does the work, if another line reached the same position and clock first.
+	twin *node
+	// whole marks a root that is left to the prover, because none of its moves led anywhere when split.
+	whole bool
+
 	// Once expanded, defences are those after move that are not closed yet. At the defender's turn move is NoMove.
 	expanded bool
 	move     board.Move

@@ -43,7 +43,7 @@ func (r *run) plan(wanted int) {
 }
 
 func (r *run) planBelow(n *node, wanted int) {
-	if n.status != statusOpen || n.parked {
+	if n.status != statusOpen || n.parked || n.twin != nil {
 		return
 	}
 	for _, task := range r.tasksAt(n) {

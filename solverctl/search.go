@@ -62,7 +62,9 @@ func (r *run) newSearch(n *node, task task) *search {
 		Workbench: r.Workbench, analysts: r.analysts, node: n, task: task,
 		line: n.line, position: n.position, winner: n.goal.winner, level: r.level, exhaustive: n.deadEnds > 0, claim: n.claim,
 	}
-	if len(n.setAside) > 0 {
+	if n.triesOverride() {
+		s.moves = []board.Move{n.goal.override.Move}
+	} else if len(n.setAside) > 0 && !n.whole {
 		s.moves = slices.DeleteFunc(n.position.Moves(), func(move board.Move) bool { return n.setAside[move] })
 	}
 	if task == consulting {

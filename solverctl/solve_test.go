@@ -15,7 +15,7 @@ import (
 )
 
 // rookWin is a rook's win against a king that takes many plies, none of them a capture until the end.
-const rookWin = "8/8/8/8/8/2K5/8/r7 b - - 0 1"
+const rookWin = "8/8/8/8/4r3/8/1K6/8 b - - 0 1"
 
 // unsolvable is far beyond what a test can prove, though two of its defences lose at once.
 func unsolvable(t testing.TB) Target {
@@ -180,7 +180,6 @@ func TestTheLosersSideIsRefutedByTheWinnersProof(t *testing.T) {
 
 func TestAShorterWinReachesAncestorsThroughATransposition(t *testing.T) {
 	b, root := newBench(t), ending(t, rookWin)
-	root.Winner = board.Black
 	b.prove(root, SolveOptions{})
 	// Each position is shortened as a bare FEN, so that only the edges can carry the news up.
 	var keys []board.Key
@@ -192,6 +191,9 @@ func TestAShorterWinReachesAncestorsThroughATransposition(t *testing.T) {
 		for plies := b.storedPlies(target); plies > 2; plies = b.storedPlies(target) {
 			if b.askProver(target, enginepool.Question{Within: plies - 2, Exhaustive: true}).Verdict != enginepool.Won {
 				break
+			}
+			if b.storedPlies(target) >= plies {
+				t.Fatalf("%s still takes %d plies", describe(target), plies)
 			}
 		}
 		if stored, walked := b.storedPlies(root), b.certificate(root).Plies; stored != walked {

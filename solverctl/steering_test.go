@@ -11,13 +11,26 @@ import (
 	"lastpiece/enginepool"
 )
 
-// quickWin is won at once by giving the rook away, and more slowly by Rb8.
-const quickWin = "8/8/8/8/8/2K5/8/1r6 b - - 0 1"
+// twoWays is won at once by Ra2, and more slowly by other moves.
+const twoWays = "8/8/8/8/8/1p6/8/R7 w - - 0 1"
+
+// slowerWin finds a winning move that takes longer than the shortest.
+func slowerWin(t *testing.T, target Target) board.Move {
+	position, truth := target.Line.End(), oracle{}
+	shortest, _ := truth.shortestWin(position, target.Winner, modelHorizon)
+	for _, move := range position.Moves() {
+		if plies, won := truth.shortestWin(position.After(move), target.Winner, modelHorizon); won && plies >= shortest {
+			return move
+		}
+	}
+	t.Fatal("every win is equally short")
+	return board.NoMove
+}
 
 func TestAnOverrideIsPlayedOnceProvenAndUndoRestoresTheOldProof(t *testing.T) {
-	b, root := newBench(t), ending(t, quickWin)
+	b, root := newBench(t), ending(t, twoWays)
 	old := b.prove(root, SolveOptions{})
-	slower := moveIn(t, root, "Rb8")
+	slower := slowerWin(t, root)
 	decision := b.decide(root, Ruling{Action: Override, Move: slower})
 	if view := b.view(root); view.Move != old.Move || !b.rowOf(root, slower).Overridden {
 		t.Errorf("before it is proven: %+v", view.Result)
@@ -37,42 +50,27 @@ func TestAnOverrideIsPlayedOnceProvenAndUndoRestoresTheOldProof(t *testing.T) {
 }
 
 func TestPinsBelongToOneSolution(t *testing.T) {
-	b, root := newBench(t), ending(t, quickWin)
+	b, root := newBench(t), ending(t, twoWays)
 	old := b.prove(root, SolveOptions{})
 	mine := root
 	mine.Solution = "mine"
 	b.prove(mine, SolveOptions{})
-	b.decide(mine, Ruling{Action: Override, Move: moveIn(t, root, "Rb8")})
+	b.decide(mine, Ruling{Action: Override, Move: slowerWin(t, root)})
 	if b.prove(mine, SolveOptions{}).Plies == old.Plies || b.prove(root, SolveOptions{}).Plies != old.Plies {
 		t.Errorf("mine has %d plies and the first %d", b.view(mine).Plies, b.view(root).Plies)
 	}
 }
 
 func TestAnOverrideThatLosesIsRefutedAndTheProofStands(t *testing.T) {
-	b, root := newBench(t), opening(t, "e3 d5")
+	b, root := newBench(t), ending(t, twoWays)
 	old := b.prove(root, SolveOptions{})
-	// Any move that the prover refutes at once will do.
-	var target Target
-	var losing board.Move
-	for key := range b.certificate(root).Wins() {
-		target = Target{Line: board.Line{Start: key.Position()}, Winner: root.Winner}
-		position := key.Position()
-		if i := slices.IndexFunc(position.Moves(), func(move board.Move) bool {
-			_, lost := oracle{}.shortestWin(position.After(move), board.Black, 4)
-			return lost
-		}); i >= 0 && position.Occupied().Count() > 4 {
-			losing = position.Moves()[i]
-			break
-		}
-	}
-	if losing == board.NoMove {
-		t.Fatal("no losing move was found")
-	}
-	b.decide(target, Ruling{Action: Override, Move: losing})
+	// After Rb1 b2 the rook must take the last pawn.
+	losing := moveIn(t, root, "Rb1")
+	b.decide(root, Ruling{Action: Override, Move: losing})
 	if result := b.prove(root, SolveOptions{}); result.Plies != old.Plies {
 		t.Errorf("%+v, want %+v", result, old)
 	}
-	if row := b.rowOf(target, losing); row.After.State != Refuted || row.Refutation == board.NoMove || !row.Overridden || row.Chosen {
+	if row := b.rowOf(root, losing); row.After.State != Refuted || row.Refutation == board.NoMove || !row.Overridden || row.Chosen {
 		t.Errorf("%+v", row)
 	}
 }

@@ -26,7 +26,7 @@ func (r *run) updateReviews(tx *db.Tx) {
 	open, waiting := map[*work]bool{}, map[*work]bool{}
 	for _, g := range r.goals {
 		g.root.walk(func(n *node) {
-			if n.status != statusOpen {
+			if n.status != statusOpen || n.twin != nil {
 				return
 			}
 			n.shareOut()

@@ -24,7 +24,7 @@ func (r *run) survey(ctx context.Context) error {
 		l.fetchBounds(keys)
 
 		for _, g := range r.goals {
-			r.visit(l, g.root, r.level.trust())
+			r.visitGoal(l, g)
 		}
 		r.finishRequests(l.tx)
 		r.updateReviews(l.tx)
@@ -37,12 +37,27 @@ func (r *run) survey(ctx context.Context) error {
 	})
 }
 
+// visitGoal goes round again if a node has left its work to a twin that was then abandoned.
+func (r *run) visitGoal(l *ledger, g *goal) {
+	for orphans := true; orphans; {
+		g.reached, orphans = map[clockedKey]*node{}, false
+		r.visit(l, g.root, r.level.trust())
+		g.root.walk(func(n *node) { orphans = orphans || n.twin != nil && n.twin.status == statusAbandoned })
+	}
+}
+
 // visit finds a node's status, and that of all below it. trust is the least that closes it.
 func (r *run) visit(l *ledger, n *node, trust db.Trust) {
-	was := n.status
-	if n.status = r.judge(l, n, trust); n.status == statusOpen {
+	was, key := n.status, clockedKey{n.position.Key(), n.position.Clock()}
+	if n.status, n.twin = r.judge(l, n, trust), nil; n.status == statusOpen {
 		r.enter(l, n)
-		n.status = r.descend(l, n, trust)
+		if first := n.goal.reached[key]; first != nil && first.status != statusAbandoned && first.status != statusClosed {
+			r.collapse(l.tx, n)
+			n.status, n.twin = first.status, first
+		} else {
+			n.goal.reached[key] = n
+			n.status = r.descend(l, n, trust)
+		}
 	}
 	if n.status != statusOpen && n.status != was {
 		r.leave(l, n)
@@ -83,6 +98,8 @@ func (r *run) enter(l *ledger, n *node) {
 		n.work = r.workOn(l.tx, n)
 	}
 	n.claim = db.Win{}
+	// Every defence must be met, so splitting at the defender's turn commits to nothing.
+	n.work.Split = n.work.Split || !n.winnerToMove()
 	if !n.winnerToMove() || !l.hasHearsay() || n.claimTested {
 		return
 	}
@@ -121,7 +138,7 @@ func (r *run) descend(l *ledger, n *node, trust db.Trust) status {
 			r.giveUpMove(l.tx, n)
 		case statusHopeless:
 			if n.move == board.NoMove || n.triesOverride() {
-				return statusHopeless
+				return r.outOfMoves(l.tx, n)
 			}
 			n.doubts = append(n.doubts, doubt{db.DrawTrap, n.position.NumberedSAN(n.move) + " lets the defender repeat or draw"})
 			r.giveUpMove(l.tx, n)
