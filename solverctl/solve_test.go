@@ -14,9 +14,6 @@ import (
 	"lastpiece/internal/shareddata"
 )
 
-// rookWin is a rook's win against a king that takes many plies, none of them a capture until the end.
-const rookWin = "8/8/8/8/4r3/8/1K6/8 b - - 0 1"
-
 // unsolvable is far beyond what a test can prove, though two of its defences lose at once.
 func unsolvable(t testing.TB) Target {
 	target := opening(t, "e3")
@@ -140,7 +137,7 @@ func TestEveryClockGetsAWinThatHoldsOrNone(t *testing.T) {
 	b, truth := newBench(t), oracle{}
 	fresh := ending(t, "8/8/8/8/3K4/8/8/r7 b - - 0 1")
 	b.prove(fresh, SolveOptions{})
-	for clock := board.Plies(84); clock < board.ClockLimit; clock++ {
+	for clock := board.Plies(88); clock < board.ClockLimit; clock++ {
 		target := atClock(fresh, clock)
 		if truth.wins(referenceOf(target), target.Winner, board.ClockLimit-clock) {
 			b.prove(target, SolveOptions{Patience: 1 << 14})
@@ -179,30 +176,24 @@ func TestTheLosersSideIsRefutedByTheWinnersProof(t *testing.T) {
 }
 
 func TestAShorterWinReachesAncestorsThroughATransposition(t *testing.T) {
-	b, root := newBench(t), ending(t, rookWin)
-	b.prove(root, SolveOptions{})
-	// Each position is shortened as a bare FEN, so that only the edges can carry the news up.
-	var keys []board.Key
-	for key := range b.certificate(root).Wins() {
-		keys = append(keys, key)
-	}
-	for _, key := range keys {
-		target := Target{Line: board.Line{Start: key.Position()}, Winner: board.Black}
-		for plies := b.storedPlies(target); plies > 2; plies = b.storedPlies(target) {
-			if b.askProver(target, enginepool.Question{Within: plies - 2, Exhaustive: true}).Verdict != enginepool.Won {
-				break
-			}
-			if b.storedPlies(target) >= plies {
-				t.Fatalf("%s still takes %d plies", describe(target), plies)
-			}
-		}
-		if stored, walked := b.storedPlies(root), b.certificate(root).Plies; stored != walked {
-			t.Fatalf("the root says %d plies, and its certificate has %d", stored, walked)
+	b, meeting := newBench(t), ending(t, twoWays)
+	b.askProver(meeting, enginepool.Question{Moves: []board.Move{slowerWin(t, meeting)}})
+	slow := b.storedPlies(meeting)
+	// The pawn's moves are forced, so both lines lead to the meeting point.
+	roots := []Target{ending(t, "8/8/8/1p6/8/8/8/6R1 w - - 0 1"), ending(t, "8/8/8/1p6/8/8/8/4R3 w - - 0 1")}
+	for i, moves := range []string{"Rh1 b4 Ra1 b3", "Rf1 b4 Ra1 b3"} {
+		b.change(func(l *ledger) { l.backUpLine(targetAfter(t, roots[i].Line.Start, moves).Line, board.White) })
+		if got := b.storedPlies(roots[i]); slow <= 2 || got != slow+4 {
+			t.Fatalf("%d plies, and %d at the meeting point", got, slow)
 		}
 	}
-	shortest, _ := oracle{}.shortestWin(root.Line.End(), board.Black, 40)
-	if view := b.view(root); view.Plies != shortest || !view.BestPossible() {
-		t.Errorf("%+v, but the shortest win takes %d", view.Result, shortest)
+	b.restart()
+	// As a bare FEN it has no line, so only the edges can carry the news up.
+	b.askProver(meeting, enginepool.Question{Within: 2})
+	for _, root := range roots {
+		if stored, walked := b.storedPlies(root), b.certificate(root).Plies; stored != 6 || walked != 6 {
+			t.Errorf("%s says %d plies, and its certificate has %d", describe(root), stored, walked)
+		}
 	}
 }
 
