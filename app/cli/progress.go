@@ -63,8 +63,9 @@ func (c *call) watch(describe func() string) (stop func()) {
 
 // fitted cuts a line to a terminal's width, as one that wraps cannot be drawn over.
 func fitted(line string, terminal *os.File) string {
-	if width, _, err := term.GetSize(int(terminal.Fd())); err == nil && width > 1 {
-		return fmt.Sprintf("%.*s", width-1, line)
+	const margin = len("^C ") // for the terminal's echo
+	if width, _, err := term.GetSize(int(terminal.Fd())); err == nil && width > margin {
+		return fmt.Sprintf("%.*s", width-margin, line)
 	}
 	return line
 }
