@@ -37,7 +37,7 @@ func (s *Store) Watch(ctx context.Context, interval time.Duration, changed func(
 	if err != nil {
 		return err
 	}
-	defer connection.Close() //nolint:errcheck // It only goes back to the pool.
+	defer connection.Close()
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	// The first look counts as a change: something may have happened since the caller last read.

@@ -1,9 +1,9 @@
 package db
 
-import (
-	"lastpiece/board"
-	"lastpiece/enginepool"
-)
+import "lastpiece/board"
+
+// Nodes is an amount of search.
+type Nodes uint64
 
 // Work is where the search of an open position stands. It only orders the work: no result rests on it.
 type Work struct {
@@ -19,10 +19,10 @@ type Work struct {
 // Progress is the part of Work that is stored as JSON, so that a later release can add to it.
 type Progress struct {
 	// Effort is what has been spent on the position and below it, and Own what has been spent on the position alone.
-	Effort enginepool.Nodes `json:"effort"`
-	Own    enginepool.Nodes `json:"own"`
+	Effort Nodes `json:"effort"`
+	Own    Nodes `json:"own"`
 	// Advanced is the Effort at the last progress.
-	Advanced enginepool.Nodes `json:"advanced,omitempty"`
+	Advanced Nodes `json:"advanced,omitempty"`
 	// Retries counts how often the position has eaten its budget.
 	Retries int `json:"retries,omitempty"`
 	// Split says that the position has been given over to its defences.
@@ -34,8 +34,8 @@ type Progress struct {
 type Option struct {
 	Move board.Move `json:"move"`
 	// Effort has been spent below the move. Estimate is the prover's guess of what is left.
-	Effort   enginepool.Nodes `json:"effort,omitempty"`
-	Estimate enginepool.Nodes `json:"estimate,omitempty"`
+	Effort   Nodes `json:"effort,omitempty"`
+	Estimate Nodes `json:"estimate,omitempty"`
 	// Advised marks the engine's choice.
 	Advised bool `json:"advised,omitempty"`
 }

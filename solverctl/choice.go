@@ -95,7 +95,7 @@ func (r *run) bestMove(l *ledger, n *node) board.Move {
 }
 
 // unrated is the estimate of a move that the prover has said nothing of, or has run out of lines for.
-const unrated enginepool.Nodes = 1 << 60
+const unrated = 1 << 60
 
 func (w *work) cost(move board.Move) float64 {
 	option := w.option(move)
@@ -119,7 +119,7 @@ func (n *node) rate(candidates []enginepool.Candidate) {
 		option := n.work.option(candidate.Move)
 		switch candidate.Verdict {
 		case enginepool.Open, enginepool.Won:
-			option.Estimate = max(candidate.Proof, 1)
+			option.Estimate = db.Nodes(max(candidate.Proof, 1))
 		default:
 			option.Estimate = 0
 		}

@@ -92,7 +92,7 @@ func (s *scope) checkedMove(line board.Line, ruling Ruling) (board.Move, error) 
 	}
 	switch {
 	case move == board.NoMove && ruling.Action == Approve:
-		return move, fmt.Errorf("no move has been chosen yet in %s", position.FEN())
+		return move, errors.New("no move has been chosen there yet")
 	case move == board.NoMove:
 		return move, errors.New("an override needs a move")
 	case !position.IsLegal(move):

@@ -8,6 +8,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/db"
+	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
 	"lastpiece/enginepool/uci"
 	"lastpiece/solverctl/advice"
@@ -66,7 +67,7 @@ func (r *run) wantsAdvice(n *node) bool {
 	if n.engineStep() > 0 {
 		spent = unrated
 	}
-	return r.analysts.adviser.Worthwhile(n.position.Variant(), spent)
+	return r.analysts.adviser.Worthwhile(n.position.Variant(), enginepool.Nodes(spent))
 }
 
 // consult words the next question to the engine, and notes that it has been asked.
@@ -88,7 +89,7 @@ func (s *search) consultEngine(ctx context.Context) (err error) {
 	s.question.Threads = s.threads
 	s.advice, err = s.adviser.Advise(ctx, s.question)
 	if errors.Is(err, uci.ErrNoEngine) || ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // The prover goes on alone, or the run is ending.
 	} else if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/db"
 )
 
 // A goal is a root of the work: the run's target, an override to try, or a request.
@@ -16,7 +16,7 @@ type goal struct {
 	// override is the decision that the goal tries, and request the request that it answers. Both are zero for the target.
 	override Decision
 	request  Request
-	spent    enginepool.Nodes
+	spent    db.Nodes
 	// reached holds the node by which the survey first came to each position.
 	reached map[clockedKey]*node
 }

@@ -102,7 +102,7 @@ func (n *node) repeats() bool {
 }
 
 // charge books effort on the node and on every node and move above it.
-func (n *node) charge(effort enginepool.Nodes) {
+func (n *node) charge(effort db.Nodes) {
 	n.work.Own += effort
 	n.goal.spent += effort
 	for ; n != nil; n = n.parent {

@@ -3,6 +3,7 @@ package solverctl
 import (
 	"cmp"
 
+	"lastpiece/db"
 	"lastpiece/enginepool"
 )
 
@@ -13,16 +14,16 @@ const DefaultPatience enginepool.Nodes = 1 << 26
 type pace struct {
 	// firstSlice is a position's first search. Later ones double, up to slice a thread: short enough that threads are
 	// soon shared out afresh, and long enough that the bookkeeping between them does not count.
-	firstSlice, slice enginepool.Nodes
+	firstSlice, slice db.Nodes
 	// split is what the prover may spend on a position before the loop chooses a move and opens its defences.
-	split enginepool.Nodes
+	split db.Nodes
 	// request is the effort of a request's first step.
-	request  enginepool.Nodes
-	patience enginepool.Nodes
+	request  db.Nodes
+	patience db.Nodes
 }
 
-func paceFor(patience enginepool.Nodes) pace {
-	patience = max(cmp.Or(patience, DefaultPatience), 1<<10)
+func paceFor(wanted enginepool.Nodes) pace {
+	patience := db.Nodes(max(cmp.Or(wanted, DefaultPatience), 1<<10))
 	return pace{firstSlice: patience >> 10, slice: patience >> 7, split: patience >> 3, request: patience >> 5, patience: patience}
 }
 
@@ -36,9 +37,9 @@ const (
 )
 
 // allowance is the effort without progress that a position gets after so many doublings.
-func (p pace) allowance(doublings int) enginepool.Nodes { return p.patience << min(doublings, 24) }
+func (p pace) allowance(doublings int) db.Nodes { return p.patience << min(doublings, 24) }
 
 // requestBudget is four times as much at each step, up to the first that searches the lines below.
-func (p pace) requestBudget(step int) enginepool.Nodes {
+func (p pace) requestBudget(step int) db.Nodes {
 	return p.request << (2 * (min(step, deepestStep+1) - 1))
 }

@@ -118,7 +118,7 @@ func (s *scope) review(entry db.Review) Review {
 		Reason: entry.Reason, Text: entry.Text, Share: entry.Share, Entered: entry.Entered,
 	}
 	work, _ := s.tx.Work(position.Key(), s.winner)
-	review.Effort = work.Effort
+	review.Effort = enginepool.Nodes(work.Effort)
 	if position.Turn() != s.winner || position.Outcome() != board.Ongoing {
 		return review
 	}
@@ -142,7 +142,7 @@ func (s *scope) candidates(position *board.Position, work db.Work, analysis advi
 		next := position.After(move)
 		candidate := Candidate{Move: move, SAN: position.SAN(move), State: s.result(&next).State}
 		if i := slices.IndexFunc(work.Options, func(o db.Option) bool { return o.Move == move }); i >= 0 {
-			candidate.Effort, candidate.Estimate = work.Options[i].Effort, work.Options[i].Estimate
+			candidate.Effort, candidate.Estimate = enginepool.Nodes(work.Options[i].Effort), enginepool.Nodes(work.Options[i].Estimate)
 		}
 		rank[move] = len(analysis.Candidates)
 		if i := slices.IndexFunc(analysis.Candidates, func(c advice.Candidate) bool { return c.Move == move }); i >= 0 {

@@ -74,7 +74,7 @@ func (r *run) newSearch(n *node, task task) *search {
 }
 
 func (r *run) launch(ctx context.Context, s *search) {
-	s.budget = min(max(s.node.work.Own, r.pace.firstSlice), r.pace.slice*enginepool.Nodes(s.threads))
+	s.budget = enginepool.Nodes(min(max(s.node.work.Own, r.pace.firstSlice), r.pace.slice*db.Nodes(s.threads)))
 	ctx, s.cancel = context.WithCancel(ctx)
 	go func() {
 		defer s.cancel()
@@ -84,7 +84,7 @@ func (r *run) launch(ctx context.Context, s *search) {
 		case consulting:
 			s.err = s.consultEngine(ctx)
 		case testingClaim:
-			_, s.err = s.testClaim(ctx, s.claim, r.pace.slice)
+			_, s.err = s.testClaim(ctx, s.claim, enginepool.Nodes(r.pace.slice))
 		}
 		r.finished <- s
 	}()
@@ -159,7 +159,7 @@ func (r *run) learn(s *search) error {
 		return nil
 	}
 	// A search costs at least one node, so that even those that find nothing to do use up their budget.
-	n.charge(max(s.proverNodes, 1))
+	n.charge(db.Nodes(max(s.proverNodes, 1)))
 	n.doubts = append(n.doubts, s.doubts...)
 	switch s.task {
 	case proving:

@@ -296,7 +296,7 @@ func TestRequests(t *testing.T) {
 		review, err := b.Candidates(t.Context(), first)
 		must(t, err)
 		wentBelow := slices.ContainsFunc(review.Candidates, func(c Candidate) bool { return c.Effort > 0 })
-		if spent := review.Effort - before; spent < paceFor(options.Patience).requestBudget(step) || wentBelow != (step > deepestStep) {
+		if spent := review.Effort - before; db.Nodes(spent) < paceFor(options.Patience).requestBudget(step) || wentBelow != (step > deepestStep) {
 			t.Errorf("step %d spent %d nodes; below the position: %t", step, spent, wentBelow)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"lastpiece/board"
 	"lastpiece/db"
@@ -51,7 +52,9 @@ func (w *Workbench) Look(ctx context.Context, target Target) (view View, err err
 
 // Status is Look with the position's length made exact, and its size counted if that is quick.
 func (w *Workbench) Status(ctx context.Context, target Target) (View, error) {
+	started := time.Now()
 	view, measured, err := w.status(ctx, target, quickCount)
+	view.Elapsed = time.Since(started)
 	if err != nil || measured == nil || measured.size.Positions <= quickCount {
 		return view, err
 	}

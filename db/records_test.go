@@ -1,0 +1,136 @@
+package db
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"lastpiece/board"
+)
+
+// randomKeys are distinct positions from random games.
+func randomKeys(random *rand.Rand, count int) []board.Key {
+	seen, position := map[board.Key]bool{}, board.Start(board.Antichess)
+	var keys []board.Key
+	for len(keys) < count {
+		moves := position.Moves()
+		if len(moves) == 0 {
+			position = board.Start(board.Antichess)
+			continue
+		}
+		if position.Play(moves[random.IntN(len(moves))]); !seen[position.Key()] {
+			seen[position.Key()], keys = true, append(keys, position.Key())
+		}
+	}
+	return keys
+}
+
+func randomWin(random *rand.Rand) Win {
+	quiet := 1 + board.Plies(random.IntN(100))
+	return Win{Move: board.Move(random.IntN(1 << 15)), Plies: quiet + board.Plies(random.IntN(3000)), Quiet: quiet,
+		Haste: board.Plies(random.IntN(102)), Trust: Assumed + Trust(random.IntN(3)), Gate: Gate(random.IntN(6)), Basis: Basis(random.IntN(4))}
+}
+
+func TestFactsAndEdgesBehaveLikeMaps(t *testing.T) {
+	s, random := newStore(t), rand.New(rand.NewPCG(1, 1))
+	keys, facts, edges := randomKeys(random, 600), map[board.Key][]Win{}, map[Edge]bool{}
+	anyKey := func() board.Key { return keys[random.IntN(len(keys))] }
+	for range 20 {
+		batch, linked := map[board.Key][]Win{}, []Edge{}
+		for range random.IntN(400) {
+			batch[anyKey()] = []Win{randomWin(random), randomWin(random)}[:random.IntN(3)]
+			linked = append(linked, Edge{anyKey(), keys[random.IntN(2)], board.Move(random.IntN(2))})
+		}
+		update(t, s, func(tx *Tx) { tx.PutWins(batch); tx.PutEdges(linked) })
+		for key, wins := range batch {
+			facts[key] = wins
+		}
+		for _, edge := range linked {
+			edges[edge] = true
+		}
+
+		asked, found := keys[:random.IntN(len(keys))], map[board.Key][]Win{}
+		update(t, s, func(tx *Tx) {
+			tx.WinsAt(asked, func(key board.Key, wins []Win) { found[key] = wins })
+			for _, key := range asked {
+				if !slices.Equal(found[key], facts[key]) || !slices.Equal(tx.Wins(key), facts[key]) {
+					t.Fatalf("got %v and %v, want %v", found[key], tx.Wins(key), facts[key])
+				}
+			}
+			got := tx.EdgesTo(slices.Concat(keys, asked)...)
+			if len(got) != len(edges) || slices.ContainsFunc(got, func(e Edge) bool { return !edges[e] }) {
+				t.Fatalf("got %d edges, want %d", len(got), len(edges))
+			}
+		})
+	}
+}
+
+func TestTheBytesOfAWinAreFixed(t *testing.T) {
+	move, _ := board.ParseUCI("e2e3")
+	got := encodeWins([]Win{{Move: move, Plies: 300, Quiet: 7, Haste: 9, Trust: Proven, Gate: MinimaxGate, Basis: OwnEndings}})
+	if want := []byte{0x03, 0x14, 0x01, 0x2c, 7, 9, 0b010_101_11}; !slices.Equal(got, want) {
+		t.Errorf("got %x, want %x", got, want)
+	}
+}
+
+func FuzzDecodeWins(f *testing.F) {
+	f.Add([]byte{0x03, 0x14, 0x01, 0x2c, 7, 9, 0x57})
+	f.Add([]byte{0, 0, 0, 0, 0, 0, 3})
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		wins, err := decodeWins(stored)
+		if err == nil && (!slices.Equal(encodeWins(wins), stored) || wins[0].Plies < 1) {
+			t.Errorf("%x gave %+v", stored, wins)
+		}
+	})
+}
+
+func TestADamagedValueIsAnErrorAndNoWin(t *testing.T) {
+	s, key := newStore(t), keyOf(t, "e3")
+	update(t, s, func(tx *Tx) { tx.exec("INSERT INTO facts VALUES (?, x'00000000000003')", packed(key)) })
+	err := s.View(t.Context(), func(tx *Tx) error {
+		if wins := tx.Wins(key); len(wins) > 0 {
+			t.Errorf("got %+v", wins)
+		}
+		return nil
+	})
+	if !errors.Is(err, ErrDamaged) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestABoundOnlyRises(t *testing.T) {
+	s, key := newStore(t), keyOf(t, "e3")
+	update(t, s, func(tx *Tx) {
+		for _, atLeast := range []board.Plies{10, 20, 15} {
+			tx.PutBound(Bound{Position: key, AtLeast: atLeast, Derived: atLeast == 15})
+		}
+		if got := tx.BoundsAt(key); !slices.Equal(got, []Bound{{Position: key, AtLeast: 20}}) {
+			t.Errorf("%+v", got)
+		}
+	})
+}
+
+func TestDecisionsAreAppendOnly(t *testing.T) {
+	s := newStore(t)
+	var made Decision
+	update(t, s, func(tx *Tx) {
+		made = tx.AddDecision(Decision{Action: Override, Author: "a", Line: lineOf(t, "e3 b6"), Move: 5, Solution: 2, Text: "why"})
+	})
+	for _, statement := range []string{"DELETE FROM decisions", "UPDATE decisions SET move = 6"} {
+		if s.Update(t.Context(), func(tx *Tx) error { tx.exec(statement); return nil }) == nil {
+			t.Errorf("%s went through", statement)
+		}
+	}
+	update(t, s, func(tx *Tx) {
+		samePosition := cmp.Comparer(func(a, b board.Position) bool { return a == b })
+		if diff := cmp.Diff([]Decision{made}, tx.DecisionsAt(keyOf(t, "e3 b6"), board.White, 2), samePosition); diff != "" {
+			t.Error(diff)
+		}
+		if len(tx.Overrides(board.White, 1))+len(tx.Overrides(board.Black, 2)) > 0 {
+			t.Error("it holds for another solution or side")
+		}
+	})
+}
