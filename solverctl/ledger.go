@@ -13,10 +13,13 @@ import (
 // Nothing is cached between transactions, so any process may add facts at any time.
 type ledger struct {
 	tx *db.Tx
-	// endgames may be nil. tablePieces and tableCount are read once, so that they hold for the whole transaction.
+	// endgames may be nil. The figures of its tables are read once, so that they hold for the whole transaction.
 	endgames    enginepool.Endgames
 	tablePieces int
 	tableCount  int
+	allTables   bool
+	// tables explains what is lacking.
+	tables *tables
 
 	wins   map[board.Key]wins
 	bounds map[board.Key][]db.Bound
@@ -31,7 +34,7 @@ type ledger struct {
 
 func (w *Workbench) newLedger(tx *db.Tx) *ledger {
 	l := &ledger{
-		tx: tx, endgames: w.tables.endgames(), tableCount: w.tables.count(),
+		tx: tx, endgames: w.tables.endgames(), tableCount: w.tables.count(), allTables: w.tables.complete(), tables: w.tables,
 		wins: map[board.Key]wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]wins{},
 	}
 	if l.endgames != nil {

@@ -1,6 +1,7 @@
 package solverctl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,9 +91,13 @@ func (p *Proof) playOut(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(p.replay(ctx, verify.Task{
+	err = p.replay(ctx, verify.Task{
 		Root: p.replayed.Root(), Winner: p.Winner, Endgames: tables.endgames(), PlayOut: true, Strategy: verify.Moves(p.strategy),
-	}), tables.close())
+	})
+	if rejection, rejected := errors.AsType[*verify.Rejection](err); rejected && rejection.Fault == verify.NoMove {
+		err = cmp.Or(tables.lackFor(rejection.Line.End()), err)
+	}
+	return errors.Join(err, tables.close())
 }
 
 // WriteCertificate writes a proven result as text.

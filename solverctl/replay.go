@@ -30,22 +30,25 @@ func (s *scope) replay(ctx context.Context, position *board.Position, progress f
 	for {
 		proof, err := verify.Check(ctx, task)
 		rejection, rejected := errors.AsType[*verify.Rejection](err)
-		switch {
-		case !rejected:
+		if !rejected {
 			return proof, err
-		case rejection.Fault == verify.NoMove && win.Basis&db.OnTables != 0 && s.lacksTableFor(rejection.Line.End()):
-			return nil, fmt.Errorf("%w; nothing is lost, and `tablebase generate` builds them", ErrTablesMissing)
-		case rejection.Fault != verify.Repetition && rejection.Fault != verify.FiftyMoves || !pins.setLastAside(rejection.Line):
+		}
+		if lack := s.lackingTable(win, rejection); lack != nil {
+			return nil, lack
+		}
+		if rejection.Fault != verify.Repetition && rejection.Fault != verify.FiftyMoves || !pins.setLastAside(rejection.Line) {
 			return nil, err
 		}
 	}
 }
 
-// mostTablePieces is the most pieces in any table that can be built.
-const mostTablePieces = 5
-
-func (l *ledger) lacksTableFor(position board.Position) bool {
-	return position.Occupied().Count() <= mostTablePieces && l.probe(&position).Result == enginepool.EndingUnknown
+// lackingTable blames a missing table for a position without a move, if the win or the position rests on tables.
+func (l *ledger) lackingTable(win db.Win, rejection *verify.Rejection) error {
+	position := rejection.Line.End()
+	if rejection.Fault != verify.NoMove || win.Basis&db.OnTables == 0 && l.probe(&position).Result != enginepool.EndingWin {
+		return nil
+	}
+	return l.tables.lackFor(position)
 }
 
 // playablePins offers a solution's proven pins to the checker. A pin is proven by the shortest wins below it, which

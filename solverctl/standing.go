@@ -38,7 +38,8 @@ func (s *scope) result(position *board.Position) Result {
 			result.AssumedPlies = max(assumption.Plies, atLeast)
 		}
 	}
-	result.TablesMissing = result.OnTables && s.tablePieces == 0
+	// With a part of the tables, only a walk to the end shows that it is enough.
+	result.TablesMissing = result.OnTables && (s.tablePieces == 0 || !s.allTables && !result.PositionsExact)
 	return result
 }
 

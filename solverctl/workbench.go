@@ -37,6 +37,8 @@ type Options struct {
 	Memory enginepool.Bytes
 	// Tablebase is the folder of the endgame tables, or empty for none. It need not exist.
 	Tablebase string
+	// TableDamaged, which may be nil, hears once of each table that is found damaged. It must not block.
+	TableDamaged func(error)
 	// Engine is "auto", the path of a UCI engine, or "none" or empty for none.
 	Engine string
 	// EngineFolder is where a user drops engines for "auto" to find.

@@ -48,6 +48,7 @@ func (c *call) commands() []*cobra.Command {
 		c.engineCommand(),
 		c.verifyCommand(),
 		c.exportCommand(),
+		c.tablebaseCommand(),
 		c.positionCommand(),
 		c.perftCommand(),
 	}

@@ -69,7 +69,7 @@ func resultAsText(line board.Line, result solverctl.Result) string {
 	detail("Length", length(result))
 	detail("Positions", positions(result))
 	if result.TablesMissing {
-		detail("Tables", "the win rests on endgame tables that are missing")
+		detail("Tables", "the win rests on endgame tables that are missing; nothing is lost, and `lastpiece tablebase generate` builds them")
 	}
 	if result.Nodes > 0 {
 		detail("Search", fmt.Sprintf("%s nodes in %.2f s", rounded(float64(result.Nodes)), result.Elapsed.Seconds()))

@@ -43,7 +43,11 @@ func (c *call) watchRun(target solverctl.Target, verbose bool) (watcher solverct
 			c.notef("%s", text)
 		}
 	}
-	return watcher, shown.stop
+	stopHint := c.hintAtTables(position)
+	return watcher, func() {
+		stopHint()
+		shown.stop()
+	}
 }
 
 // watchWalk shows how many positions a walk over a solution has reached, until stop is called.

@@ -28,6 +28,7 @@ const (
 func (c *call) options(limits searchFlags) solverctl.Options {
 	options := userdata.Options(c.tablebase)
 	options.Engine = cmp.Or(c.engine, "auto")
+	options.TableDamaged = c.warnOfTable
 	options.Threads, options.Memory = limits.threads, limits.memory
 	return options
 }

@@ -15,8 +15,8 @@ import (
 type Generated struct {
 	// Built counts the tables written, and Kept those that were sound already.
 	Built, Kept int
-	// Replaced is the damaged files that were found.
-	Replaced []*TableError
+	// Damaged is the files that were found unusable, and so were due to be built again.
+	Damaged []*TableError
 }
 
 // Generate builds the materials and all that they depend on, smallest first. It keeps every file whose checksums hold,
@@ -39,7 +39,7 @@ func (s *Set) Generate(ctx context.Context, materials []Material, options Option
 			continue
 		}
 		if !errors.Is(failure, ErrMissing) {
-			result.Replaced = append(result.Replaced, failure)
+			result.Damaged = append(result.Damaged, failure)
 		}
 		due, written[material] = append(due, material), make(chan struct{})
 	}
@@ -67,13 +67,12 @@ func (s *Set) Generate(ctx context.Context, materials []Material, options Option
 func (s *Set) inspect(material Material) *TableError {
 	afresh := Open(s.dir)
 	defer func() { _ = afresh.Close() }()
-	var failure *TableError
-	errors.As(afresh.withTable(material, (*table).checkAll), &failure)
-	found := afresh.slot(material)
-	if known, asked := s.slots.Load(material.key()); failure != nil {
-		s.slots.Store(material.key(), found)
-	} else if asked && known.(*slot).err != nil {
+	failure, _ := errors.AsType[*TableError](afresh.withTable(material, (*table).checkAll))
+	if known, asked := s.slots.Load(material.key()); asked && (known.(*slot).err != nil) != (failure != nil) {
 		s.forget(material)
+	}
+	if failure != nil && !errors.Is(failure, ErrMissing) {
+		s.condemn(s.slot(material), failure)
 	}
 	return failure
 }

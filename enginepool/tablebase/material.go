@@ -14,6 +14,8 @@ import (
 const (
 	// StandardPieces is the most pieces in a table of the standard set.
 	StandardPieces = 4
+	// StandardTables is the number of tables in it.
+	StandardTables = 714
 	// MostPieces is the most pieces that a table can have. One of six would take over 40 GiB to build.
 	MostPieces = 5
 )

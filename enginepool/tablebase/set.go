@@ -36,6 +36,9 @@ func (e *TableError) Unwrap() error { return e.Err }
 
 // A Set is the tables of one folder. It is safe for concurrent use.
 type Set struct {
+	// OnDamage, if set before the first use, hears of a file that is found unusable. It must not call the set.
+	OnDamage func(*TableError)
+
 	dir string
 	// maxPieces is negative until the folder has been listed.
 	maxPieces atomic.Int32
@@ -49,7 +52,7 @@ type Set struct {
 	clocks clockSolver
 }
 
-// A slot is the outcome of opening a table's file.
+// A slot is the outcome of opening a table's file. It has both a table and an error when only a block has failed.
 type slot struct {
 	table *table
 	err   *TableError
@@ -115,16 +118,13 @@ func (s *Set) Materials() []Material {
 	return materials
 }
 
-// Missing lists those of the materials that have no file, or one that has been found unusable.
-func (s *Set) Missing(materials []Material) []Material {
-	usable := map[Material]bool{}
-	for _, material := range s.Materials() {
-		usable[material] = true
-	}
+// Usable is Materials without those that have been found damaged so far.
+func (s *Set) Usable() []Material {
+	damaged := map[Material]bool{}
 	for _, failure := range s.Damaged() {
-		usable[failure.Material] = false
+		damaged[failure.Material] = true
 	}
-	return slices.DeleteFunc(slices.Clone(materials), func(m Material) bool { return usable[m] })
+	return slices.DeleteFunc(s.Materials(), func(m Material) bool { return damaged[m] })
 }
 
 // Damaged lists the files that have been found unusable so far, smallest first.
@@ -199,6 +199,7 @@ func (s *Set) slot(material Material) *slot {
 	opened := &slot{}
 	if err := s.mapFile(material, opened); err != nil {
 		opened.err = &TableError{material, s.path(material), err}
+		s.report(opened.err)
 	}
 	s.slots.Store(material.key(), opened)
 	return opened
@@ -223,28 +224,38 @@ func (s *Set) mapFile(material Material, into *slot) error {
 		return fmt.Errorf("cannot be mapped: %w", err)
 	}
 	if into.table, err = readTable(material, mapping); err != nil {
-		return errors.Join(fmt.Errorf("%w: %w", ErrDamaged, err), mapping.Unmap())
+		_ = mapping.Unmap()
+		return fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
 	s.mappings = append(s.mappings, mapping)
 	return nil
 }
 
-// condemn takes a table out of use, all of it, once a part has failed.
-func (s *Set) condemn(failed *slot, cause error) error {
-	material := failed.table.material
-	err := &TableError{material, s.path(material), fmt.Errorf("%w: %w", ErrDamaged, cause)}
-	s.slots.CompareAndSwap(material.key(), failed, &slot{err: err, file: failed.file})
-	return err
+// condemn marks a table as damaged. Its sound blocks stay in use, so that a search is not told of a win which the check
+// of its proof can no longer find.
+func (s *Set) condemn(failed *slot, damage *TableError) {
+	marked := &slot{table: failed.table, err: damage, file: failed.file}
+	if failed.err == nil && s.slots.CompareAndSwap(damage.Material.key(), failed, marked) {
+		s.report(damage)
+	}
+}
+
+func (s *Set) report(failure *TableError) {
+	if s.OnDamage != nil && !errors.Is(failure, ErrMissing) {
+		s.OnDamage(failure)
+	}
 }
 
 // withTable reads from a table, and condemns it if that fails.
 func (s *Set) withTable(material Material, read func(*table) error) error {
 	opened := s.slot(material)
-	if opened.err != nil {
+	if opened.table == nil {
 		return opened.err
 	}
 	if err := read(opened.table); err != nil {
-		return s.condemn(opened, err)
+		damage := &TableError{material, s.path(material), fmt.Errorf("%w: %w", ErrDamaged, err)}
+		s.condemn(opened, damage)
+		return damage
 	}
 	return nil
 }

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lastpiece/solverctl"
+)
+
+type checkedJSON struct {
+	OK      bool             `json:"ok"`
+	Tables  int              `json:"tables"`
+	Entries uint64           `json:"entries"`
+	Faults  []tableFaultJSON `json:"faults"`
+	// Unchecked counts the tables that rest on one that cannot be read.
+	Unchecked int     `json:"unchecked"`
+	Seconds   float64 `json:"seconds"`
+}
+
+type tableFaultJSON struct {
+	Material string `json:"material"`
+	File     string `json:"file"`
+	Why      string `json:"why"`
+}
+
+func (c *call) tablebaseCheckCommand() *cobra.Command {
+	var limits searchFlags
+	command := &cobra.Command{
+		Use:   "check [MATERIAL...]",
+		Short: "Hold every entry of the tables against its successors",
+		Long: `Check tests the checksums of the tables in the folder, or of those named, and holds every entry against its
+successors and a sample against the second move generator. It takes about as long as building them.`,
+		Example: `  lastpiece tablebase check
+  lastpiece tablebase check KvR KPPvK --json`,
+		RunE: func(command *cobra.Command, names []string) error {
+			materials, err := parseMaterials(names)
+			if err != nil {
+				return err
+			}
+			return c.checkTables(command.Context(), materials, limits)
+		},
+	}
+	addTableLimits(&limits, command)
+	return command
+}
+
+func (c *call) checkTables(ctx context.Context, materials []solverctl.Material, limits searchFlags) error {
+	options, err := c.tableWork(limits)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := limits.limit(ctx)
+	defer cancel()
+	started := time.Now()
+	var checked solverctl.CheckedTables
+	err = c.withTables(options, func(folder *solverctl.TableFolder) (err error) {
+		report, stop := c.watchTables("checking")
+		defer stop()
+		checked, err = folder.Check(ctx, materials, report)
+		return err
+	})
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("the time ran out after %s had passed, with %s", counted(checked.Sound, "table"), counted(len(checked.Faults), "fault"))
+	case err != nil:
+		return err
+	case checked.Sound == 0 && len(checked.Faults) == 0:
+		return fmt.Errorf("there are no tables in %s: %s builds them", options.Tablebase, c.generateCall())
+	}
+	return c.showChecked(checked, time.Since(started))
+}
+
+func (c *call) showChecked(checked solverctl.CheckedTables, elapsed time.Duration) error {
+	result := checkedJSON{
+		OK: len(checked.Faults) == 0, Tables: checked.Sound, Entries: checked.Entries,
+		Faults: []tableFaultJSON{}, Unchecked: len(checked.Unchecked), Seconds: elapsed.Seconds(),
+	}
+	lines := []string{fmt.Sprintf("%s passed, with %s", counted(result.Tables, "table"), counted(result.Entries, "entry"))}
+	for _, fault := range checked.Faults {
+		result.Faults = append(result.Faults, tableFaultJSON{fault.Material.String(), fault.Path, fault.Error()})
+		lines = append(lines, "Fault: "+fault.Error())
+	}
+	if result.Unchecked > 0 {
+		lines = append(lines, fmt.Sprintf("%s could not be checked for lack of those", counted(result.Unchecked, "table")))
+	}
+	if !result.OK {
+		lines = append(lines, c.generateCall()+" builds a missing or damaged table again. Delete a wrong one first.")
+	}
+	if err := show(c, result, strings.Join(lines, "\n")); err != nil || result.OK {
+		return err
+	}
+	return errRejected
+}

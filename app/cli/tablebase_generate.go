@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lastpiece/solverctl"
+)
+
+type generatedJSON struct {
+	Folder string `json:"folder"`
+	Built  int    `json:"built"`
+	Kept   int    `json:"kept"`
+	// Damaged names the files that were found damaged.
+	Damaged  []string `json:"damaged"`
+	Complete bool     `json:"complete"`
+	Seconds  float64  `json:"seconds"`
+}
+
+func (c *call) tablebaseGenerateCommand() *cobra.Command {
+	var limits searchFlags
+	var pieces int
+	command := &cobra.Command{
+		Use:   "generate [MATERIAL...]",
+		Short: "Build the tables that are missing or damaged",
+		Long: `Generate builds the tables of up to four pieces, or those named and all that they depend on.
+A named table may have five pieces. Sound tables are kept: stop it at any time, and the same command resumes it.`,
+		Example: `  lastpiece tablebase generate
+  lastpiece tablebase generate --pieces 3 KPPvK
+  lastpiece tablebase generate KRRvKN`,
+		RunE: func(command *cobra.Command, names []string) error {
+			materials, err := parseMaterials(names)
+			if err != nil {
+				return err
+			}
+			if len(names) == 0 && pieces == 0 {
+				pieces = solverctl.StandardTablePieces
+			}
+			return c.generateTables(command.Context(), append(materials, solverctl.MaterialsUpTo(pieces)...), limits)
+		},
+	}
+	command.Flags().Func("pieces", "build every table of up to `N` pieces (default: 4, unless tables are named)", into(&pieces, parseTablePieces))
+	addTableLimits(&limits, command)
+	return command
+}
+
+func parseTablePieces(text string) (int, error) {
+	pieces, err := parseCount(text, solverctl.StandardTablePieces)
+	if err != nil || pieces < 2 {
+		return 0, fmt.Errorf("give a number from 2 to %d; tables of five pieces are built by name", solverctl.StandardTablePieces)
+	}
+	return pieces, nil
+}
+
+func (c *call) generateTables(ctx context.Context, materials []solverctl.Material, limits searchFlags) error {
+	options, err := c.tableWork(limits)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := limits.limit(ctx)
+	defer cancel()
+	started := time.Now()
+	var generated solverctl.GeneratedTables
+	err = c.withTables(options, func(folder *solverctl.TableFolder) (err error) {
+		report, stop := c.watchTables("building")
+		defer stop()
+		generated, err = folder.Generate(ctx, materials, report)
+		return err
+	})
+	if err != nil && ctx.Err() == nil {
+		return err
+	}
+	result := generatedJSON{
+		Folder: options.Tablebase, Built: generated.Built, Kept: generated.Kept, Damaged: []string{},
+		Complete: err == nil, Seconds: time.Since(started).Seconds(),
+	}
+	for _, damage := range generated.Damaged {
+		c.notef("Warning: %v", damage)
+		result.Damaged = append(result.Damaged, damage.Path)
+	}
+	text := fmt.Sprintf("Built %s in %.1f s, and kept %d, in %s", counted(result.Built, "table"), result.Seconds, result.Kept, result.Folder)
+	if err := show(c, result, text); err != nil || result.Complete {
+		return err
+	}
+	c.notef("Stopped before the end. The same command resumes the work.")
+	return errRejected
+}
