@@ -230,7 +230,10 @@ func TestStudyHoldsTheWholeSolution(t *testing.T) {
 			if count, _ := r.missing(); count != 0 || summary.Omissions() != "" {
 				t.Errorf("%d moves are missing: %s", count, summary.Omissions())
 			}
-			for game := range pgn.Games(strings.NewReader(text), board.Antichess) {
+			for game, err := range pgn.Games(strings.NewReader(text), board.Antichess) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				main := game.MainLine()
 				if end := main.End(); len(main.Moves) != len(test.line.Moves)+int(proof.Plies) || end.Outcome() != board.WinFor(test.winner) {
 					t.Errorf("the main line of a win in %d plies is %s", proof.Plies, main)

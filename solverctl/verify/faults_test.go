@@ -55,7 +55,7 @@ func TestPlantedFaults(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			text := strings.Replace(good, test.old, test.planted, 1)
 			if rejection := mustReject(t, taskOf(t, text), test.fault); !strings.Contains(rejection.Error(), test.says) {
-				t.Errorf("got %q, want %q", rejection, test.says)
+				t.Errorf("got %q, want %q", &rejection, test.says)
 			}
 			t.Run("and the referee agrees", func(t *testing.T) {
 				path := filepath.Join(t.TempDir(), "proof.txt")
@@ -102,7 +102,7 @@ func TestEndsThatAreNotWins(t *testing.T) {
 		line := lineOf(t, test.variant, test.fen, test.move)
 		task := verify.Task{Root: line.Start, Winner: board.White, Strategy: verify.Moves{line.Start.Key(): line.Moves[0]}}
 		if rejection := mustReject(t, task, test.fault); len(rejection.Line.Moves) != 1 {
-			t.Errorf("%s: %v", test.name, rejection)
+			t.Errorf("%s: %v", test.name, &rejection)
 		}
 		mustReject(t, verify.Task{Root: line.End(), Winner: board.White}, test.fault)
 	}

@@ -53,14 +53,14 @@ func mustPass(t testing.TB, task verify.Task) *verify.Proof {
 	return proof
 }
 
-func mustReject(t *testing.T, task verify.Task, fault verify.Fault) *verify.Rejection {
+func mustReject(t *testing.T, task verify.Task, fault verify.Fault) verify.Rejection {
 	t.Helper()
 	_, err := verify.Check(t.Context(), task)
 	rejection, ok := errors.AsType[*verify.Rejection](err)
 	if !ok || rejection.Fault != fault || !strings.Contains(err.Error(), rejection.Line.String()) {
 		t.Fatalf("from %s: got %v, want fault %d", task.Root.FEN(), err, fault)
 	}
-	return rejection
+	return *rejection
 }
 
 // chooser is a function as a Strategy and as Facts.

@@ -56,7 +56,7 @@ type Task struct {
 }
 
 // Check replays a task on the calling goroutine. Its error is a *Rejection if the win does not hold, ctx's error if
-// the check was stopped, or an error of a Strategy. Memory grows by about 60 bytes a position.
+// the check was stopped, or an error of a Strategy. Memory grows by up to 80 bytes a position.
 func Check(ctx context.Context, task Task) (*Proof, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -256,7 +256,7 @@ func TestAFailedLookupIsNotARejection(t *testing.T) {
 }
 
 func BenchmarkCheck(b *testing.B) {
-	task, _ := provenTask(b, "e3 Nf6", board.White)
+	task, _ := provenTask(b, "d3", board.Black)
 	var positions verify.Positions
 	for b.Loop() {
 		positions += mustPass(b, task).Positions
