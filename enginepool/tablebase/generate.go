@@ -94,6 +94,8 @@ func (s *Set) build(ctx context.Context, w *worker, material Material) error {
 	// Another process may be filling the same folder.
 	if s.inspect(material) != nil {
 		g := w.shelf.grid(material)
+		// Later tables read this one from its file: a solved grid need hold no more than what the file stores.
+		defer g.empty()
 		if err := w.solve(ctx, g); err != nil {
 			return fmt.Errorf("cannot build %v: %w", material, err)
 		}

@@ -48,6 +48,8 @@ func (g *grid) newRow(turn board.Color, index rowIndex) *row {
 	return added
 }
 
+func (g *grid) empty() { g.byTurn, g.spare, g.bytes = [2][]*row{}, nil, 0 }
+
 func (g *grid) unpack(turn board.Color, index rowIndex) *row {
 	var at placement
 	occupied := g.place(index, &at)
@@ -100,7 +102,7 @@ func (s *shelf) release(pieces int, kept *grid, limit enginepool.Bytes) {
 	}
 	if held > limit {
 		for _, g := range chosen {
-			g.byTurn, g.spare, g.bytes = [2][]*row{}, nil, 0
+			g.empty()
 		}
 	}
 }
