@@ -27,6 +27,9 @@ func inBatches(statement, row string, values params, run func(statement string, 
 
 // rowsAt is rows for a query whose "%s" is a list of positions.
 func (t *Tx) rowsAt(query string, keys []board.Key, found func(), columns ...any) {
+	if len(keys) == 0 {
+		return
+	}
 	sorted := make([][]byte, len(keys))
 	for i, key := range keys {
 		sorted[i] = packed(key)

@@ -9,46 +9,53 @@ import (
 
 // A Tx is a transaction. It is for one goroutine, and ends with the function that was given it.
 type Tx struct {
-	tx  *sql.Tx
-	err error
+	// A sql.Tx would start a goroutine for every query, which costs as much as the query.
+	connection *sql.Conn
+	err        error
 }
 
 // View runs read on a snapshot of the file. It never waits for a writer.
 func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
-	return s.transact(ctx, s.read, read)
+	return s.transact(ctx, s.read, "BEGIN", read)
 }
 
 // Update runs write alone among writers, and commits unless it or one of its calls failed.
 func (s *Store) Update(ctx context.Context, write func(*Tx) error) error {
-	return s.transact(ctx, s.write, write)
+	return s.transact(ctx, s.write, "BEGIN IMMEDIATE", write)
 }
 
 // transact looks at ctx only before it starts: work that is under way is finished, not thrown away.
-func (s *Store) transact(ctx context.Context, pool *sql.DB, body func(*Tx) error) error {
+func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	begun, err := pool.BeginTx(context.WithoutCancel(ctx), nil)
+	connection, err := pool.Conn(context.Background())
 	if err != nil {
 		return s.named(err)
 	}
-	defer begun.Rollback() //nolint:errcheck // It fails only after a commit, or when SQLite has rolled back by itself.
-	tx := &Tx{tx: begun}
-	err = body(tx)
-	switch {
-	case tx.err != nil:
+	tx, committed := &Tx{connection: connection}, false
+	defer func() {
+		if !committed {
+			// This fails only if there is no transaction left, as when SQLite has rolled back by itself.
+			_, _ = connection.ExecContext(context.Background(), "ROLLBACK")
+		}
+		_ = connection.Close()
+	}()
+	if tx.exec(begin); tx.err == nil {
+		err = body(tx)
+	}
+	if err == nil {
+		tx.exec("COMMIT")
+	}
+	if tx.err != nil {
 		// The body's own error may be only a consequence of finding nothing.
 		return s.named(tx.err)
-	case err != nil:
-		return err
 	}
-	return s.named(begun.Commit())
+	committed = err == nil
+	return err
 }
 
 func (s *Store) named(err error) error {
-	if err == nil {
-		return nil
-	}
 	return fmt.Errorf("database %s: %w", s.path, err)
 }
 
@@ -69,7 +76,7 @@ func (t *Tx) exec(statement string, values ...any) int64 {
 	if t.err != nil {
 		return 0
 	}
-	result, err := t.tx.Exec(statement, values...)
+	result, err := t.connection.ExecContext(context.Background(), statement, values...)
 	if err != nil {
 		t.fail(err)
 		return 0
@@ -84,7 +91,7 @@ func (t *Tx) rows(query string, values params, found func(), columns ...any) {
 	if t.err != nil {
 		return
 	}
-	rows, err := t.tx.Query(query, values...)
+	rows, err := t.connection.QueryContext(context.Background(), query, values...)
 	if err != nil {
 		t.fail(err)
 		return

@@ -61,7 +61,7 @@ func (l *ledger) addShortest(key board.Key, win db.Win) {
 func (l *ledger) link(position *board.Position, move board.Move) {
 	next, parent := position.After(move), position.Key()
 	defended := successors(&next)
-	l.fetch(keysOf(defended))
+	l.fetchPositions(defended)
 	for i := range defended {
 		if win, won := l.winAt(&defended[i], position.Turn(), db.Proven); !won || needsEdges(win) {
 			l.newEdges = append(l.newEdges, db.Edge{Child: defended[i].Key(), Parent: parent, Move: move})

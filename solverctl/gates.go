@@ -109,7 +109,7 @@ func (l *ledger) winAgainstAll(defended []board.Position, winner board.Color, tr
 	if len(defended) == 0 {
 		panic(fmt.Sprintf("solverctl: a game for %s goes on without a legal move", winner))
 	}
-	l.fetch(keysOf(defended))
+	l.fetchPositions(defended)
 	all := db.Win{Trust: db.Proven}
 	for i := range defended {
 		win, won := l.winAt(&defended[i], winner, trust)

@@ -75,6 +75,20 @@ func (l *ledger) fetch(keys []board.Key) {
 	l.tx.WinsAt(markRead(l.wins, keys), func(key board.Key, ws []db.Win) { l.wins[key] = ws })
 }
 
+// fetchPositions is fetch for those of the positions that can have a row.
+func (l *ledger) fetchPositions(positions []board.Position) {
+	var keys []board.Key
+	for i := range positions {
+		position := &positions[i]
+		if _, cached := l.wins[position.Key()]; !cached && position.Outcome() == board.Ongoing {
+			if _, inTables := l.tablebaseGate(position); !inTables {
+				keys = append(keys, position.Key())
+			}
+		}
+	}
+	l.fetch(keys)
+}
+
 // markRead gives the keys that a cache lacks, and enters them as empty.
 func markRead[Value any](cache map[board.Key]Value, keys []board.Key) (missing []board.Key) {
 	for _, key := range keys {

@@ -98,7 +98,7 @@ func (o *overlay) play(position *board.Position) db.Win {
 
 func (o *overlay) against(position *board.Position) (all db.Win, sure bool) {
 	defended := successors(position)
-	o.fetch(keysOf(defended))
+	o.fetchPositions(defended)
 	for i := range defended {
 		win, sure := o.winAt(&defended[i])
 		if !sure {

@@ -153,7 +153,7 @@ func (s *scope) refutation(position *board.Position) board.Move {
 // countClosed counts the defences of a position with the defender to move.
 func (s *scope) countClosed(position *board.Position) (closed, all int) {
 	defended := successors(position)
-	s.fetch(keysOf(defended))
+	s.fetchPositions(defended)
 	for i := range defended {
 		if _, won := s.winAt(&defended[i], s.winner, db.Claimed); won {
 			closed++
