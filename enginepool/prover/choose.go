@@ -1,6 +1,10 @@
 package prover
 
-import "lastpiece/board"
+import (
+	"math"
+
+	"lastpiece/board"
+)
 
 // A choice is a position's value, with the move to search next and its limit, or with the move that settles it.
 type choice struct {
@@ -9,77 +13,75 @@ type choice struct {
 	limit limit
 }
 
-// chooseAttack picks the winner's move that looks cheapest to prove.
-func (w *worker) chooseAttack(f *frame, lim limit) choice {
-	best, least, second, disproof := 0, endless, endless, effort(0)
-	for i := range f.edges {
-		e := &f.edges[i]
-		disproof += e.disproof
-		if e.proof < second {
-			if second = e.proof; e.proof < least {
-				best, least, second = i, e.proof, least
-			}
-		}
-	}
-	switch {
-	case least == 0:
-		return f.shortestWin()
-	case least == endless:
-		return f.allLost()
-	}
-	if f.shared {
-		best, second = w.spreadAttack(f, lim)
-	}
-	e := &f.edges[best]
-	lim.proof = min(lim.proof, min(second, mostEffort)*attackSlack+1)
-	lim.disproof -= disproof - e.disproof
-	return choice{value{proof: least, disproof: min(disproof, mostEffort)}, best, lim.beyond(e)}
+// A podium finds the two least of some efforts without a branch to mispredict: the bits of positive floats order as
+// integers do, so an effort and its move's index fit in one word.
+type podium struct{ first, second uint64 }
+
+func emptyPodium() podium {
+	nobody := uint64(math.Float32bits(float32(endless))) << 32
+	return podium{nobody, nobody}
 }
 
-// chooseDefence picks the defence that looks most likely to hold, so that a bad line fails early.
-func (w *worker) chooseDefence(f *frame, lim limit) choice {
-	best, least, second := 0, endless, endless
-	proof, disproof := effort(0), endless
-	for i := range f.edges {
-		e := &f.edges[i]
-		if !e.isOpen() {
-			if e.isLost() {
-				return f.firmestLoss()
-			}
-			continue
-		}
-		proof += e.proof
-		disproof = min(disproof, e.disproof)
-		key := e.disproof
-		if !w.strict && defenceMode == 1 {
-			key /= e.proof
-		} else if !w.strict && defenceMode == 2 {
-			key = 1 / e.proof
-		}
-		if f.shared {
-			key *= 1 + defenceCrowding*w.crowd.at(f, i)
-		}
-		if key < second {
-			if second = key; key < least {
-				best, least, second = i, key, least
-			}
-		}
-	}
-	if proof == 0 {
-		return f.allWon()
-	}
-	e := &f.edges[best]
-	lim.proof -= proof - e.proof
-	if w.strict || defenceMode != 2 {
-		lim.disproof = min(lim.disproof, e.disproof*min(second/least, 1e6)*defenceSlack+1)
-	}
-	return choice{value{proof: min(proof, mostEffort), disproof: disproof}, best, lim.beyond(e)}
+func (p podium) with(e effort, index int) podium {
+	entry := uint64(math.Float32bits(float32(e)))<<32 | uint64(index)
+	return podium{min(p.first, entry), min(p.second, max(p.first, entry))}
 }
+
+func (p podium) index() int    { return int(uint32(p.first)) }
+func (p podium) least() effort { return effort(math.Float32frombits(uint32(p.first >> 32))) }
+func (p podium) rival() effort { return effort(math.Float32frombits(uint32(p.second >> 32))) }
+
+// chooseAttack picks the winner's move that looks cheapest to prove.
+func (w *worker) chooseAttack(f *frame, lim limit) choice {
+	best, disproof := emptyPodium(), effort(0)
+	for i := range f.edges {
+		best = best.with(f.edges[i].proof, i)
+		disproof += f.edges[i].disproof
+	}
+	v := value{proof: best.least(), disproof: lesser(disproof, mostEffort)}
+	switch {
+	case v.isWon():
+		return f.shortestWin()
+	case v.isLost():
+		return f.allLost()
+	case f.shared:
+		best = w.spreadAttack(f, lim)
+	}
+	e := &f.edges[best.index()]
+	lim.proof = lesser(lim.proof, e.proof*best.lead()*attackSlack+attackStep)
+	lim.disproof -= disproof - e.disproof
+	return choice{v, best.index(), lim.beyond(e)}
+}
+
+// chooseDefence picks the defence that looks cheapest to make good, so that a bad line fails early.
+func (w *worker) chooseDefence(f *frame, lim limit) choice {
+	best, proof := emptyPodium(), effort(0)
+	for i := range f.edges {
+		best = best.with(f.edges[i].disproof, i)
+		proof += f.edges[i].proof
+	}
+	v := value{proof: lesser(proof, mostEffort), disproof: best.least()}
+	switch {
+	case v.isLost():
+		return f.firmestLoss()
+	case v.isWon():
+		return f.allWon()
+	case f.shared:
+		best = w.spreadDefence(f, lim)
+	}
+	e := &f.edges[best.index()]
+	lim.proof -= proof - e.proof
+	lim.disproof = lesser(lim.disproof, e.disproof*best.lead()*defenceSlack+1)
+	return choice{v, best.index(), lim.beyond(e)}
+}
+
+// lead is how many times the runner-up exceeds the least, within a bound that keeps products finite.
+func (p podium) lead() effort { return lesser(p.rival()/p.least(), 1e7) }
 
 // beyond raises a limit above a move's present value, so that rounding can never stall the search.
 func (l limit) beyond(e *edge) limit {
 	const margin = 1.01
-	return limit{max(l.proof, e.proof*margin), max(l.disproof, e.disproof*margin), l.visited}
+	return limit{greater(l.proof, e.proof*margin), greater(l.disproof, e.disproof*margin), l.visited}
 }
 
 func (f *frame) shortestWin() choice {

@@ -16,21 +16,34 @@ func (c *crowd) at(f *frame, index int) effort {
 	return effort(uint8(word.Load() >> shift))
 }
 
-// spreadAttack picks the winner's cheapest move when a move counts as dearer for each worker on it.
-// It also gives the proof effort at which that move would no longer be picked.
-func (w *worker) spreadAttack(f *frame, lim limit) (best int, rival effort) {
-	least, second := endless, endless
+// spreadAttack ranks the winner's moves, each a little dearer for every worker on it: only one needs proving.
+func (w *worker) spreadAttack(f *frame, lim limit) podium {
+	best := emptyPodium()
 	for i := range f.edges {
-		if e := &f.edges[i]; e.proof < lim.proof && e.isOpen() {
-			key := e.proof * (1 + attackCrowding*w.crowd.at(f, i))
-			if key < least {
-				best, least, second = i, key, least
-			} else {
-				second = min(second, key)
-			}
+		if e := &f.edges[i]; e.isOpen() {
+			best = best.with(e.proof*w.crowding(f, i, attackCrowding, e.proof < lim.proof), i)
 		}
 	}
-	return best, second * (f.edges[best].proof / least)
+	return best
+}
+
+// spreadDefence ranks the defences, those with a worker on them last: all need proving.
+func (w *worker) spreadDefence(f *frame, lim limit) podium {
+	best := emptyPodium()
+	for i := range f.edges {
+		if e := &f.edges[i]; e.isOpen() {
+			best = best.with(e.disproof*w.crowding(f, i, defenceCrowding, e.disproof < lim.disproof), i)
+		}
+	}
+	return best
+}
+
+// crowding is the factor by which a move counts as dearer. One that is past the position's limit comes last.
+func (w *worker) crowding(f *frame, index int, perWorker effort, withinLimit bool) effort {
+	if !withinLimit {
+		return 1e6
+	}
+	return 1 + perWorker*w.crowd.at(f, index)
 }
 
 // tryShared searches a move in sight of the other workers, and then takes up what they have found.

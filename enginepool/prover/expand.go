@@ -13,8 +13,8 @@ func (w *worker) expand(f *frame, moves []board.Move, r *record) {
 		f.edges = make([]edge, len(moves), max(2*len(moves), 48))
 	}
 	f.edges, f.tried = f.edges[:len(moves)], r.tried()
-	if look > 0 {
-		f.tried = ^moveSet(0)
+	if r.work() > 0 && w.course == nil && useRecent > 0 && w.resume(f, r) {
+		return
 	}
 	for i, m := range moves {
 		f.edges[i].move, f.edges[i].hash = m, 0
@@ -29,27 +29,29 @@ func (w *worker) expand(f *frame, moves []board.Move, r *record) {
 	w.refresh(f, f.tried)
 }
 
+// resume takes up a position that this worker left open, if its edges are still at hand.
+func (w *worker) resume(f *frame, r *record) bool {
+	work, ok := w.recent.restore(f)
+	if !ok {
+		return false
+	}
+	w.memory.Find(&f.cues, w.situation(f))
+	if work != r.work() || effort(work) >= refreshWork {
+		w.locate(f, f.tried)
+		w.refresh(f, f.tried)
+	}
+	return true
+}
+
+func (w *worker) situation(f *frame) guess.Situation {
+	return guess.Situation{Position: &f.position, Winner: w.Winner, Left: f.left, Previous: f.previous}
+}
+
 func (w *worker) guessAntichess(f *frame, moves []board.Move) {
-	situation := guess.Situation{Position: &f.position, Winner: w.Winner, Left: f.left, Previous: f.previous}
-	f.cues.Set(situation)
-	w.guesser.Describe(situation, moves, w.memory, &f.cues)
+	w.guesser.Describe(w.situation(f), moves, w.memory, &f.cues)
 	w.guesser.Guess()
 	for i := range f.edges {
 		f.edges[i].value = open(w.guesser.Cost(i))
-		if eager > 0 {
-			next := f.position.After(moves[i])
-			n := effort(max(1, next.CountMoves()))
-			c := guess.Cost{Proof: n, Disproof: 1}
-			if next.Turn() == w.Winner {
-				c = guess.Cost{Proof: 1, Disproof: n}
-			}
-			if eager != 2 {
-				f.edges[i].disproof = c.Disproof
-			}
-			if eager != 3 {
-				f.edges[i].proof = c.Proof
-			}
-		}
 	}
 	if w.course != nil {
 		w.draftLesson(f)

@@ -54,7 +54,7 @@ func (w *worker) explore(f *frame, lim limit, earlierWork uint32) value {
 	f.limit = lim
 	start, winnerMoves := w.visited, f.position.Turn() == w.Winner
 	if share := lim.proof*patience - effort(earlierWork); share < 1e15 {
-		lim.visited = min(lim.visited, start+uint64(max(share, 0))+1)
+		lim.visited = min(lim.visited, start+uint64(greater(share, 0))+1)
 	}
 	for {
 		var c choice
@@ -66,10 +66,12 @@ func (w *worker) explore(f *frame, lim limit, earlierWork uint32) value {
 		work := effort(earlierWork) + effort(w.visited-start)
 		if c.isOpen() {
 			// A line that swallows work without looking any dearer must still give way in the end.
-			c.proof = max(c.proof, work/patience)
+			c.proof = greater(c.proof, work/patience)
 		}
 		if !c.isOpen() || c.proof >= lim.proof || c.disproof >= lim.disproof || w.visited >= lim.visited || w.unwindTo < f.ply {
-			w.store(f, c.value, f.edges[c.index].move, f.tried)
+			if work := w.store(f, c.value, f.edges[c.index].move, f.tried); c.isOpen() && f.ply > 0 && useRecent > 0 {
+				w.recent.keep(f, work)
+			}
 			return c.value
 		}
 		w.unwindTo = keepGoing
@@ -96,14 +98,14 @@ func (w *worker) try(f *frame, index int, lim limit) {
 	}
 	f.tried |= moveBit(index)
 	if f.position.Variant() == board.Antichess {
-		w.memory.Remember(&f.cues, e.move, w.fateOf(e, w.visited-start))
+		f.cues.Remember(e.move, w.fateOf(e, w.visited-start))
 	}
 }
 
 // store merges a position's value into its record. The move matters only for a win.
-func (w *worker) store(f *frame, v value, move board.Move, tried moveSet) {
+func (w *worker) store(f *frame, v value, move board.Move, tried moveSet) (work uint32) {
 	if f.ply == 0 && len(w.Moves) > 0 && !v.isWon() {
-		return // it speaks of some of the moves only
+		return 0 // it speaks of some of the moves only
 	}
 	s, r := w.table.claim(f.hash)
 	if r.work() == 0 {
@@ -122,4 +124,5 @@ func (w *worker) store(f *frame, v value, move board.Move, tried moveSet) {
 		}
 	}
 	s.write(f.hash, r)
+	return r.work()
 }

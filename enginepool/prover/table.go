@@ -11,6 +11,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
+	"lastpiece/enginepool/prover/internal/cacheline"
 )
 
 // A table maps hashes to records for all threads, without locks. It may forget anything, the cheapest work first.
@@ -63,6 +64,8 @@ func indexOf(hash board.Hash, size uint64) uint64 {
 }
 
 func (t *table) bucketOf(hash board.Hash) *bucket { return &t.buckets[indexOf(hash, t.size.Load())] }
+
+func (t *table) prefetch(hash board.Hash) { cacheline.Prefetch(unsafe.Pointer(t.bucketOf(hash))) }
 
 func (s *slot) read() (board.Hash, record) {
 	r := record{s.estimates.Load(), s.search.Load(), s.results.Load()}

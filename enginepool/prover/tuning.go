@@ -13,23 +13,14 @@ func tune(name string, v effort) effort {
 }
 
 var (
-	attackSlack     = tune("AS", 1.4)
-	defenceSlack    = tune("DS", 3)
+	attackSlack     = tune("AS", 1.25)
+	defenceSlack    = tune("DS", 2.5)
 	patience        = tune("PAT", 200)
-	defenceMode     = tune("DM", 0)
 	sharedEffort    = tune("SH", 200)
 	attackCrowding  = tune("AC", 0.5)
 	defenceCrowding = tune("DC", 1000)
-	confidence      = int32(tune("CONF", 14))
+	confidence      = [2]int32{int32(tune("CONF", 10)), int32(tune("DCONF", tune("CONF", 10)))}
 )
 
-var Stats [16]int
-
-func b2i(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-var eager, look, mix = tune("EAGER", 0), tune("LOOK", 0), tune("MIX", 0)
+var attackStep = tune("STEP", 1)
+var useRecent, refreshWork = tune("REC", 1), tune("RW", 200)

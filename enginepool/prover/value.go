@@ -96,3 +96,18 @@ func shorter(left board.Plies) board.Plies {
 	}
 	return left - 1
 }
+
+// lesser and greater spare the built-in functions' care for NaN and signed zeros, which costs on the hot path.
+func lesser(a, b effort) effort {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+func greater(a, b effort) effort {
+	if b > a {
+		return b
+	}
+	return a
+}

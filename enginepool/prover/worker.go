@@ -39,6 +39,7 @@ type worker struct {
 	frames  []*frame
 	moves   board.MoveBuffer
 	guesser guess.Guesser
+	recent  recent
 	notes   notebook
 	// tablePieces is the most pieces that the endgame tables cover.
 	tablePieces int
@@ -88,6 +89,7 @@ const (
 func (w *worker) start(ctx context.Context, j *job) *frame {
 	w.job, w.cancelled, w.unwindTo = j, ctx.Err, keepGoing
 	w.tablePieces = 0
+	w.recent.forget()
 	if w.endgames != nil && j.Position.Variant() == board.Antichess {
 		w.tablePieces = w.endgames.MaxPieces()
 	}
@@ -109,7 +111,7 @@ func (w *worker) descend(f *frame, m board.Move) *frame {
 	next.position = f.position
 	next.position.Play(m)
 	next.hash, next.left, next.previous = next.position.Hash()^w.salt, shorter(f.left), m
-	prefetch(w.table.bucketOf(next.hash))
+	w.table.prefetch(next.hash)
 	return next
 }
 

@@ -37,10 +37,12 @@ func (t *tally) play(course *guess.Course, nodes, budget enginepool.Nodes) error
 func (t *tally) playGame(analyst *prover.Prover, course *guess.Course, budget enginepool.Nodes) error {
 	const mostSearches = 6
 	game := games.New(course.Random)
+	// Small searches bring variety, and large ones what only depth can show.
+	budget = max(2000, budget>>course.Random.IntN(7))
 	for range mostSearches {
 		answer, err := game.Ask(analyst, 0, budget/8)
 		// Few moves of a hopeless search are ever proven, so it teaches little: most stop after a first look.
-		if err == nil && answer.Verdict == enginepool.Open && (answer.Candidates[0].Proof < budget/2 || course.Random.IntN(6) == 0) {
+		if err == nil && answer.Verdict == enginepool.Open && (answer.Candidates[0].Proof < 1000 || course.Random.IntN(6) == 0) {
 			answer, err = game.Ask(analyst, 0, budget)
 		}
 		if err != nil || answer.Verdict == enginepool.NoWin {

@@ -73,3 +73,20 @@ func (g *Game) Advance(analyst enginepool.Analyst, random *rand.Rand) (bool, err
 	}
 	return false, nil
 }
+
+// Sparse scatters that many pieces, kings included, over an unfinished position.
+func Sparse(random *rand.Rand, variant board.Variant, pieces int) board.Position {
+	for {
+		setup := board.Setup{Variant: variant, Turn: board.Color(random.IntN(2))}
+		for i, square := range random.Perm(len(setup.Pieces))[:pieces] {
+			piece := board.Piece{Role: board.Role(max(1, random.IntN(8)-1)), Color: board.Color(i % 2)}
+			if variant == board.Atomic && i < 2 {
+				piece.Role = board.King
+			}
+			setup.Pieces[square] = piece
+		}
+		if p, err := setup.Position(); err == nil && p.Outcome() == board.Ongoing {
+			return p
+		}
+	}
+}

@@ -67,9 +67,10 @@ type Inputs struct {
 	roleAt  [squares]board.Role
 }
 
-// Describe fills the inputs. There must be at least one move.
+// Describe fills the inputs, and the cues under which to remember how the moves fare. There must be at least one move.
 func (in *Inputs) Describe(s Situation, moves []board.Move, memory *Memory, cues *Cues) {
 	p := s.Position
+	memory.Find(cues, s)
 	in.Defending = p.Turn() != s.Winner
 	in.surveys[board.White].take(p, board.White, &in.roleAt)
 	in.surveys[board.Black].take(p, board.Black, &in.roleAt)
@@ -85,7 +86,7 @@ func (in *Inputs) Describe(s Situation, moves []board.Move, memory *Memory, cues
 		materialRows+Row(17*pieces+p.Side(s.Winner.Other()).Count()),
 		choiceRows+(2*flag(in.Defending)+flag(p.IsCapture(moves[0])))*tallies+tally(len(moves)),
 		slackRows+slack)
-	in.describeMoves(s, moves, memory, cues)
+	in.describeMoves(s, moves, cues)
 }
 
 func (in *Inputs) describeSide(rows []Row, s Situation, side board.Color) []Row {
@@ -114,7 +115,7 @@ func (in *Inputs) describeSide(rows []Row, s Situation, side board.Color) []Row 
 	return append(rows, offerRows+which*tallies+tally((own.reach&exposed).Count()), reachRows+which*tallies+tally(own.reach.Count()))
 }
 
-func (in *Inputs) describeMoves(s Situation, moves []board.Move, memory *Memory, cues *Cues) {
+func (in *Inputs) describeMoves(s Situation, moves []board.Move, cues *Cues) {
 	p, side := s.Position, s.Position.Turn()
 	own, enemy := &in.surveys[side&1], &in.surveys[side&1^1]
 	flip, occupied := 56*board.Square(s.Winner), p.Occupied()
@@ -152,9 +153,9 @@ func (in *Inputs) describeMoves(s Situation, moves []board.Move, memory *Memory,
 		inputs[3] = leavesRows + leaves
 		inputs[4] = reachesRows + reaches
 		mark := markOf(m)
-		inputs[5] = memoryRows + Row(memory.recall(cues[0], mark))
-		inputs[6] = memoryRows + memories + Row(memory.recall(cues[1], mark))
-		inputs[7] = memoryRows + 2*memories + Row(memory.recall(cues[2], mark))
+		inputs[5] = memoryRows + Row(cues[0].recall(mark))
+		inputs[6] = memoryRows + memories + Row(cues[1].recall(mark))
+		inputs[7] = memoryRows + 2*memories + Row(cues[2].recall(mark))
 	}
 }
 

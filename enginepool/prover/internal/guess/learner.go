@@ -129,12 +129,12 @@ func (l *Learner) Learn(lesson *Lesson, pace Pace) (missed Magnitude) {
 
 // cost is the work that the move took plus the estimate of what is left, for the proof (0) or the disproof (1).
 func (o *Outcome) cost(output int) Magnitude {
-	// Estimates feed on estimates, and the cheapest of many is too low on average. The mark-up offsets that.
-	const markUp, hopeless = 0.15, 26
+	const hopeless = 26
 	if o.Left[output] == 0 {
 		return logarithm(o.Work)
 	}
-	return min(logarithm(o.Left[output]+o.Work)+markUp, hopeless)
+	work := Effort(math.Float32frombits(uint32((logarithm(o.Work)*caution + 127) * (1 << 23))))
+	return min(logarithm(o.Left[output]+work)/caution, hopeless)
 }
 
 // logarithm is the inverse of power.

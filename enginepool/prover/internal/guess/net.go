@@ -22,6 +22,10 @@ const (
 	weightBits     = 10
 	outputBits     = activationBits + weightBits
 
+	// caution scales the logarithm of a guess before the search uses it. Guesses are rough, so a search that takes
+	// them at face value follows a bad one for too long; on this flatter scale, what it finds soon outweighs them.
+	caution = 10.0 / 16
+
 	// MaxMagnitude is log2 of the largest guess.
 	MaxMagnitude = 30
 )
@@ -65,7 +69,7 @@ type Guesser struct {
 	Net *Net
 	Inputs
 	// Confidence scales the guesses' logarithms, in 1/16.
-	Confidence int32
+	Confidence [2]int32
 
 	scores []score
 }
@@ -81,7 +85,7 @@ func (g *Guesser) Guess() {
 // Cost is the guess for the move with that index.
 func (g *Guesser) Cost(move int) Cost {
 	s := g.scores[move]
-	return Cost{power(s[0] * g.Confidence >> 4), power(s[1] * g.Confidence >> 4)}
+	return Cost{power(s[0] * g.Confidence[0] >> 4), power(s[1] * g.Confidence[1] >> 4)}
 }
 
 // power is nearly 2 to the output: a float's bits are a piecewise linear logarithm of its value.

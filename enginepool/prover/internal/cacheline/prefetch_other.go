@@ -1,0 +1,8 @@
+//go:build !amd64
+
+package cacheline
+
+import "unsafe"
+
+// Prefetch does nothing on this processor.
+func Prefetch(unsafe.Pointer) {}

@@ -1,0 +1,204 @@
+package prover_test
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+	"lastpiece/enginepool/prover"
+	"lastpiece/enginepool/prover/internal/games"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// opening is won by Black, with a proof of a few thousand positions.
+const opening = "rnbqkbnr/pppppp1p/6p1/8/P5P1/8/1PPPPP1P/RNBQKBNR b - - 0 2"
+
+// One table serves every question here, so beliefs and clock-bound results get every chance to leak between them.
+func TestBoundedVerdictsAgreeWithMinimax(t *testing.T) {
+	for variant, size := range map[board.Variant]struct {
+		pieces int
+		plies  board.Plies
+	}{board.Antichess: {3, 8}, board.Atomic: {7, 3}} {
+		random, p, truth := rand.New(rand.NewPCG(1, 2)), newProver(t, prover.Config{}), oracle{}
+		seen := map[enginepool.Verdict]int{}
+		for range 100 {
+			position := games.Sparse(random, variant, size.pieces+random.IntN(3))
+			winner := board.Color(random.IntN(2))
+			for _, clock := range []board.Plies{board.ClockLimit - 1 - board.Plies(random.IntN(6)), 0, board.ClockLimit - 3} {
+				q := enginepool.Question{Position: position.WithClock(clock), Winner: winner, Budget: 300, Threads: 1 + random.IntN(2)}
+				ask(t, p, q)
+				q.Budget, q.Within = 0, size.plies-board.Plies(random.IntN(3))
+				wins := truth.wins(q.Position, winner, q.Within)
+				for _, q.Exhaustive = range []bool{false, true} {
+					a := ask(t, p, q)
+					seen[a.Verdict]++
+					if a.Verdict == enginepool.NoWin && wins || q.Exhaustive && a.Verdict != enginepool.NoWin && a.Verdict != enginepool.Won {
+						t.Fatalf("%s for %v within %d: verdict %d, but minimax says %v", q.Position.FEN(), winner, q.Within, a.Verdict, wins)
+					}
+					if a.AtAnyClock && truth.wins(position, winner, q.Within) {
+						t.Fatalf("%s for %v within %d: said to fail at any clock, but wins at 0", q.Position.FEN(), winner, q.Within)
+					}
+				}
+			}
+		}
+		if seen[enginepool.Won] < 20 || seen[enginepool.NoWin] < 20 {
+			t.Errorf("%v: too few of one verdict to mean much: %v", variant, seen)
+		}
+	}
+}
+
+func TestStalemateAtTheHorizonAndAtTheEndOfTheBudget(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		variant board.Variant
+		fen     string
+		winner  board.Color
+		want    enginepool.Verdict
+	}{
+		{"the stalemated side wins", board.Antichess, "8/p7/8/P7/8/8/8/8 w - - 0 1", board.Black, enginepool.Won},
+		{"the stalemating side does not", board.Antichess, "8/p7/8/P7/8/8/8/8 w - - 0 1", board.White, enginepool.NoWin},
+		{"a stalemate at the root wins", board.Antichess, "8/p7/P7/8/8/8/8/8 b - - 0 1", board.Black, enginepool.Won},
+		{"an atomic stalemate is no mate", board.Atomic, "k7/8/1Q6/8/8/8/8/7K b - - 0 1", board.White, enginepool.NoWin},
+		{"nor a win for the stalemated", board.Atomic, "k7/8/1Q6/8/8/8/8/7K b - - 0 1", board.Black, enginepool.NoWin},
+		{"nor a mate one move ahead", board.Atomic, "k7/8/8/1Q6/8/8/8/7K w - - 99 1", board.White, enginepool.Won},
+	} {
+		for _, limits := range []enginepool.Question{{}, {Budget: 1}, {Within: 1, Exhaustive: true}, {Within: 1, Budget: 1}} {
+			q := question(t, c.variant, c.fen)
+			q.Winner, q.Within, q.Budget, q.Exhaustive = c.winner, limits.Within, limits.Budget, limits.Exhaustive
+			if a := ask(t, newProver(t, prover.Config{}), q); a.Verdict != c.want {
+				t.Errorf("%s, within %d and %d nodes: verdict %d, want %d", c.name, q.Within, q.Budget, a.Verdict, c.want)
+			}
+		}
+	}
+}
+
+func TestAMoveThatStalematesInAtomicIsNoWin(t *testing.T) {
+	q := question(t, board.Atomic, "k7/8/8/1Q6/8/8/8/7K w - - 0 1")
+	stalemating, _ := board.ParseUCI("b5b6")
+	q.Moves = []board.Move{stalemating}
+	for _, q.Within = range []board.Plies{1, 0} {
+		if a := ask(t, newProver(t, prover.Config{}), q); a.Verdict != enginepool.NoWin {
+			t.Errorf("within %d: verdict %d, want NoWin", q.Within, a.Verdict)
+		}
+	}
+}
+
+func TestAWinIsNotReusedAtAClockThatDrawsIt(t *testing.T) {
+	p, q := newProver(t, prover.Config{}), question(t, board.Antichess, "8/8/8/8/8/1p6/8/R7 w - - 0 1")
+	for _, c := range []struct {
+		clock board.Plies
+		want  enginepool.Verdict
+	}{{0, enginepool.Won}, {99, enginepool.NoWin}, {98, enginepool.Won}} {
+		q.Position = q.Position.WithClock(c.clock)
+		if a := ask(t, p, q); a.Verdict != c.want || a.AtAnyClock {
+			t.Errorf("at clock %d: verdict %d (at any clock: %v), want %d", c.clock, a.Verdict, a.AtAnyClock, c.want)
+		}
+	}
+}
+
+func TestADrawByEndlessPlayIsRefuted(t *testing.T) {
+	q := question(t, board.Antichess, "7k/8/8/8/8/8/8/K7 w - - 0 1")
+	if a := ask(t, newProver(t, prover.Config{}), q); a.Verdict != enginepool.NoWin || !a.AtAnyClock {
+		t.Errorf("king against king: verdict %d (at any clock: %v), want NoWin", a.Verdict, a.AtAnyClock)
+	}
+}
+
+func TestAnOpeningIsProven(t *testing.T) {
+	for name, c := range map[string]struct {
+		threads int
+		memory  enginepool.Bytes
+	}{"alone": {1, 0}, "by many threads": {8, 0}, "in a table that forgets": {2, 1}} {
+		q := question(t, board.Antichess, opening)
+		q.Threads = c.threads
+		a := ask(t, newProver(t, prover.Config{Memory: c.memory}), q)
+		if a.Verdict != enginepool.Won || a.Candidates[0].Verdict != enginepool.Won {
+			t.Errorf("%s: verdict %d, best candidate %+v", name, a.Verdict, a.Candidates[0])
+		}
+	}
+}
+
+func TestQuestionsRunSideBySide(t *testing.T) {
+	p, random := newProver(t, prover.Config{Memory: 1}), rand.New(rand.NewPCG(3, 4))
+	questions, answers := make([]enginepool.Question, 24), make([]enginepool.Answer, 24)
+	var running sync.WaitGroup
+	for i := range questions {
+		position := games.Random(random, board.Antichess, 24)
+		questions[i] = enginepool.Question{Position: position, Winner: position.Turn(), Budget: 5000, Threads: 2}
+		running.Go(func() {
+			var err error
+			if answers[i], err = p.Analyse(t.Context(), questions[i]); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	running.Wait()
+	wins := 0
+	for i, a := range answers {
+		if a.Verdict == enginepool.Won {
+			replay(t, questions[i], a.Strategy)
+			wins++
+		}
+	}
+	if wins == 0 {
+		t.Error("no question was won")
+	}
+}
+
+func TestABudgetOrACancelLeavesThePositionOpen(t *testing.T) {
+	q := enginepool.Question{Position: board.Start(board.Antichess), Threads: 2, Budget: 5000}
+	if a := ask(t, newProver(t, prover.Config{}), q); a.Verdict != enginepool.Open || a.Nodes < q.Budget || a.Nodes > 2*q.Budget || len(a.Candidates) != 20 {
+		t.Errorf("verdict %d after %d nodes with %d candidates", a.Verdict, a.Nodes, len(a.Candidates))
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	q.Budget = 0
+	if a, err := newProver(t, prover.Config{}).Analyse(ctx, q); err != nil || a.Verdict != enginepool.Open || a.Nodes > 2000 {
+		t.Errorf("after a cancel: verdict %d after %d nodes, error %v", a.Verdict, a.Nodes, err)
+	}
+}
+
+func TestNamedMovesDoNotSpeakForThePosition(t *testing.T) {
+	p, q := newProver(t, prover.Config{}), question(t, board.Antichess, "8/8/8/8/8/1p6/8/R7 w - - 0 1")
+	losing, _ := board.ParseUCI("a1h1")
+	q.Moves, q.Within, q.Exhaustive = []board.Move{losing}, 2, true
+	if a := ask(t, p, q); a.Verdict != enginepool.NoWin {
+		t.Errorf("with Rh1 only: verdict %d, want NoWin", a.Verdict)
+	}
+	q.Moves = nil
+	if a := ask(t, p, q); a.Verdict != enginepool.Won {
+		t.Errorf("with every move: verdict %d, want Won", a.Verdict)
+	}
+	q.Moves = []board.Move{board.NewMove(0, 63, board.NoRole)}
+	if _, err := p.Analyse(t.Context(), q); !errors.Is(err, board.ErrIllegalMove) {
+		t.Errorf("an illegal move gave %v", err)
+	}
+}
+
+type facts map[board.Key]enginepool.Win
+
+func (f facts) ProvenWin(p *board.Position) (enginepool.Win, bool) {
+	win, known := f[p.Key()]
+	return win, known && p.Clock()+win.Quiet <= board.ClockLimit
+}
+
+func TestAStrategyStopsAtKnownWins(t *testing.T) {
+	q := question(t, board.Antichess, opening)
+	whole := ask(t, newProver(t, prover.Config{}), q)
+	known, next := facts{}, q.Position.After(whole.Strategy[q.Position.Key()])
+	for _, defence := range next.Moves() {
+		p := next.After(defence)
+		plies := replay(t, enginepool.Question{Position: p, Winner: q.Winner}, whole.Strategy)
+		known[p.Key()] = enginepool.Win{Move: whole.Strategy[p.Key()], Plies: plies, Quiet: plies}
+	}
+	q.Known, q.Moves = known, []board.Move{whole.Strategy[q.Position.Key()]}
+	if a := ask(t, newProver(t, prover.Config{}), q); len(a.Strategy) != 1 || a.Plies != whole.Plies {
+		t.Errorf("%d moves and %d plies, want 1 and %d", len(a.Strategy), a.Plies, whole.Plies)
+	}
+}

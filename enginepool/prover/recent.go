@@ -1,0 +1,53 @@
+package prover
+
+import "lastpiece/board"
+
+// recent keeps the edges of the positions that a worker left open lately. A depth-first search comes back to a third
+// of them, and copying edges costs a fraction of guessing and looking them up again.
+type recent struct {
+	notes [1 << 13]recentNote
+	// ring holds the edges. A place counts from the first edge ever written, so that overwritten ones can be told.
+	ring []edge
+	end  uint64
+}
+
+type recentNote struct {
+	hash  board.Hash
+	place uint64
+	// work is the position's work when it was left. If the table now says otherwise, another worker has been there.
+	work        uint32
+	left, clock board.Plies
+}
+
+var ringEdges = uint64(tune("RING", 1<<16))
+
+// forget drops everything, since edges hold values that are true for one search only.
+func (r *recent) forget() { r.end += 2 * ringEdges }
+
+func (r *recent) find(f *frame) (note *recentNote, held bool) {
+	note = &r.notes[f.hash>>40%board.Hash(len(r.notes))]
+	return note, note.hash == f.hash && note.left == f.left && note.clock == f.position.Clock() && r.end-note.place <= ringEdges
+}
+
+func (r *recent) keep(f *frame, work uint32) {
+	note, held := r.find(f)
+	if !held {
+		*note = recentNote{hash: f.hash, place: r.end, left: f.left, clock: f.position.Clock()}
+		r.end += uint64(len(f.edges))
+	}
+	note.work = work
+	start := int(note.place % ringEdges)
+	if end := start + len(f.edges); end > len(r.ring) {
+		r.ring = append(r.ring, make([]edge, end-len(r.ring))...)
+	}
+	copy(r.ring[start:], f.edges)
+}
+
+// restore fills a frame's edges, whose number must be set. It reports the position's work when they were kept.
+func (r *recent) restore(f *frame) (work uint32, ok bool) {
+	note, held := r.find(f)
+	if held {
+		copy(f.edges, r.ring[note.place%ringEdges:])
+	}
+	return note.work, held
+}
