@@ -41,13 +41,16 @@ func (p Program) Run(ctx context.Context, args []string) Status {
 func (c *call) commands() []*cobra.Command {
 	return []*cobra.Command{
 		c.solveCommand(),
+		c.shortenCommand(),
 		c.statusCommand(),
+		c.linesCommand(),
 		c.solutionsCommand(),
 		c.reviewCommand(),
 		c.proveCommand(),
 		c.engineCommand(),
 		c.verifyCommand(),
 		c.exportCommand(),
+		c.cleanCommand(),
 		c.tablebaseCommand(),
 		c.positionCommand(),
 		c.perftCommand(),

@@ -31,11 +31,11 @@ CREATE TABLE bounds (
 ) WITHOUT ROWID, STRICT;
 
 CREATE TABLE tries (
-    position   BLOB    NOT NULL,
-    within     INTEGER NOT NULL,
-    exhaustive INTEGER NOT NULL,
-    effort     INTEGER NOT NULL,
-    PRIMARY KEY (position, within, exhaustive)
+    position BLOB    NOT NULL,
+    within   INTEGER NOT NULL,
+    method   INTEGER NOT NULL,
+    effort   INTEGER NOT NULL,
+    PRIMARY KEY (position, within, method)
 ) WITHOUT ROWID, STRICT;
 
 CREATE TABLE work (

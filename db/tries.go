@@ -1,0 +1,43 @@
+package db
+
+import (
+	"math"
+
+	"lastpiece/board"
+)
+
+// A Method is a way to look for a better win. Its values are stored in users' files.
+type Method uint8
+
+const (
+	// LikelyLines looks for a shorter win, and drops unlikely lines.
+	LikelyLines Method = iota
+	// AllLines looks for a shorter win, and ends in a bound if there is none.
+	AllLines
+	// SmallerProofs looks for a solution with fewer positions. Its effort is per position.
+	SmallerProofs
+)
+
+// A Try is a search for a better win of a position that is proven. It only orders the work: no result rests on it.
+type Try struct {
+	Position board.Key
+	Within   board.Plies
+	Method   Method
+}
+
+// Exhausted is the effort of a try that has nothing left to search.
+const Exhausted Nodes = math.MaxInt64
+
+// PutTry records the effort with which a try has failed, unless a greater one is stored.
+func (t *Tx) PutTry(try Try, effort Nodes) {
+	t.exec("INSERT INTO tries VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET effort = max(effort, excluded.effort)",
+		packed(try.Position), try.Within, try.Method, int64(effort))
+}
+
+// TriesAt calls found for each failed try of the positions.
+func (t *Tx) TriesAt(keys []board.Key, found func(Try, Nodes)) {
+	var try Try
+	var effort Nodes
+	t.rowsAt("SELECT position, within, method, effort FROM tries WHERE position IN (%s)", keys,
+		func() { found(try, effort) }, keyColumn(&try.Position), &try.Within, &try.Method, &effort)
+}

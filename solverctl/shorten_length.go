@@ -1,0 +1,228 @@
+package solverctl
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"lastpiece/board"
+	"lastpiece/db"
+)
+
+func knob(name string, v int) int {
+	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
+		return n
+	}
+	return v
+}
+
+// A trimming is a run that works on length. It shares its effort between three lanes.
+type trimming struct {
+	*shortener
+	tallies map[db.Try]*tally
+	// standing is the target's result as last seen.
+	standing Result
+	spent    [laneCount]db.Nodes
+
+	// stride is how many plies the run tries to save at once. Since it was set, strideSpent has brought no success.
+	stride                       board.Plies
+	strideSpent, strideAllowance db.Nodes
+	// counted is the run's effort when the size was last counted.
+	counted db.Nodes
+}
+
+type lane uint8
+
+const (
+	// lowering looks for a shorter win along the longest lines.
+	lowering lane = iota
+	// raising exhausts the target one length after another, from below.
+	raising
+	// overriding solves the moves that people have put forward.
+	overriding
+	laneCount
+)
+
+// shortenLines works until the target is best possible, takes no more than enough plies, or has nothing left to try.
+func (s *shortener) shortenLines(ctx context.Context, enough board.Plies) error {
+	if err := s.turnTo(ctx, ForLength, 0); err != nil {
+		return err
+	}
+	t := &trimming{shortener: s, tallies: map[db.Try]*tally{}}
+	for {
+		var next attempt
+		var chosen lane
+		var standing Result
+		err := t.within(context.WithoutCancel(ctx), t.target, func(s *scope) error {
+			p, root := t.newPlanner(s), t.target.Line.End()
+			standing = s.result(&root)
+			_, standing.Plies = p.played(&root)
+			if t.adapt(standing); !standing.BestPossible() && standing.Plies > enough {
+				next, chosen = t.choose(p, standing)
+			}
+			return nil
+		})
+		if err == nil {
+			err = t.note(ctx, standing)
+		}
+		if err != nil || next.tally == nil || ctx.Err() != nil {
+			return err
+		}
+		began := time.Now()
+		spent, err := t.try(ctx, next, chosen)
+		if err != nil {
+			return err
+		}
+		if knob("TRACE", 0) > 0 {
+			fmt.Fprintf(os.Stderr, "%6.2f [%d..%d] lane %d stride %d depth %d within %d spent %d in %v failed %d\n", time.Since(s.started).Seconds(), standing.AtLeast, standing.Plies, chosen, t.stride, len(next.line.Moves)-len(t.target.Line.Moves), next.Within, spent, time.Since(began).Round(time.Millisecond), min(next.tally.failed, 999999999))
+		}
+		if t.spent[chosen] += spent; chosen == lowering {
+			t.strideSpent += spent
+		}
+		if n := knob("NODES", 0); n > 0 && t.total() > db.Nodes(n) {
+			enough = 1000
+		}
+	}
+}
+
+func (t *trimming) total() db.Nodes {
+	return t.spent[lowering] + t.spent[raising] + t.spent[overriding]
+}
+
+// least is the budget of a first try: enough that the bookkeeping around it does not count.
+func (t *trimming) least() db.Nodes {
+	return max(1, t.pace.patience>>knob("LEAST", 13)) * db.Nodes(t.options.Threads)
+}
+
+func (t *trimming) newPlanner(s *scope) *planner {
+	const mostTallies = 1 << 20
+	if len(t.tallies) > mostTallies {
+		clear(t.tallies)
+	}
+	p := &planner{scope: s, played: s.storedWins(), tallies: t.tallies, known: t.known, least: t.least(), moreTime: map[board.Key]int{}}
+	for _, decision := range s.tx.DecisionsInForce(s.winner, s.solution.ID) {
+		if position := decision.Line.End(); decision.Action == MoreTime {
+			p.moreTime[position.Key()]++
+		}
+	}
+	return p
+}
+
+// adapt doubles the stride after a success, and halves it when it has cost much more than the last success did.
+// A first proof is often three times too long, and going down a move at a time would store a solution for each.
+func (t *trimming) adapt(standing Result) {
+	switch {
+	case t.stride == 0:
+		t.stride, t.strideAllowance = standing.Plies/board.Plies(knob("FIRST", 4)), 8*t.least()
+	case standing.Plies < t.standing.Plies && t.standing.Plies-standing.Plies >= t.stride:
+		t.strideAllowance = max(2*min(t.strideSpent, t.strideAllowance), 8*t.least())
+		if t.strideSpent < t.strideAllowance/2 {
+			t.stride *= 2
+		}
+		t.strideSpent = 0
+	case t.strideSpent > t.strideAllowance && t.stride > 2:
+		t.stride, t.strideSpent = t.stride/2, 0
+	}
+	t.stride = max(2, min(t.stride, (standing.Plies-standing.AtLeast)/2)&^1)
+}
+
+// choose picks the next attempt from the lane that has had the least of its share. It has no tally if none is left.
+func (t *trimming) choose(p *planner, standing Result) (next attempt, chosen lane) {
+	// The nearer the bound is to the length, the likelier it is that raising it ends the work.
+	steps := db.Nodes(min((standing.Plies-standing.AtLeast)/2, board.Plies(knob("STEPS", 5))))
+	used := [laneCount]db.Nodes{lowering: t.spent[lowering], raising: t.spent[raising] * steps, overriding: t.spent[overriding]}
+	for range laneCount {
+		for l := range laneCount {
+			if used[l] < used[chosen] {
+				chosen = l
+			}
+		}
+		var found bool
+		switch chosen {
+		case lowering:
+			next, found = t.lower(p, standing)
+		case raising:
+			next = p.attemptAt(t.target.Line, standing.AtLeast, db.AllLines)
+			// With overrides the solution may be longer than the shortest win, which is then no news.
+			shortest, _ := p.winAt(&next.position, p.winner, db.Proven)
+			found = !p.isRuledOut(&next) && shortest.Plies > next.Within
+		default:
+			next, found = p.openOverride(t.target.Line)
+		}
+		if found {
+			if chosen != overriding {
+				p.narrow(&next)
+			}
+			return next, chosen
+		}
+		used[chosen] = db.Exhausted
+	}
+	return attempt{}, chosen
+}
+
+func (t *trimming) lower(p *planner, standing Result) (attempt, bool) {
+	for {
+		root := p.attemptAt(t.target.Line, standing.Plies-t.stride, db.LikelyLines)
+		if next, price := p.cheapest(root); price < hopeless || t.stride == 2 {
+			return next, price < hopeless
+		}
+		t.stride, t.strideSpent = max(2, t.stride/2&^1), 0
+	}
+}
+
+// openOverride is an attempt to prove the override that has had the least effort, of those that are still open.
+func (p *planner) openOverride(target board.Line) (next attempt, found bool) {
+	start, root := target.End(), p.solution.Root.End()
+	for _, decision := range p.tx.DecisionsInForce(p.winner, p.solution.ID) {
+		position := decision.Line.End()
+		if decision.Action != Override || p.overrides[position.Key()] != decision.Move {
+			continue
+		}
+		if start != root && !passesThrough(decision.Line, start.Key()) {
+			continue
+		}
+		a := p.attemptAt(decision.Line.Then(decision.Move), 0, db.LikelyLines)
+		if !p.isSettled(&a.position) && a.tally.failed != db.Exhausted && (!found || a.tally.spent < next.tally.spent) {
+			next, found = a, true
+		}
+	}
+	return next, found
+}
+
+func passesThrough(line board.Line, key board.Key) bool {
+	return slices.Contains(keysOf(positionsOn(line)), key)
+}
+
+// note reports and records a change of the length or the bound. The size is counted when that costs little beside
+// the search since the last count.
+func (t *trimming) note(ctx context.Context, standing Result) error {
+	const nodesPerCounted = 500
+	last := t.standing
+	if t.standing = standing; standing.Plies == last.Plies && standing.AtLeast == last.AtLeast {
+		return nil
+	}
+	if standing.Plies < last.Plies {
+		t.report.log(Detail, t.target.Line, "shortened to %d plies", standing.Plies)
+	} else if last.Plies > 0 && standing.AtLeast > last.AtLeast {
+		t.report.log(Detail, t.target.Line, "no win takes fewer than %d plies", standing.AtLeast)
+	}
+	if affordable := int64(t.total()-t.counted) / nodesPerCounted; !standing.PositionsExact && affordable > standing.Positions {
+		view, measured, err := t.status(ctx, t.target, 2*affordable)
+		if t.counted = t.total(); err == nil {
+			standing, err = view.Result, t.keep(ctx, measured)
+		}
+		if err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
+	return t.store.Update(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+		t.mark(tx, standing)
+		if standing.Plies < last.Plies || standing.BestPossible() {
+			t.releaseReviews(tx)
+		}
+		return nil
+	})
+}
