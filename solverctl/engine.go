@@ -115,5 +115,6 @@ func (r *run) learnAdvice(n *node, given advice.Advice) {
 	n.work.option(move).Advised = true
 	n.consultation.advised, n.reconsider = move, true
 	// At the upper level the engine ends lines sooner than the prover can, so its move is followed at once.
-	n.work.Split = n.work.Split || r.level == Upper
+	// A claim is not: it closes the position as it is, and if it is false the prover must be free to try every move.
+	n.work.Split = n.work.Split || r.level == Upper && given.Claim == nil
 }

@@ -55,7 +55,7 @@ func (w *Workbench) proofGate(ctx context.Context, line board.Line, winner board
 
 // mateLineGate stores as claimed an engine's mate whose line has been replayed, unless a short search settles it.
 func (s *search) mateLineGate(ctx context.Context, claim db.Win, engine string) error {
-	if settled, err := s.testClaim(ctx, claim, claimTestBudget); settled || err != nil || ctx.Err() != nil {
+	if settled, err := s.testClaim(ctx, claim, s.budget); settled || err != nil || ctx.Err() != nil {
 		return err
 	}
 	claim.Trust, claim.Gate, claim.Haste = db.Claimed, db.MateLineGate, claim.Quiet

@@ -30,8 +30,6 @@ func paceFor(wanted enginepool.Nodes) pace {
 const (
 	// ownShare keeps one part in so many of a split position's effort for the prover to weigh all its moves again.
 	ownShare = 8
-	// claimTestBudget is for each of the searches that try to refute an engine's mate.
-	claimTestBudget enginepool.Nodes = 50_000
 	// deepestStep is the last step of a request that searches the position itself.
 	deepestStep = 3
 )

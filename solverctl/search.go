@@ -82,6 +82,8 @@ func (r *run) launch(ctx context.Context, s *search) {
 		case proving:
 			s.answer, s.err = s.ask(ctx, enginepool.Question{Moves: s.moves, Exhaustive: s.exhaustive, Budget: s.budget})
 		case consulting:
+			// This is for each of the short searches that try to refute a mate at the gate.
+			s.budget = enginepool.Nodes(r.pace.firstSlice)
 			s.err = s.consultEngine(ctx)
 		case testingClaim:
 			_, s.err = s.testClaim(ctx, s.claim, enginepool.Nodes(r.pace.slice))
