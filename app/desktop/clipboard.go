@@ -55,7 +55,7 @@ func readPasted(text string, current board.Line) (board.Line, error) {
 			return game.MainLine(), nil
 		}
 		return board.Line{}, pgn.ErrNotPGN
-	case strings.Count(text, "/") > 1:
+	case strings.Contains(strings.Fields(text)[0], "/"):
 		start, err := board.ParseFEN(variant, text)
 		return board.Line{Start: start}, err
 	}

@@ -26,6 +26,11 @@ func prefix(line board.Line, plies int) board.Line {
 	return board.Line{Start: line.Start, Moves: line.Moves[:plies:plies]}
 }
 
+// suffix is what is left of a line after its first plies.
+func suffix(line board.Line, plies int) board.Line {
+	return board.Line{Start: prefix(line, plies).End(), Moves: line.Moves[plies:]}
+}
+
 func startsWith(line, start board.Line) bool {
 	return line.Start == start.Start && len(line.Moves) >= len(start.Moves) && slices.Equal(line.Moves[:len(start.Moves)], start.Moves)
 }

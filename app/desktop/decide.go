@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -171,5 +170,5 @@ func lineTail(line board.Line) string {
 	if from <= 0 {
 		return lineText(line)
 	}
-	return "… " + board.Line{Start: prefix(line, from).End(), Moves: slices.Clone(line.Moves[from:])}.String()
+	return "… " + suffix(line, from).String()
 }

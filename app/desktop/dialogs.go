@@ -123,4 +123,3 @@ func remedy(err error) string {
 func (w *window) popUp(at fyne.Position, items ...*fyne.MenuItem) {
 	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), w.frame.Canvas(), at)
 }
-

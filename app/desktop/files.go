@@ -56,6 +56,7 @@ func (w *window) open(path string) {
 	}
 	w.opener.busy, w.opener.wanted = true, path
 	old, means := w.session, w.settings.means(w.options)
+	means.TableDamaged = func(err error) { w.post(func() { w.tables.damaged(err) }) }
 	w.opener.work.Go(func() {
 		opened, solutions, err := openSession(path, means, w.post)
 		if err == nil {
@@ -101,6 +102,7 @@ func (w *window) adopt(opened *session, solutions []solverctl.Summary) {
 	w.frame.SetTitle(filepath.Base(opened.path) + " – Lastpiece")
 	w.tabs.restart(sameFile)
 	w.runs.restart(sameFile)
+	w.tables.restart()
 
 	switch saved, found := cursorAt(w.settings.Place, solutions); {
 	case sameFile:

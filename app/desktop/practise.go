@@ -169,6 +169,7 @@ func (p *practicePanel) showMove() {
 func (p *practicePanel) miss(arrow boardview.Arrow) {
 	p.round.missed, p.round.arrows = true, []boardview.Arrow{arrow}
 	p.w.settings.Missed.Record(p.w.cursor.played(), p.from.ply)
+	p.w.keepSettings()
 	p.w.board.showArrows()
 }
 

@@ -173,4 +173,5 @@ func (w *window) applySettings(next settings) {
 	if !reflect.DeepEqual(old.means(w.options), next.means(w.options)) {
 		w.open(cmp.Or(w.session.path, w.opener.wanted))
 	}
+	w.tables.steer()
 }

@@ -47,6 +47,11 @@ func Run(ctx context.Context, options Options) (err error) {
 		Migrations: map[string]bool{"fyneDo": true},
 	})
 	program := app.NewWithID(appID)
+	// Fyne 2.7 can hang for good on quitting, when it queues this hook as it closes its queue. The hook only saves
+	// Fyne's preferences, which we do not use.
+	if lifecycle, ok := program.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); ok {
+		lifecycle.SetOnStoppedHookExecuted(nil)
+	}
 	w := newWindow(program, options, (&mailbox{deliver: fyne.Do}).post)
 	program.Lifecycle().SetOnStarted(func() {
 		w.start()

@@ -35,7 +35,7 @@ func newStatusBar(w *window) *statusBar {
 		action: &widget.Button{Importance: widget.HighImportance},
 	}
 	s.action.Hide()
-	right := container.NewHBox(strut(0, 30), s.action)
+	right := container.NewHBox(strut(0, 32), s.action, w.tables.content)
 	s.content = container.NewBorder(nil, nil, nil, right, container.New(halves{0.45}, s.run, s.notice))
 	s.showRun()
 	return s

@@ -14,6 +14,7 @@ type tabs struct {
 	tree      *treePanel
 	review    *reviewPanel
 	analysis  *analysisPanel
+	length    *lengthPanel
 	progress  *progressPanel
 	decisions *decisionsPanel
 	log       *logPanel
@@ -22,9 +23,9 @@ type tabs struct {
 func newTabs(w *window) *tabs {
 	t := &tabs{
 		w: w, tree: newTreePanel(w), review: newReviewPanel(w), analysis: newAnalysisPanel(w),
-		progress: newProgressPanel(w), decisions: newDecisionsPanel(w), log: newLogPanel(w),
+		length: newLengthPanel(w), progress: newProgressPanel(w), decisions: newDecisionsPanel(w), log: newLogPanel(w),
 	}
-	t.content = container.NewAppTabs(t.tree.tab, t.review.tab, t.analysis.tab, t.progress.tab, t.decisions.tab, t.log.tab)
+	t.content = container.NewAppTabs(t.tree.tab, t.review.tab, t.analysis.tab, t.length.tab, t.progress.tab, t.decisions.tab, t.log.tab)
 	t.content.OnSelected = func(*container.TabItem) {
 		t.reload()
 		t.follow()
@@ -41,6 +42,7 @@ func (t *tabs) showing(tab *container.TabItem) bool {
 func (t *tabs) reload() {
 	t.tree.reload()
 	t.review.reload()
+	t.length.reload()
 	t.progress.reload()
 	t.decisions.reload()
 	t.log.show()
@@ -51,6 +53,7 @@ func (t *tabs) follow() {
 	t.tree.follow()
 	t.review.follow()
 	t.analysis.follow()
+	t.length.follow()
 }
 
 // restart follows a change of session.

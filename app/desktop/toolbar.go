@@ -28,14 +28,14 @@ func newToolbar(w *window) *toolbar {
 		solve:    widget.NewButtonWithIcon("Solve", theme.MediaPlayIcon(), w.solve),
 		pause:    widget.NewButtonWithIcon("", theme.MediaPauseIcon(), w.runs.togglePause),
 		stop:     widget.NewButtonWithIcon("Stop", theme.MediaStopIcon(), w.runs.stop),
-		shorten:  widget.NewButtonWithIcon("Shorten", style.Shorten, nil),
+		shorten:  widget.NewButtonWithIcon("Shorten", style.Shorten, w.shorten),
 		verify:   widget.NewButtonWithIcon("Verify", theme.ConfirmIcon(), w.verify),
 		export:   widget.NewButtonWithIcon("Export", theme.UploadIcon(), w.showExport),
 		practise: widget.NewButtonWithIcon("Practise", theme.MediaReplayIcon(), func() { w.practice.toggle() }),
 		headline: sheet.NewStrip(theme.SizeNameSubHeadingText, fyne.TextAlignTrailing),
 	}
 	t.solve.Importance = widget.HighImportance
-	buttons := container.NewHBox(t.solve, t.pause, t.stop, widget.NewSeparator(), t.verify, t.export, t.practise)
+	buttons := container.NewHBox(t.solve, t.pause, t.stop, strut(8, 0), t.shorten, t.verify, t.export, t.practise)
 	t.content = container.NewPadded(container.NewBorder(nil, nil, buttons, nil, t.headline))
 	return t
 }
@@ -44,18 +44,14 @@ func (t *toolbar) show() {
 	w := t.w
 	summary, inSolution := w.summary()
 	result := summary.Result
-	view, known := w.view()
-	if !inSolution && !known && !w.sight.overdue && w.session.bench != nil {
-		return
-	}
 	if !inSolution {
-		result = view.Result
+		result = w.sight.view.Result
 	}
 	provenHere := result.State == solverctl.Proven || w.sight.view.State == solverctl.Proven
-	enable(t.solve, w.session.bench != nil && (!inSolution || !w.runs.isSolving(summary.Name)))
+	enable(t.solve, w.session.bench != nil && (!inSolution || !w.runs.isDoing(solving, summary.Name)))
 	enable(t.pause, w.runs.busy())
 	enable(t.stop, w.runs.busy())
-	enable(t.shorten, result.State == solverctl.Proven && !result.BestPossible())
+	enable(t.shorten, inSolution && result.State.Closed() && !result.BestPossible() && !w.runs.isDoing(shortening, summary.Name))
 	enable(t.verify, provenHere)
 	enable(t.export, provenHere)
 	enable(t.practise, provenHere || w.practice.active())
@@ -77,4 +73,3 @@ func (t *toolbar) show() {
 		sheet.Cell{Text: summary.Name, Bold: true}, plain(verdictText(result, summary.Winner, headline)),
 		stateCell(result), muted(joined(boundsText(result, headline), replies)))
 }
-

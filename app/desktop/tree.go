@@ -100,7 +100,7 @@ func (p *treePanel) show(played board.Line) {
 	}
 	rows := make([]sheet.Row, len(p.branches))
 	for i, b := range p.branches {
-		name := plain(board.Line{Start: prefix(b.line, b.from).End(), Moves: b.line.Moves[b.from:]}.String())
+		name := plain(suffix(b.line, b.from).String())
 		if b.aside {
 			name = muted(name.Text + " (off the solution)")
 		}

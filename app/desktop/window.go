@@ -37,6 +37,7 @@ type window struct {
 	tabs      *tabs
 	practice  *practicePanel
 	status    *statusBar
+	tables    *tableBuilder
 	// study holds what practice hides.
 	study fyne.CanvasObject
 	// dismiss closes the dialogs that are open, the latest last.
@@ -49,7 +50,7 @@ func newWindow(app fyne.App, options Options, post func(func())) *window {
 	w.applyLook()
 	w.frame = app.NewWindow("Lastpiece")
 	w.cursor = cursor{line: board.Line{Start: board.Start(board.Antichess)}}
-	w.runs = &runner{w: w}
+	w.runs, w.tables = &runner{w: w}, newTableBuilder(w)
 
 	w.toolbar, w.status = newToolbar(w), newStatusBar(w)
 	w.solutions, w.board = newSolutionsPanel(w), newBoardPanel(w)
@@ -92,7 +93,7 @@ func (w *window) quit() {
 // close stops all work, and saves the settings.
 func (w *window) close() error {
 	w.opener.abandon()
-	return errors.Join(w.saveSettings(), w.session.close())
+	return errors.Join(w.session.close(), w.saveSettings())
 }
 
 func (w *window) saveSettings() error {

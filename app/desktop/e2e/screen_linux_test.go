@@ -1,0 +1,128 @@
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"image/color"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// A screen is an X server that keeps its pixels in a file.
+type screen struct {
+	t       *testing.T
+	display string
+	file    string
+}
+
+func need(t *testing.T, program string) {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "true" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skipf("%s is not installed", program)
+	}
+}
+
+func newScreen(t *testing.T) *screen {
+	t.Helper()
+	need(t, "Xvfb")
+	need(t, "xdotool")
+	folder := t.TempDir()
+	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir", folder,
+		"-nolisten", "tcp", "-noreset", "-nocursor")
+	server.Cancel = func() error { return server.Process.Signal(syscall.SIGTERM) }
+	output, err := server.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() }) // it ends by our signal
+	number, err := bufio.NewReader(output).ReadString('\n')
+	if err != nil {
+		t.Fatal("Xvfb did not start: ", err)
+	}
+	return &screen{t, ":" + strings.TrimSpace(number), filepath.Join(folder, "Xvfb_screen0")}
+}
+
+func (s *screen) try(arguments ...string) (string, error) {
+	command := exec.CommandContext(s.t.Context(), "xdotool", arguments...)
+	command.Env = append(os.Environ(), "DISPLAY="+s.display)
+	output, err := command.CombinedOutput()
+	return strings.TrimSpace(string(output)), err
+}
+
+func (s *screen) do(arguments ...string) {
+	s.t.Helper()
+	if output, err := s.try(arguments...); err != nil {
+		s.t.Fatalf("xdotool %v: %v: %s", arguments, err, output)
+	}
+}
+
+func (s *screen) press(keys ...string) { s.do(append([]string{"key", "--delay", "30"}, keys...)...) }
+
+func (s *screen) write(text string) { s.do("type", "--delay", "5", "--", text) }
+
+func (s *screen) point(at image.Point) { s.do("mousemove", fmt.Sprint(at.X), fmt.Sprint(at.Y)) }
+
+func (s *screen) click(at image.Point) {
+	s.point(at)
+	s.do("click", "1")
+}
+
+// picture reads the server's file, which is in the format of xwd.
+func (s *screen) picture() *image.RGBA {
+	s.t.Helper()
+	dump, err := os.ReadFile(s.file)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	const headerSize, width, height, lineSize, colors, colorSize = 0, 4, 5, 12, 19, 12
+	field := func(index int) int { return int(binary.BigEndian.Uint32(dump[4*index:])) }
+	pixels := dump[field(headerSize)+field(colors)*colorSize:]
+	picture := image.NewRGBA(image.Rect(0, 0, field(width), field(height)))
+	for y := range field(height) {
+		for x := range field(width) {
+			pixel := pixels[y*field(lineSize)+4*x:]
+			picture.SetRGBA(x, y, color.RGBA{pixel[2], pixel[1], pixel[0], 255})
+		}
+	}
+	return picture
+}
+
+// still is the screen once it has stopped changing, or after a while if it never does.
+func (s *screen) still() *image.RGBA {
+	last := s.picture()
+	for range 5 {
+		time.Sleep(time.Second)
+		next := s.picture()
+		if bytes.Equal(next.Pix, last.Pix) {
+			break
+		}
+		last = next
+	}
+	return last
+}
+
+// boardArea finds the board by the colour of its light squares, which reach all four edges. It is empty without one.
+func (s *screen) boardArea() (area image.Rectangle) {
+	picture := s.picture()
+	for y := range picture.Rect.Dy() {
+		for x := range picture.Rect.Dx() {
+			if picture.RGBAAt(x, y) == (color.RGBA{240, 217, 181, 255}) {
+				area = area.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	return area
+}

@@ -1,0 +1,82 @@
+package e2e
+
+import (
+	"flag"
+	"image"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"lastpiece/solverctl"
+)
+
+var images = flag.String("images", "", "write the documentation's screenshots into this `folder`, named from the project's root")
+
+// Places in a window of 1280x720.
+var (
+	lastSolution = image.Pt(90, 230)
+	analysisTab  = image.Pt(874, 366)
+	lengthTab    = image.Pt(940, 366)
+	engineToggle = image.Pt(780, 402)
+	proverToggle = image.Pt(780, 553)
+	nowhere      = image.Pt(700, 12)
+)
+
+func (p *program) shoot(name string) {
+	p.point(nowhere)
+	folder := *images
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join("..", "..", "..", folder)
+	}
+	p.save(filepath.Join(folder, name+".png"), p.still())
+}
+
+func TestScreenshots(t *testing.T) {
+	if *images == "" {
+		t.Skip("no -images folder was given")
+	}
+	t.Run("first launch", func(t *testing.T) {
+		p := install(t, "theme = 'dark'\n")
+		p.launch()
+		p.until("the last opening has been shortened", func() bool { return p.summary("1.e3 g6").Spent > 3*time.Second })
+		p.click(lastSolution)
+		target := solverctl.TargetOf(p.summary("1.e3 g6").Solution)
+		// Stop where the defender first has a real choice.
+		for view := p.look(target); len(view.Rows) > 0 && (view.Move != 0 || len(view.Rows) < 4); view = p.look(target) {
+			target = target.Then(view.Rows[0].Move)
+			p.press("Right")
+		}
+		p.shoot("window")
+		p.press("ctrl+e")
+		p.write("1-e3-g6.pgn")
+		p.shoot("export")
+		p.press("Escape", "Home", "p")
+		p.shoot("practice")
+	})
+	t.Run("a hard opening", func(t *testing.T) {
+		p := install(t, "theme = 'light'\nwelcomed = true\npatience = 1000000\n")
+		p.launch()
+		p.newSolution("1. e3 b6")
+		p.until("positions wait for review", func() bool {
+			reviews, err := p.store.Reviews(t.Context())
+			p.check(err)
+			return len(reviews) >= 2
+		})
+		p.press("F7")
+		p.still()
+		p.press("r")
+		p.shoot("review")
+		p.click(analysisTab)
+		p.click(engineToggle)
+		p.click(proverToggle)
+		p.shoot("analysis")
+	})
+	t.Run("shortening", func(t *testing.T) {
+		p := install(t, "theme = 'light'\nwelcomed = true\n")
+		p.launch()
+		p.newSolution("1. e3 Na6")
+		p.until("it is proven", func() bool { return p.summary("1.e3 Na6").Result.State == solverctl.Proven })
+		p.click(lengthTab)
+		p.shoot("shorten")
+	})
+}

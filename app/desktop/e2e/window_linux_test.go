@@ -1,0 +1,82 @@
+package e2e
+
+import (
+	"image/color"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"lastpiece/board"
+	"lastpiece/internal/shareddata"
+	"lastpiece/solverctl"
+)
+
+// untilPlayed waits until the board marks a move as the last one.
+func (p *program) untilPlayed(move board.Move) {
+	p.t.Helper()
+	isMarked := func(c color.RGBA) bool { return int(c.G)+8 > int(c.R) && c.G > 150 && c.B < 120 }
+	p.until("the board shows "+move.String(), func() bool {
+		picture, offset := p.picture(), p.board.Dx()/16-6
+		from, to := p.square(move.From()), p.square(move.To())
+		return isMarked(picture.RGBAAt(from.X-offset, from.Y-offset)) && isMarked(picture.RGBAAt(to.X-offset, to.Y-offset))
+	})
+}
+
+func TestSolveWalkOverrideUndoPractiseExportRestart(t *testing.T) {
+	p := install(t, "welcomed = true\nshorten_after_solving = false\n")
+	p.launch("--threads", "1", "--engine", "none")
+
+	p.newSolution("1. e3 d5")
+	p.until("it is proven", func() bool { return p.summary("1.e3 d5").Result.State == solverctl.Proven })
+	summary := p.summary("1.e3 d5")
+	root := solverctl.TargetOf(summary.Solution)
+	p.untilPlayed(root.Line.Moves[1])
+
+	// Walk: the winner's move with the mouse, and the defence with a key.
+	afterMove := root.Then(summary.Result.Move)
+	defence := p.look(afterMove).Rows[0].Move
+	p.clickMove(summary.Result.Move)
+	p.untilPlayed(summary.Result.Move)
+	p.press("Right")
+	p.untilPlayed(defence)
+
+	here := afterMove.Then(defence)
+	rows := p.look(here).Rows
+	other := rows[len(rows)-1].Move
+	p.press("v")
+	p.dragMove(other)
+	p.until("the override is stored", func() bool { return len(p.decisions()) == 1 })
+	if got := p.decisions()[0]; got.Action != solverctl.Override || got.Move != other || got.Line.UCI() != here.Line.UCI() {
+		t.Fatalf("stored %s %s after %s, want an override %s after %s", got.Action, got.Move, got.Line, other, here.Line)
+	}
+	p.press("ctrl+z")
+	p.until("it is undone", func() bool { return p.decisions()[0].Undone })
+	p.press("F8", "Home")
+	p.untilPlayed(root.Line.Moves[1])
+
+	// Practice answers the right move with a defence, and counts asking for the next one as a miss.
+	p.press("p")
+	p.clickMove(p.look(root).Move)
+	p.until("the miss is saved", func() bool {
+		p.press("space")
+		settings, err := os.ReadFile(p.data("window.toml"))
+		return err == nil && strings.Contains(string(settings), `"antichess `)
+	})
+	p.press("Escape", "Home", "Right")
+	p.untilPlayed(p.look(root).Move)
+
+	study := filepath.Join(p.home, "study.pgn")
+	p.press("ctrl+e")
+	p.write(study + "\n")
+	p.until("the study is saved", func() bool { _, err := os.Stat(study); return err == nil })
+	p.quit()
+
+	p.launch("--threads", "1", "--engine", "none")
+	p.untilPlayed(p.look(root).Move)
+	p.quit()
+
+	if verdict := shareddata.RefereeStudy(t, study); !verdict.OK || verdict.Moves < int(summary.Result.Plies) {
+		t.Errorf("the referee says %+v", verdict)
+	}
+}

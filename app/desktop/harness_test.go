@@ -1,0 +1,217 @@
+package desktop
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
+
+	"lastpiece/app/desktop/sheet"
+	"lastpiece/board"
+	"lastpiece/solverctl"
+)
+
+// patience only ends a test that hangs. No test asserts on speed.
+const patience = time.Minute
+
+// A user works a window on Fyne's test driver, over a real database and the real prover.
+// The test's goroutine stands in for Fyne's.
+type user struct {
+	*window
+	t    testing.TB
+	news chan func()
+}
+
+// launch opens a window on a data folder, as it would be opened a second time: with no welcome.
+func launch(t testing.TB, folder string, adjust ...func(*settings)) *user {
+	t.Helper()
+	return launchWith(t, Options{defaultDatabase: filepath.Join(folder, "solutions.db")}, append([]func(*settings){func(s *settings) {
+		s.Welcomed, s.ShortenAfter = true, false
+	}}, adjust...)...)
+}
+
+func launchWith(t testing.TB, options Options, adjust ...func(*settings)) *user {
+	t.Helper()
+	options.Threads, options.Memory = 1, 64<<20
+	u := &user{t: t, news: make(chan func(), 1)}
+	u.window = newWindow(test.NewApp(), options, (&mailbox{deliver: func(batch func()) { u.news <- batch }}).post)
+	for _, change := range adjust {
+		change(&u.settings)
+	}
+	t.Cleanup(func() {
+		u.opener.abandon()
+		if err := u.session.close(); err != nil {
+			t.Error(err)
+		}
+	})
+	u.start()
+	u.until("the file is open", func() bool { return !u.opener.busy })
+	return u
+}
+
+func (u *user) restart() *user {
+	u.t.Helper()
+	if err := u.close(); err != nil {
+		u.t.Fatal(err)
+	}
+	return launchWith(u.t, u.options)
+}
+
+// until lets the window hear from the background until something holds.
+func (u *user) until(what string, holds func() bool) {
+	u.t.Helper()
+	deadline := time.After(patience)
+	for !holds() {
+		select {
+		case batch := <-u.news:
+			batch()
+		case <-deadline:
+			u.t.Fatalf("gave up waiting until %s\nboard: %s\nverdict: %s\nnotice: %s\ndialog: %s",
+				what, u.cursor.played(), u.verdict.result, u.status.notice, u.dialogText())
+		}
+	}
+}
+
+// settle waits until the panels show the board's position.
+func (u *user) settle() {
+	u.t.Helper()
+	u.until("the panels are up to date", func() bool {
+		_, known := u.view()
+		return known && len(u.sight.waiting) == 0 && u.sight.views.running == nil &&
+			u.tabs.tree.feed.running == nil && u.solutions.feed.running == nil
+	})
+}
+
+func (u *user) press(keys ...fyne.KeyName) {
+	for _, key := range keys {
+		u.frame.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: key})
+	}
+}
+
+func (u *user) pasteText(text string) {
+	u.app.Clipboard().SetContent(text)
+	u.paste()
+}
+
+// solved pastes a position, and solves it for the side to move.
+func (u *user) solved(text string) {
+	u.t.Helper()
+	u.pasteText(text)
+	test.Tap(u.toolbar.solve)
+	u.until("it is proven", func() bool {
+		summary, _ := u.summary()
+		return summary.Result.State == solverctl.Proven && !u.runs.busy()
+	})
+	u.settle()
+}
+
+// move plays on the board with two clicks.
+func (u *user) move(text string) {
+	u.t.Helper()
+	position := u.cursor.position()
+	move, err := position.ParseMove(text)
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	for _, square := range []board.Square{move.From(), move.To()} {
+		event := leftButton(u.board.view.Centre(square))
+		u.board.view.MouseDown(event)
+		u.board.view.MouseUp(event)
+	}
+}
+
+func leftButton(at fyne.Position) *desktop.MouseEvent {
+	return &desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: at}, Button: desktop.MouseButtonPrimary}
+}
+
+func (u *user) wantLine(want string) {
+	u.t.Helper()
+	u.settle()
+	if got := u.cursor.played().String(); got != want {
+		u.t.Fatalf("the board is after %q, want %q", got, want)
+	}
+}
+
+// inDialog lists the objects of a type in the top dialog.
+func inDialog[T fyne.CanvasObject](u *user) (found []T) {
+	if top := u.frame.Canvas().Overlays().Top(); top != nil {
+		for _, object := range test.LaidOutObjects(top) {
+			if match, ok := object.(T); ok && object.Visible() {
+				found = append(found, match)
+			}
+		}
+	}
+	return found
+}
+
+func (u *user) dialogText() string {
+	var texts []string
+	for _, label := range inDialog[*widget.Label](u) {
+		texts = append(texts, label.Text)
+	}
+	return strings.Join(texts, "\n")
+}
+
+func (u *user) untilDialogSays(text string) {
+	u.t.Helper()
+	u.until("a dialog says "+text, func() bool { return strings.Contains(u.dialogText(), text) })
+}
+
+func (u *user) untilNotice(text string) {
+	u.t.Helper()
+	u.until("a notice says "+text, func() bool { return strings.Contains(u.status.notice.String(), text) })
+}
+
+// fill types into the dialog's first fields.
+func (u *user) fill(texts ...string) {
+	fields := inDialog[*field](u)
+	for i, text := range texts {
+		fields[i].SetText(text)
+	}
+}
+
+func (u *user) pick(option string) {
+	for _, radio := range inDialog[*widget.RadioGroup](u) {
+		if slices.Contains(radio.Options, option) {
+			radio.SetSelected(option)
+		}
+	}
+}
+
+func (u *user) confirm(label string) {
+	u.t.Helper()
+	for _, button := range inDialog[*widget.Button](u) {
+		if button.Text == label && !button.Disabled() {
+			test.Tap(button)
+			return
+		}
+	}
+	u.t.Fatalf("no button %q in the dialog that says: %s", label, u.dialogText())
+}
+
+func rowText(row sheet.Row) string {
+	var texts []string
+	for _, cell := range row.Cells {
+		texts = append(texts, cell.Text)
+	}
+	return oneLine(strings.Join(texts, " "))
+}
+
+func sheetText(s *sheet.Sheet) string {
+	var lines []string
+	for _, row := range s.Rows() {
+		lines = append(lines, rowText(row))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (u *user) untilSheetHas(s *sheet.Sheet, text string) {
+	u.t.Helper()
+	u.until("a table has "+text, func() bool { return strings.Contains(sheetText(s), text) })
+}

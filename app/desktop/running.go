@@ -1,0 +1,136 @@
+package desktop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"lastpiece/board"
+	"lastpiece/solverctl"
+)
+
+// noticeAfter is how long a run must last for the user to have turned to something else.
+const noticeAfter = 10 * time.Second
+
+// work is the query that carries a job out.
+func (r *runner) work(this *run) query[ending] {
+	s, j, turn := r.w.session, this.job, r.turn(this.job)
+	options := solverctl.SolveOptions{Patience: r.w.settings.Patience, Watcher: solverctl.Watcher{
+		Progress: func(progress solverctl.Progress) { s.tell(func() { r.hear(progress) }) },
+		Log:      func(event solverctl.Event) { s.tell(func() { r.note(j, event) }) },
+	}}
+	if r.w.settings.UpperLevel {
+		options.Level = solverctl.Upper
+	}
+	return func(ctx context.Context, bench *solverctl.Workbench) (end ending, err error) {
+		if turn > 0 {
+			var cancel func()
+			ctx, cancel = context.WithTimeout(ctx, turn)
+			defer cancel()
+		}
+		switch j.kind {
+		case answering:
+			err = bench.AnswerRequests(ctx, options)
+		case solving:
+			end.Result, err = bench.Solve(ctx, j.target, options)
+		case shortening:
+			end.Shortening, err = bench.Shorten(ctx, j.target, solverctl.ShortenOptions{
+				Objective: j.objective, MaxPlies: j.maxPlies, Watcher: options.Watcher, Patience: options.Patience,
+			})
+		}
+		end.outOfTime = errors.Is(ctx.Err(), context.DeadlineExceeded)
+		return end, err
+	}
+}
+
+// An ending is how a run ended. Only shortening fills in more than the result.
+type ending struct {
+	solverctl.Shortening
+	outOfTime bool
+}
+
+// shorteningTurn lets several solutions share the processor, since shortening one may never end.
+const shorteningTurn = time.Minute
+
+// turn is how long a job may run, or zero for as long as it takes.
+func (r *runner) turn(j job) time.Duration {
+	switch {
+	case j.kind != shortening:
+		return 0
+	case j.unasked:
+		return welcomeShortening
+	case len(r.queue) > 0:
+		return shorteningTurn
+	default:
+		return 0
+	}
+}
+
+func (r *runner) hear(progress solverctl.Progress) {
+	r.progress = progress
+	r.w.tabs.progress.hear(progress)
+	r.w.status.showRun()
+}
+
+func (r *runner) note(j job, event solverctl.Event) {
+	if event.Line.Start == (board.Position{}) {
+		event.Line = j.target.Line
+	}
+	r.w.tabs.log.add(j.at(event.Line), event)
+	switch event.Kind {
+	case solverctl.NeedsReview:
+		r.w.status.offer("A position needs review: "+lineTail(event.Line), "Show", func() { r.w.tabs.review.visit(j.at(event.Line)) })
+		if r.w.tabs.review.waiting() == 0 && !j.unasked {
+			r.w.app.SendNotification(fyne.NewNotification(j.subject()+" needs a person", sentence(event.Text)))
+		}
+	case solverctl.Warning:
+		r.w.status.warn(sentence(event.Text))
+	case solverctl.Detail:
+	}
+}
+
+func (r *runner) finish(this *run, end ending, err error) {
+	r.current = nil
+	switch {
+	case err != nil && !errors.Is(err, context.Canceled) && !end.outOfTime:
+		r.queue, r.paused = nil, false
+		r.w.fail(string(this.kind)+" "+this.subject()+" failed", err)
+	case this.resumes && r.paused:
+		r.queue = slices.Insert(r.queue, 0, this.job)
+	case this.resumes || end.outOfTime && !this.unasked:
+		r.enqueue(this.job)
+	case this.kind == shortening && end.State == solverctl.Proven:
+		r.announce(this, cmp.Or(end.Solution, this.subject()), gainText(this.target.Line.End(), end.Shortening))
+	case this.interrupted:
+		r.w.tabs.log.note(this.target, "Stopped")
+		r.w.status.say("Stopped. The work so far is saved, and goes on when you start it again.")
+	case this.kind != answering:
+		r.conclude(this, end.Result)
+	}
+	r.advance()
+	r.w.reload()
+}
+
+// conclude reports a solve, and lets it flow into shortening.
+func (r *runner) conclude(this *run, result solverctl.Result) {
+	headline := fromStart(this.target.Line.End())
+	r.announce(this, this.subject(), joined(verdictText(result, this.target.Winner, headline), stateCell(result).Text, boundsText(result, headline)))
+	if r.w.settings.ShortenAfter && result.State == solverctl.Proven && !result.BestPossible() {
+		r.enqueue(job{kind: shortening, target: this.target, unasked: this.unasked})
+	}
+}
+
+func (r *runner) announce(this *run, subject, outcome string) {
+	r.w.tabs.log.note(this.target, outcome)
+	if this.unasked {
+		return
+	}
+	r.w.status.say(subject + ": " + outcome)
+	if !this.interrupted && r.progress.Elapsed > noticeAfter {
+		r.w.app.SendNotification(fyne.NewNotification(subject, outcome))
+	}
+}

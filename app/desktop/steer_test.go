@@ -1,0 +1,148 @@
+package desktop
+
+import (
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"lastpiece/solverctl"
+)
+
+// stuck starts on a position that no test's budget can settle, and waits until it needs a person.
+func stuck(t *testing.T) *user {
+	t.Helper()
+	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = 1 << 14 })
+	u.pasteText("1. e3 b6")
+	u.press(fyne.KeyF5)
+	u.until("a position needs review", func() bool { return u.tabs.review.waiting() > 0 })
+	u.press(fyne.KeyF7)
+	u.until("the run has paused", func() bool { return u.runs.current == nil && u.tabs.review.queueFeed.running == nil })
+	return u
+}
+
+func TestOverrideAStuckPositionUndoItAndRestart(t *testing.T) {
+	u := stuck(t)
+	if !strings.HasPrefix(u.tabs.review.tab.Text, "Review (") {
+		t.Errorf("the tab is called %q", u.tabs.review.tab.Text)
+	}
+	u.press(fyne.KeyR)
+	u.until("the candidates are there", func() bool { return u.tabs.review.current() && len(u.tabs.review.here.Candidates) > 0 })
+	candidates := u.tabs.review.here.Candidates
+	choice := candidates[min(1, len(candidates)-1)].SAN
+
+	test.Tap(u.tabs.review.override)
+	u.move(choice)
+	u.untilNotice("Recorded: override " + choice)
+	if u.runs.paused || !u.runs.busy() {
+		t.Error("the override did not set the solve going")
+	}
+	u.runs.stop()
+	u.press(fyne.KeyLeft)
+	u.untilSheetHas(u.moves.sheet, "override")
+
+	u.undoHere()
+	u.until("the override is gone", func() bool { return !strings.Contains(sheetText(u.moves.sheet), "override") })
+
+	u = u.restart()
+	u.tabs.content.Select(u.tabs.decisions.tab)
+	u.untilSheetHas(u.tabs.decisions.sheet, "undone: override "+choice)
+}
+
+func TestSkipNoteAndRequest(t *testing.T) {
+	u := launch(t, t.TempDir())
+	u.pasteText("1. e3 b6")
+	u.create(u.cursor.target(), false)
+	u.until("the solution is there", u.hasSolution)
+
+	u.showSkip()
+	u.fill("soon")
+	u.confirm("Skip")
+	u.untilDialogSays("Give a number of moves")
+	u.fill("#40")
+	u.confirm("Skip")
+	u.until("the headline is provisional", func() bool { return strings.Contains(u.toolbar.headline.String(), "#41? provisional") })
+	test.Tap(u.status.action)
+	u.until("the skip is undone", func() bool { return !strings.Contains(u.toolbar.headline.String(), "provisional") })
+
+	u.settle()
+	u.press(fyne.KeyN)
+	u.fill("Try a4 here")
+	u.confirm("Save")
+	u.until("the note shows", func() bool { return u.verdict.note.Visible() && u.verdict.note.Text == "Try a4 here" })
+	u.move("a4")
+	if u.settle(); u.verdict.note.Visible() {
+		t.Error("the note shows on another position")
+	}
+
+	u.tabs.content.Select(u.tabs.progress.tab)
+	u.press(fyne.KeyA)
+	u.untilNotice("Requested: search 1 of 3")
+	u.runs.stop()
+	u.untilSheetHas(u.tabs.progress.sheet, "requested: search 1 of 3 1.e3 b6 2.a4")
+	u.until("the run has stopped", func() bool { return !u.runs.busy() })
+	u.tabs.progress.sheet.OnTap(0)
+	test.Tap(u.tabs.progress.withdraw)
+	u.until("the request is gone", func() bool { return len(u.tabs.progress.sheet.Rows()) == 0 })
+}
+
+func TestALosingOverrideIsRefutedAndTheProofStands(t *testing.T) {
+	u := launch(t, t.TempDir())
+	u.solved("8/8/8/8/8/8/1r6/R7 w - - 0 1")
+	u.move("Ra8")
+	u.settle()
+	test.Tap(u.verdict.override)
+	u.press(fyne.KeyLeft)
+	u.untilSheetHas(u.moves.sheet, "Ra8 refuted override")
+	if u.sight.view.State != solverctl.Proven {
+		t.Errorf("the position is now %s", u.sight.view.State)
+	}
+}
+
+func TestJobsQueuePauseAndStop(t *testing.T) {
+	u := launch(t, t.TempDir())
+	for _, opening := range []string{"1. e3 b6", "1. e4"} {
+		u.pasteText(opening)
+		u.press(fyne.KeyF5)
+		u.until("the solution is there", u.hasSolution)
+	}
+	if !u.runs.isRunning("1.e3 b6") || !u.runs.isQueued("1.e4") {
+		t.Fatalf("the status is %q", u.status.run)
+	}
+	test.Tap(u.toolbar.pause)
+	u.until("the run has paused", func() bool { return u.runs.current == nil })
+	if got := u.status.run.String(); got != "Paused 2 queued · saved" {
+		t.Errorf("the status is %q", got)
+	}
+	test.Tap(u.toolbar.pause)
+	if !u.runs.isRunning("1.e3 b6") {
+		t.Fatalf("after resuming, the status is %q", u.status.run)
+	}
+
+	// Deleting the running solution lets the next one have its turn.
+	u.choose(u.solutions.all[0].Solution)
+	u.deleteSolution()
+	u.untilSheetHas(u.solutions.sheet, "1.e4 #")
+	u.until("all is done", func() bool { return !u.runs.busy() })
+	if !u.toolbar.stop.Disabled() {
+		t.Error("Stop is enabled with nothing to stop")
+	}
+}
+
+func TestTheProverGivesAnOpinionThatOneClickTakes(t *testing.T) {
+	u := launch(t, t.TempDir())
+	u.pasteText(rookEnding)
+	u.create(u.cursor.target(), false)
+	u.until("the solution is there", u.hasSolution)
+	u.tabs.content.Select(u.tabs.analysis.tab)
+	u.tabs.analysis.engine.on.SetChecked(true)
+	u.tabs.analysis.prover.on.SetChecked(true)
+	u.untilSheetHas(u.tabs.analysis.prover.sheet, "win found")
+	move := u.tabs.analysis.prover.moves[0]
+	test.Tap(u.tabs.analysis.prover.override)
+	u.until("the override is proven", func() bool {
+		summary, _ := u.summary()
+		return summary.Result.State == solverctl.Proven && summary.Result.Move == move
+	})
+}
