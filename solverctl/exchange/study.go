@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -137,16 +136,18 @@ func fitChapters(ctx context.Context, tree *studyTree) ([]chapter, error) {
 	if chapters, ok := divide(tree, tree.lines); ok {
 		return chapters, nil
 	}
-	// The search needs no order among the counts that fit: it ends just below one that fails, on one that it has tried.
-	lines := sort.Search(tree.lines, func(fewer int) bool {
-		if ctx.Err() != nil {
-			return true
+	// Each try walks the whole tree, so the bisection stops within a hundredth of the best count.
+	lines, tooMany := 0, tree.lines
+	for tooMany-lines > 1+lines/100 {
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		_, ok := divide(tree, fewer+1)
-		return !ok
-	})
-	if err := ctx.Err(); err != nil {
-		return nil, err
+		middle := (lines + tooMany) / 2
+		if _, ok := divide(tree, middle); ok {
+			lines = middle
+		} else {
+			tooMany = middle
+		}
 	}
 	if lines == 0 {
 		return nil, fmt.Errorf("the longest line alone needs more than %d chapters", tree.limits.chapters)
