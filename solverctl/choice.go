@@ -41,6 +41,7 @@ func (r *run) keepOrChoose(l *ledger, n *node) (_ status, split bool) {
 	n.chosenByPerson, n.reconsider = wished != board.NoMove, false
 	if !n.expanded || move != n.move {
 		r.announceChoice(n, move)
+		r.interrupt(func(s *search) bool { return s.node == n && n.chosenByPerson })
 		r.expand(l, n, move)
 	}
 	return statusOpen, true

@@ -141,11 +141,14 @@ func assumptionsOf(decision Decision) map[board.Key]board.Plies {
 	return assumptions
 }
 
+// isSkip reports whether a win is the length that a skip assumes, which alone has no move.
+func isSkip(w db.Win) bool { return w.Move == board.NoMove }
+
 // reassume gives each position that a skip concerns the length of the latest skip in force there, or none.
 func (l *ledger) reassume(skip Decision) {
 	concerned := assumptionsOf(skip)
 	for key := range concerned {
-		l.withdraw(key, func(w db.Win) bool { return isHearsay(w) && w.Move == board.NoMove })
+		l.withdraw(key, isSkip)
 	}
 	for _, decision := range slices.Backward(l.tx.Decisions()) {
 		if decision.Undone {

@@ -75,6 +75,8 @@ func (r *run) renewGoals(l *ledger) {
 			old = slices.Delete(old, i, i+1)
 		} else {
 			g.root = newNode(g, nil, line)
+			// A person is waiting for it, so the threads are shared out afresh.
+			r.interrupt(func(*search) bool { return true })
 		}
 		r.goals = append(r.goals, g)
 	}

@@ -44,9 +44,7 @@ func (r *run) loop(ctx context.Context) (err error) {
 
 // stop ends the searches, and saves where the work stands.
 func (r *run) stop(ctx context.Context) (err error) {
-	for _, s := range r.running {
-		s.cancel()
-	}
+	r.interrupt(func(*search) bool { return true })
 	for len(r.running) > 0 {
 		err = errors.Join(err, r.learn(<-r.finished))
 	}

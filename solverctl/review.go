@@ -68,7 +68,7 @@ func (w *Workbench) Reviews(ctx context.Context) (reviews []Review, err error) {
 	return reviews, err
 }
 
-// stillMatters is false for an entry whose position, or one on the way to it, has been settled by other work since.
+// stillMatters is false for an entry whose position, or one on the way to it, has been settled or skipped since.
 func (s *scope) stillMatters(entry db.Review) bool {
 	if entry.Reason == db.ResistsShorter || entry.Reason == db.Clash {
 		return true
@@ -79,7 +79,7 @@ func (s *scope) stillMatters(entry db.Review) bool {
 			next := position.After(move)
 			return !s.isSettled(&next)
 		}
-		if s.isSettled(&position) {
+		if s.isSettled(&position) || position.Turn() == s.winner && slices.ContainsFunc(s.winsOf(position.Key()), isSkip) {
 			return false
 		}
 		if s.solution.ID == 0 || position == s.solution.Root.End() {

@@ -98,6 +98,15 @@ func (r *run) isRunning(n *node, task task) bool {
 	return slices.ContainsFunc(r.running, func(s *search) bool { return s.task == task && s.node.work == n.work })
 }
 
+// interrupt asks some of the searches to end now. Each still reports to the loop.
+func (r *run) interrupt(chosen func(*search) bool) {
+	for _, s := range r.running {
+		if chosen(s) {
+			s.cancel()
+		}
+	}
+}
+
 // retryParked doubles the allowance of the topmost parked nodes, and reports whether there were any.
 func (r *run) retryParked() (retried bool) {
 	var retry func(*node)

@@ -54,6 +54,7 @@ type findings struct {
 	proverNodes enginepool.Nodes
 	saved       int64
 	doubts      []doubt
+	interrupted bool
 	err         error
 }
 
@@ -88,6 +89,7 @@ func (r *run) launch(ctx context.Context, s *search) {
 		case testingClaim:
 			_, s.err = s.testClaim(ctx, s.claim, enginepool.Nodes(r.pace.slice))
 		}
+		s.interrupted = ctx.Err() != nil
 		r.finished <- s
 	}()
 }
@@ -163,13 +165,15 @@ func (r *run) learn(s *search) error {
 	// A search costs at least one node, so that even those that find nothing to do use up their budget.
 	n.charge(db.Nodes(max(s.proverNodes, 1)))
 	n.doubts = append(n.doubts, s.doubts...)
-	switch s.task {
-	case proving:
+	switch {
+	case s.task == proving:
 		r.learnAnswer(n, s)
-	case consulting:
+	case s.task == testingClaim:
+		n.claimTested = !s.interrupted
+	case s.interrupted:
+		n.consultation = consultation{}
+	default:
 		r.learnAdvice(n, s.advice)
-	case testingClaim:
-		n.claimTested = true
 	}
 	return nil
 }

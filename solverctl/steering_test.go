@@ -215,6 +215,29 @@ func TestAStuckPositionIsQueuedAndADecisionTakesItOut(t *testing.T) {
 	}
 }
 
+func TestAMoveThatTheClockDrawsIsQueuedAsATrap(t *testing.T) {
+	b, truth := newBench(t), oracle{}
+	root := ending(t, "8/8/8/8/4r3/8/1K6/8 b - - 0 1")
+	shortest, _ := truth.shortestWin(root.Line.End(), root.Winner, 20)
+	root = atClock(root, board.ClockLimit-shortest)
+	position := root.Line.End()
+	fresh := position.WithClock(0)
+	slow := slices.IndexFunc(position.Moves(), func(move board.Move) bool {
+		plies, won := truth.shortestWin(fresh.After(move), root.Winner, shortest+3)
+		return won && plies > shortest
+	})
+	b.decide(root, Ruling{Action: Approve, Move: position.Moves()[slow]})
+	var queued []string
+	b.prove(root, SolveOptions{Watcher: Watcher{Log: func(e Event) {
+		if e.Kind == NeedsReview {
+			queued = append(queued, e.Text)
+		}
+	}}})
+	if len(queued) == 0 || !strings.Contains(queued[0], "50-move") {
+		t.Errorf("%q", queued)
+	}
+}
+
 func TestBadDecisionsChangeNothing(t *testing.T) {
 	b, root := newBench(t), opening(t, "e4")
 	b.prove(root, SolveOptions{})

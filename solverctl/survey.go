@@ -214,12 +214,8 @@ func (r *run) abandon(tx *db.Tx, top *node) {
 
 // release stops the searches of a node, and takes it out of the review queue.
 func (r *run) release(tx *db.Tx, n *node) {
-	for _, s := range r.running {
-		if s.node == n {
-			s.cancel()
-		}
-	}
-	if n.work != nil && !n.goal.isRequest() {
+	r.interrupt(func(s *search) bool { return s.node == n })
+	if n.work != nil && n.twin == nil && !n.goal.isRequest() {
 		tx.DeleteReview(n.position.Key(), n.goal.winner)
 	}
 }
