@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"lastpiece/board"
@@ -114,25 +113,30 @@ func (s *shortener) improve(ctx context.Context, options ShortenOptions) (Result
 	return s.conclude(ctx, s.target, s.solution, began)
 }
 
-// turnTo moves the work to the solution of the same root that has the objective, which it starts if need be.
+// twin finds the solution in which to pursue an objective: the target's own if that has it, or else one beside it.
+// Pins for size are chosen for a whole solution, so that must have the target as its root.
+func (s *shortener) twin(l *ledger, objective Objective, maxPlies board.Plies) (Solution, bool) {
+	root := s.target.Line.End()
+	for i, other := range append([]Solution{s.solution}, l.tx.Solutions()...) {
+		placed := other.Root.End() == root || i == 0 && objective == ForLength
+		if placed && other.Objective == objective && other.MaxPlies == maxPlies && other.Winner == s.target.Winner {
+			return other, true
+		}
+	}
+	return Solution{}, false
+}
+
+// turnTo moves the work to the twin with the objective, which it starts if need be.
 func (s *shortener) turnTo(ctx context.Context, objective Objective, maxPlies board.Plies) error {
-	suits := func(other Solution) bool {
-		return other.Objective == objective && other.MaxPlies == maxPlies && other.Winner == s.solution.Winner
-	}
-	if suits(s.solution) {
-		return nil
-	}
 	return s.write(context.WithoutCancel(ctx), func(l *ledger) error {
-		solutions, root := l.tx.Solutions(), s.target.Line.End()
-		if i := slices.IndexFunc(solutions, func(other Solution) bool { return suits(other) && other.Root.End() == root }); i >= 0 {
-			s.solution = solutions[i]
-		} else {
-			s.solution = l.tx.AddSolution(Solution{
+		twin, found := s.twin(l, objective, maxPlies)
+		if !found {
+			twin = l.tx.AddSolution(Solution{
 				Name: l.freeName(defaultName(s.target) + ", " + describeObjective(objective, maxPlies)),
 				Root: s.target.Line, Winner: s.target.Winner, Objective: objective, MaxPlies: maxPlies,
 			})
 		}
-		s.target.Solution = s.solution.Name
+		s.solution, s.target.Solution = twin, twin.Name
 		return nil
 	})
 }
