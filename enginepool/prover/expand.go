@@ -13,7 +13,7 @@ func (w *worker) expand(f *frame, moves []board.Move, r *record) {
 		f.edges = make([]edge, len(moves), max(2*len(moves), 48))
 	}
 	f.edges, f.tried = f.edges[:len(moves)], r.tried()
-	if r.work() > 0 && w.course == nil && useRecent > 0 && w.resume(f, r) {
+	if r.work() > 0 && w.course == nil && w.resume(f, r) {
 		return
 	}
 	for i, m := range moves {
@@ -36,7 +36,7 @@ func (w *worker) resume(f *frame, r *record) bool {
 		return false
 	}
 	w.memory.Find(&f.cues, w.situation(f))
-	if work != r.work() || effort(work) >= refreshWork {
+	if work != r.work() || work >= refreshWork {
 		w.locate(f, f.tried)
 		w.refresh(f, f.tried)
 	}
@@ -92,7 +92,7 @@ func (w *worker) refresh(f *frame, moves moveSet) {
 func (w *worker) fateOf(e *edge, nodes uint64) guess.Fate {
 	switch {
 	case e.isWon():
-		return guess.Proven(effort(nodes))
+		return guess.Proven(guess.Nodes(nodes))
 	case e.isLost():
 		return guess.Refuted
 	}

@@ -101,5 +101,5 @@ func (w *worker) outcomeOf(t *tryNote) guess.Outcome {
 	} else if estimate, ok := r.estimate(t.left); ok && v.isOpen() {
 		v = estimate
 	}
-	return guess.Outcome{Inputs: t.inputs, Work: effort(max(1, r.work())), Left: [2]effort{v.proof, v.disproof}}
+	return guess.Outcome{Inputs: t.inputs, Work: guess.Nodes(max(1, r.work())), Left: [2]effort{v.proof, v.disproof}}
 }

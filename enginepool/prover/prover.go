@@ -51,7 +51,7 @@ func New(config Config) (*Prover, error) {
 	}
 	p := &Prover{table: t, endgames: config.Endgames, memory: new(guess.Memory), crowd: new(crowd), course: config.Course}
 	p.workers.New = func() any {
-		w := &worker{Prover: p, guesser: guess.Guesser{Net: guess.Trained(), Confidence: confidence}}
+		w := &worker{Prover: p, guesser: guess.Guesser{Net: guess.Trained()}}
 		w.recent.ring = make([]edge, 0, ringEdges+256)
 		if p.course != nil {
 			w.guesser.Net = p.course.Net

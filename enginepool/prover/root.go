@@ -80,4 +80,6 @@ func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate 
 }
 
 // asNodes caps an effort low enough that callers can add many up.
-func asNodes(e effort) enginepool.Nodes { return enginepool.Nodes(min(e, 1<<52)) }
+func asNodes(e effort) enginepool.Nodes {
+	return enginepool.Nodes(min(e.Nodes(), 1<<52)) * enginepool.Nodes(min(e, 1))
+}

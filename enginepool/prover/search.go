@@ -1,6 +1,9 @@
 package prover
 
-import "lastpiece/board"
+import (
+	"lastpiece/board"
+	"lastpiece/enginepool/prover/internal/guess"
+)
 
 // A limit says when a search below a position must return to its parent: the thresholds of df-pn.
 type limit struct {
@@ -53,8 +56,8 @@ func (w *worker) followForced(f *frame, m board.Move, lim limit) value {
 func (w *worker) explore(f *frame, lim limit, earlierWork uint32) value {
 	f.limit = lim
 	start, winnerMoves := w.visited, f.position.Turn() == w.Winner
-	if share := lim.proof*patience - effort(earlierWork); share < 1e15 {
-		lim.visited = min(lim.visited, start+uint64(greater(share, 0))+1)
+	if share := lim.proof.Nodes()*patience - guess.Nodes(earlierWork); share < 1e15 {
+		lim.visited = min(lim.visited, start+uint64(max(int64(share), 0))+1)
 	}
 	for {
 		var c choice
@@ -63,19 +66,19 @@ func (w *worker) explore(f *frame, lim limit, earlierWork uint32) value {
 		} else {
 			c = w.chooseDefence(f, lim)
 		}
-		work := effort(earlierWork) + effort(w.visited-start)
+		work := guess.Nodes(uint64(earlierWork) + w.visited - start)
 		if c.isOpen() {
 			// A line that swallows work without looking any dearer must still give way in the end.
-			c.proof = greater(c.proof, work/patience)
+			c.proof = greater(c.proof, (work / patience).Effort())
 		}
 		if !c.isOpen() || c.proof >= lim.proof || c.disproof >= lim.disproof || w.visited >= lim.visited || w.unwindTo < f.ply {
-			if work := w.store(f, c.value, f.edges[c.index].move, f.tried); c.isOpen() && f.ply > 0 && useRecent > 0 {
+			if work := w.store(f, c.value, f.edges[c.index].move, f.tried); c.isOpen() && f.ply > 0 {
 				w.recent.keep(f, work)
 			}
 			return c.value
 		}
 		w.unwindTo = keepGoing
-		if w.Threads > 1 && !f.shared && work+c.proof >= sharedEffort {
+		if w.Threads > 1 && !f.shared && work+c.proof.Nodes() >= sharedNodes {
 			f.shared = true
 			continue
 		}

@@ -1,6 +1,7 @@
 package prover
 
 import (
+	"lastpiece/enginepool/prover/internal/guess"
 	"os"
 	"strconv"
 )
@@ -14,13 +15,11 @@ func tune(name string, v effort) effort {
 
 var (
 	attackSlack     = tune("AS", 1.25)
+	attackStep      = tune("STEP", 1)
 	defenceSlack    = tune("DS", 2.5)
-	patience        = tune("PAT", 200)
-	sharedEffort    = tune("SH", 200)
-	attackCrowding  = tune("AC", 0.5)
+	patience        = guess.Nodes(tune("PAT", 8))
+	sharedNodes     = guess.Nodes(tune("SH", 500))
+	attackCrowding  = tune("AC", 0.25)
 	defenceCrowding = tune("DC", 1000)
-	confidence      = [2]int32{int32(tune("CONF", 10)), int32(tune("DCONF", tune("CONF", 10)))}
+	refreshWork     = uint32(tune("RW", 200))
 )
-
-var attackStep = tune("STEP", 1)
-var useRecent, refreshWork = tune("REC", 1), tune("RW", 200)

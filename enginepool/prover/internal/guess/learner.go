@@ -5,9 +5,6 @@ import (
 	"math/rand/v2"
 )
 
-// A Magnitude is log2 of an Effort: the scale on which the net guesses and learns.
-type Magnitude float32
-
 // A Lesson is a position with what some of its moves turned out to cost.
 type Lesson struct {
 	Defending bool
@@ -19,7 +16,7 @@ type Lesson struct {
 type Outcome struct {
 	Inputs MoveInputs
 	// Work is what was spent on the move, and Left what still seemed needed to prove and to refute it.
-	Work Effort
+	Work Nodes
 	Left [2]Effort
 }
 
@@ -131,19 +128,15 @@ func (l *Learner) Learn(lesson *Lesson, pace Pace) (missed Magnitude) {
 func (o *Outcome) cost(output int) Magnitude {
 	const hopeless = 26
 	if o.Left[output] == 0 {
-		return logarithm(o.Work)
+		return o.Work.magnitude()
 	}
-	work := Effort(math.Float32frombits(uint32((logarithm(o.Work)*caution + 127) * (1 << 23))))
-	return min(logarithm(o.Left[output]+work)/caution, hopeless)
+	return min((o.Left[output] + o.Work.Effort()).Nodes().magnitude(), hopeless)
 }
-
-// logarithm is the inverse of power.
-func logarithm(e Effort) Magnitude { return Magnitude(math.Float32bits(float32(e)))/(1<<23) - 127 }
 
 // slope is the derivative of a loss that is linear for a guess too low and exponential for one too high.
 func (p Pace) slope(miss Magnitude) float32 {
 	const steepest = 10
-	growth := math.Float32frombits(uint32((min(max(p.Optimism*float32(miss), -20), 20) + 127) * (1 << 23)))
+	growth := exp2(min(max(p.Optimism*float32(miss), -20), 20))
 	return min((growth-1)/(p.Optimism*math.Ln2), steepest)
 }
 

@@ -1,7 +1,6 @@
 package guess
 
 import (
-	"math"
 	"math/bits"
 	"sync/atomic"
 	"unsafe"
@@ -43,12 +42,14 @@ const (
 )
 
 // Proven is the fate of a move that was proven with that much work.
-func Proven(work Effort) Fate { return firstProven + min(magnitude(work), firstOpen-firstProven-1) }
+func Proven(work Nodes) Fate {
+	return firstProven + min(Fate(work.magnitude()), firstOpen-firstProven-1)
+}
 
 // Open is the fate of a move that was left with that much still to prove.
-func Open(proof Effort) Fate { return firstOpen + min(magnitude(proof)*2/3, Refuted-firstOpen-1) }
-
-func magnitude(e Effort) Fate { return Fate(min(math.Float32bits(float32(max(e, 1)))>>23-127, 63)) }
+func Open(proof Effort) Fate {
+	return firstOpen + min(Fate(log2(float32(proof)))*2/3, Refuted-firstOpen-1)
+}
 
 // Cues name the contexts under which a position's moves are remembered.
 type Cues [contexts]cue

@@ -7,9 +7,6 @@ import (
 	"unsafe"
 )
 
-// Effort is an amount of search, in nodes. It is a float because estimates span many orders of magnitude.
-type Effort float32
-
 // A Cost is the effort guessed for proving and for refuting the win behind a move. Both are at least 1.
 type Cost struct{ Proof, Disproof Effort }
 
@@ -22,12 +19,8 @@ const (
 	weightBits     = 10
 	outputBits     = activationBits + weightBits
 
-	// caution scales the logarithm of a guess before the search uses it. Guesses are rough, so a search that takes
-	// them at face value follows a bad one for too long; on this flatter scale, what it finds soon outweighs them.
-	caution = 10.0 / 16
-
-	// MaxMagnitude is log2 of the largest guess.
-	MaxMagnitude = 30
+	// maxMagnitude is that of the largest guess.
+	maxMagnitude = 30
 )
 
 // A Net is the learned model in small integers, so that it gives the same guesses on every machine.
@@ -68,8 +61,6 @@ func (n *Net) Bytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(n)), u
 type Guesser struct {
 	Net *Net
 	Inputs
-	// Confidence scales the guesses' logarithms, in 1/16.
-	Confidence [2]int32
 
 	scores []score
 }
@@ -85,12 +76,13 @@ func (g *Guesser) Guess() {
 // Cost is the guess for the move with that index.
 func (g *Guesser) Cost(move int) Cost {
 	s := g.scores[move]
-	return Cost{power(s[0] * g.Confidence[0] >> 4), power(s[1] * g.Confidence[1] >> 4)}
+	return Cost{effortOf(s[0]), effortOf(s[1])}
 }
 
-// power is nearly 2 to the output: a float's bits are a piecewise linear logarithm of its value.
-func power(output int32) Effort {
-	return Effort(math.Float32frombits(uint32(min(max(output, 0), MaxMagnitude<<outputBits))<<(23-outputBits) + 127<<23))
+// effortOf is Nodes.Effort of an output, without leaving the integers.
+func effortOf(output int32) Effort {
+	flattened := min(max(output, 0), maxMagnitude<<outputBits) * cautionSixteenths >> 4
+	return Effort(math.Float32frombits(uint32(flattened<<(23-outputBits) + oneBits)))
 }
 
 // evaluatePortably is the twin of the vector code, and gives the same numbers.

@@ -60,14 +60,14 @@ func TestMemoryKeepsThatAMoveWasOnceProven(t *testing.T) {
 
 func TestTheRoundedNetKnowsWhatTheLearnerLearned(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
-	g, learner := Guesser{Confidence: [2]int32{16, 16}}, NewLearner(random)
+	g, learner := Guesser{}, NewLearner(random)
 	describeRandom(random, &g.Inputs, new(Memory))
 	lesson := Lesson{g.Defending, g.Position, []Outcome{{Inputs: g.Moves[0], Work: 1000, Left: [2]Effort{0, 1e9}}}}
 	for range 3000 {
 		learner.Learn(&lesson, Pace{Rate: 0.0005, Optimism: 0.35})
 	}
 	g.Net = learner.Net()
-	if g.Guess(); g.Cost(0).Proof < 800 || g.Cost(0).Proof > 1250 {
-		t.Errorf("a proof of 1000 nodes is guessed at %v", g.Cost(0).Proof)
+	if g.Guess(); g.Cost(0).Proof.Nodes() < 800 || g.Cost(0).Proof.Nodes() > 1250 {
+		t.Errorf("a proof of 1000 nodes is guessed at %v", g.Cost(0).Proof.Nodes())
 	}
 }
