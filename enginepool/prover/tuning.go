@@ -17,7 +17,7 @@ var (
 	attackSlack     = tune("AS", 1.25)
 	attackStep      = tune("STEP", 1)
 	defenceSlack    = tune("DS", 2.5)
-	patience        = guess.Nodes(tune("PAT", 8))
+	patience        = guess.Nodes(tune("PAT", 64))
 	sharedNodes     = guess.Nodes(tune("SH", 500))
 	attackCrowding  = tune("AC", 0.25)
 	defenceCrowding = tune("DC", 1000)
