@@ -76,6 +76,8 @@ func (t *Tx) Bytes() (size uint64) {
 
 // Compact gives the file's free space back to the system. It needs room for a copy while it runs.
 func (s *Store) Compact(ctx context.Context) error {
-	_, err := s.write.ExecContext(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
-	return s.named(err)
+	if _, err := s.write.ExecContext(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"); err != nil {
+		return s.named(err)
+	}
+	return nil
 }

@@ -27,6 +27,11 @@ func (l *ledger) solutionOf(target Target) (Solution, error) {
 		return solutions[i], nil
 	}
 
+	// A solution made small in positions lies beside another, and is meant only by its name.
+	isSmall := func(s Solution) bool { return s.Objective == ForPositions }
+	if slices.ContainsFunc(solutions, func(s Solution) bool { return fits(s) && !isSmall(s) }) {
+		solutions = slices.DeleteFunc(solutions, isSmall)
+	}
 	// Of several solutions with one root, the oldest is meant.
 	byRoot := map[board.Key]Solution{}
 	for _, solution := range slices.Backward(solutions) {

@@ -36,7 +36,7 @@ func (r *replay) pick(n *node, position *reference.Position, named *board.Positi
 	r.asked = *named
 	if r.task.Pins != nil {
 		if pin, err := r.task.Pins.Choose(&r.asked); err != nil || pin.Move != board.NoMove {
-			return choice{move: pin.Move}, err
+			return choice{source: r.sourceOfPin(position.Pieces()), move: pin.Move}, err
 		}
 	}
 	picked, found, err := r.ask(position.Pieces())
@@ -54,6 +54,14 @@ func (r *replay) pick(n *node, position *reference.Position, named *board.Positi
 		return picked, r.checkLeaf(picked.span, position.Clock())
 	}
 	return picked, nil
+}
+
+// sourceOfPin counts a pin in a table position with that table's, since no store needs a fact for it.
+func (r *replay) sourceOfPin(pieces int) source {
+	if pieces <= r.tablePieces && r.task.Endgames.Probe(&r.asked).Result == enginepool.EndingWin {
+		return playedOut
+	}
+	return fromStrategy
 }
 
 // ask puts r.asked to the sources other than the pins.
