@@ -1,0 +1,6 @@
+//go:build race
+
+package tablebase
+
+// The race detector slows the generator down twentyfold.
+var testedMaterials = materials("KRvK", "BBvK", "KvP", "RvP", "PvP")

@@ -1,0 +1,45 @@
+package tablebase
+
+import (
+	"errors"
+	"slices"
+	"testing"
+)
+
+func TestEachTableFollowsThoseThatItNeeds(t *testing.T) {
+	for pieces, want := range []int{0, 0, 21, 147, StandardTables, 2646} {
+		if got := len(UpTo(pieces)); got != want {
+			t.Errorf("up to %d pieces: %d tables, want %d", pieces, got, want)
+		}
+	}
+	all := UpTo(StandardPieces)
+	for i, material := range all {
+		for _, needed := range material.successors() {
+			if !slices.Contains(all[:i], needed) {
+				t.Fatalf("%v comes before %v", material, needed)
+			}
+		}
+	}
+}
+
+func TestNamesAsPeopleWriteThem(t *testing.T) {
+	for text, want := range map[string]string{"krvp": "KRvP", " PvRK\r\n": "KRvP", "PPVRP": "RPvPP", "RvK": "KvR", "NBPvP": "BNPvP", "KNvKRR": "KRRvKN"} {
+		if got, err := ParseMaterial(text); err != nil || got.String() != want {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", "KR", "Kv", "vK", "KvKvK", "KXvK", "K vK", "KKKvKKK", "KKKKKKKKKKKKKKKKKvK"} {
+		if got, err := ParseMaterial(text); !errors.Is(err, ErrBadMaterial) {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+}
+
+func FuzzParseMaterial(f *testing.F) {
+	f.Add("KRvP")
+	f.Fuzz(func(t *testing.T, text string) {
+		if material, err := ParseMaterial(text); err == nil && (materials(material.String())[0] != material || material.Pieces() > MostPieces) {
+			t.Errorf("%q gives %v", text, material)
+		}
+	})
+}

@@ -1,0 +1,178 @@
+package tablebase
+
+import (
+	"cmp"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+
+	"lastpiece/board"
+	"lastpiece/enginepool"
+)
+
+func TestKnownEndings(t *testing.T) {
+	for _, known := range []struct{ why, material, fen, result, plies string }{
+		{"an offer", "RvP", "8/8/8/8/8/1p6/8/R7 w", "win", "2"},
+		{"the last piece must be taken", "RvP", "8/8/8/8/8/1p6/R7/8 b", "loss", "1"},
+		{"no piece", "RvP", "8/8/8/8/8/8/p7/8 w", "win", "0"},
+		{"stalemate", "PvP", "8/8/8/p7/P7/8/8/8 b", "win", "0"},
+		{"stalemate outranks the clock", "PvP", "8/8/8/p7/P7/8/8/8 b - - 100 90", "win", "0"},
+		{"the clock outranks a capture", "RvP", "8/8/8/8/8/1p6/R7/8 b - - 100 90", "blessed-loss", "1"},
+		{"a win on the 100th ply", "RvP", "8/8/8/8/8/1p6/8/R7 w - - 98 90", "win", "2"},
+		{"one ply too late", "RvP", "8/8/8/8/8/1p6/8/R7 w - - 99 90", "cursed-win", "2"},
+		{"en passant is forced", "PvP", "8/8/8/8/Pp6/8/8/8 b - a3", "loss", "1"},
+		{"a double step offers en passant", "PvP", "8/8/8/8/1p6/8/P7/8 w", "win", "2"},
+		{"opposite bishops", "BvB", "8/8/8/8/8/8/8/B6b w", "draw", ""},
+		{"dead, though each move stalemates", "BPvBP", "8/8/8/8/8/1p6/1P6/B6b b", "draw", ""},
+		{"stalemate outranks dead material", "BPvBP", "8/8/8/8/8/1p6/1P6/B6b w", "win", "0"},
+	} {
+		t.Run(known.why, func(t *testing.T) {
+			expect(t, sharedSetWith(t, known.material), parse(t, known.fen), known.result, known.plies)
+		})
+	}
+}
+
+func TestDeadPositionsNeedLockedPawns(t *testing.T) {
+	l := newLayout(materials("BPvBP")[0])
+	for fen, want := range map[string]bool{"8/8/8/8/8/1p6/1P6/B6b b": true, "8/8/8/8/1p6/8/1P6/B6b b": false, "8/8/8/8/8/1p6/1P6/B5b1 b": false} {
+		position := parse(t, fen)
+		at, turn := l.read(&position, false)
+		if got := l.dead(turn, &at, l.survey(turn, &at).quiet).Has(at[l.runner]); got != want {
+			t.Errorf("%s: dead is %t", fen, got)
+		}
+	}
+}
+
+// underRule orders endings for the side to move, with all that the rule draws alike.
+func underRule(ending enginepool.Ending) int {
+	const far = 1000
+	switch ending.Result {
+	case enginepool.EndingWin:
+		return far - int(ending.Plies)
+	case enginepool.EndingLoss:
+		return int(ending.Plies) - far
+	}
+	return 0
+}
+
+// If every probe follows from the probes after its moves, then all are exact, by induction from the end of the game.
+func TestProbesFollowFromTheirMovesAtEveryClock(t *testing.T) {
+	set, random := sharedSet(t), rand.New(rand.NewPCG(1, 2))
+	slower, spoiled := 0, 0
+	for _, material := range set.Materials() {
+		if material.Pieces() > 3 || material.Pieces() == 3 && !slices.Contains(materials("KRvK", "BBvK", "KNvP", "RPvK", "NPvP", "PPvP"), material) {
+			continue
+		}
+		l := newLayout(material)
+		for range 150 * material.Pieces() {
+			fresh := l.randomPosition(random)
+			position := fresh.WithClock(board.ClockLimit - board.Plies(random.IntN(int(set.Probe(&fresh).Plies)+1)))
+			got := set.Probe(&position)
+			holdToMoves(t, set, position, got)
+			if underRule(got) == 0 && got != set.Probe(&fresh) {
+				spoiled++
+			} else if got != set.Probe(&fresh) {
+				slower++
+			}
+		}
+	}
+	if slower == 0 || spoiled == 0 {
+		t.Errorf("the clock slowed %d wins down and spoiled %d, so the sample shows too little", slower, spoiled)
+	}
+}
+
+func holdToMoves(t *testing.T, set *Set, position board.Position, got enginepool.Ending) {
+	t.Helper()
+	if position.Outcome() != board.Ongoing {
+		if want := position.Outcome() != board.Draw; (underRule(got) != 0) != want || len(set.WinningMoves(&position)) > 0 {
+			t.Fatalf("%s is over, but probes as %v", position.FEN(), got)
+		}
+		return
+	}
+	worth := func(move board.Move) int {
+		next := position.After(move)
+		reply := underRule(set.Probe(&next))
+		return cmp.Compare(reply, 0) - reply
+	}
+	moves := position.Moves()
+	best := worth(slices.MaxFunc(moves, func(a, b board.Move) int { return worth(a) - worth(b) }))
+	fastest := slices.DeleteFunc(moves, func(move board.Move) bool { return best <= 0 || worth(move) < best })
+	if got.Result == enginepool.EndingUnknown || underRule(got) != best || !slices.Equal(set.WinningMoves(&position), fastest) {
+		t.Fatalf("%s: got %v by %v, but its moves give %d by %v", position.FEN(), got, set.WinningMoves(&position), best, fastest)
+	}
+}
+
+func TestWinningMovesWinWithinTheRule(t *testing.T) {
+	set, random := sharedSetWith(t, "KPPvK", "KQRvK"), rand.New(rand.NewPCG(3, 4))
+	for _, fen := range []string{"8/1P6/8/8/8/K2P4/8/2k5 w", "3Q4/8/8/8/R7/8/3K4/7k w - - 96 60", "8/4k3/8/8/8/2P5/4P3/2K5 b - - 94 60"} {
+		position := parse(t, fen)
+		winner, left := position.Turn(), set.Probe(&position).Plies
+		for ; position.Outcome() == board.Ongoing; left-- {
+			holdToMoves(t, set, position, set.Probe(&position))
+			moves := set.WinningMoves(&position)
+			if position.Turn() != winner {
+				moves = []board.Move{slices.MaxFunc(position.Moves(), func(a, b board.Move) int {
+					return int(set.Probe(new(position.After(a))).Plies - set.Probe(new(position.After(b))).Plies)
+				})}
+			}
+			position.Play(moves[random.IntN(len(moves))])
+		}
+		if position.Outcome() != board.WinFor(winner) || left != 0 {
+			t.Errorf("%s ends in %s with %d plies left", fen, position.FEN(), left)
+		}
+	}
+}
+
+func TestWhatNoTableHoldsIsUnknown(t *testing.T) {
+	set := copiedSet(t, "KRvK")
+	atomic, err := board.ParseFEN(board.Atomic, "7k/8/8/8/8/8/8/KR6 w")
+	must(t, err)
+	for _, position := range []board.Position{atomic, board.Start(board.Antichess), parse(t, "7k/8/8/8/8/8/8/KN6 w")} {
+		if got := set.Probe(&position); got != (enginepool.Ending{}) || set.WinningMoves(&position) != nil {
+			t.Errorf("%s: got %v", position.FEN(), got)
+		}
+	}
+}
+
+func TestTablesAreNoticedAsTheyComeAndGo(t *testing.T) {
+	rook := materials("KvR")[0]
+	set, position := open(t, t.TempDir()), parse(t, "8/8/8/8/8/2K5/8/r7 w")
+	must(t, os.WriteFile(set.path(rook)+".txt", nil, 0o600))
+	if _, err := set.Lookup(&position); !errors.Is(err, ErrMissing) || set.MaxPieces() != 0 {
+		t.Fatalf("an empty folder gives %v, up to %d pieces", err, set.MaxPieces())
+	}
+	must(t, os.WriteFile(set.path(rook), fileOf(t, sharedSet(t), rook), 0o600))
+	set.Refresh()
+	expect(t, set, position, "loss", "35")
+	if set.MaxPieces() != 2 {
+		t.Errorf("got up to %d pieces", set.MaxPieces())
+	}
+	must(t, os.Rename(set.path(rook), set.path(rook)+".old"))
+	set.Refresh()
+	expect(t, set, position, "unknown", "")
+}
+
+func TestConcurrentProbesAgree(t *testing.T) {
+	alone, shared := sharedSet(t), sharedSet(t)
+	var group sync.WaitGroup
+	for seed := range uint64(4) {
+		group.Go(func() {
+			random := rand.New(rand.NewPCG(seed, 5))
+			for _, material := range materials("KvR", "KvP", "RvP", "PvP") {
+				l := newLayout(material)
+				for range 100 {
+					position := l.randomPosition(random)
+					position = position.WithClock(board.Plies(random.IntN(100)))
+					if got, want := shared.Probe(&position), alone.Probe(&position); got != want || got.Result == enginepool.EndingUnknown {
+						t.Errorf("%s: got %v, want %v", position.FEN(), got, want)
+					}
+				}
+				shared.Refresh()
+			}
+		})
+	}
+	group.Wait()
+}
