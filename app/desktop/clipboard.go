@@ -28,7 +28,7 @@ func (w *window) setUp(line board.Line) {
 	if c.inSolution() && startsWith(line, c.solution.Root) {
 		c.winner = c.solution.Winner
 	} else {
-		c = c.adopted(w.solutions.all, func(board.Color) bool { return true })
+		c = c.adopted(w.solutions.all)
 	}
 	w.board.view.SetBottom(c.winner)
 	w.visit(c)

@@ -14,12 +14,14 @@ type cursor struct {
 	line   board.Line
 	ply    int
 	winner board.Color
+	// insists says that the winner was asked for. Otherwise, outside a solution, it may follow the side to move.
+	insists bool
 	// solution has a zero ID when the line lies in none.
 	solution solverctl.Solution
 }
 
 func cursorAtRoot(solution solverctl.Solution) cursor {
-	return cursor{solution.Root, len(solution.Root.Moves), solution.Winner, solution}
+	return cursor{line: solution.Root, ply: len(solution.Root.Moves), winner: solution.Winner, solution: solution}
 }
 
 func prefix(line board.Line, plies int) board.Line {
@@ -91,15 +93,16 @@ func (c cursor) among(solutions []solverctl.Summary) cursor {
 	if c.inSolution() && (startsWith(c.line, c.solution.Root) || startsWith(c.solution.Root, c.line)) {
 		return c
 	}
-	return c.adopted(solutions, func(winner board.Color) bool { return c.inSolution() || winner == c.winner })
+	c.insists = c.insists && !c.inSolution()
+	return c.adopted(solutions)
 }
 
-// adopted puts the cursor in the solution with the deepest root on its line, among those with a fitting winner, or in none.
-func (c cursor) adopted(solutions []solverctl.Summary, fits func(winner board.Color) bool) cursor {
+// adopted puts the cursor in the solution with the deepest root on its line, or in none.
+func (c cursor) adopted(solutions []solverctl.Summary) cursor {
 	c.solution = solverctl.Solution{}
 	for _, summary := range solutions {
 		deeper := !c.inSolution() || len(summary.Root.Moves) > len(c.solution.Root.Moves)
-		if deeper && fits(summary.Winner) && startsWith(c.line, summary.Root) {
+		if deeper && (!c.insists || summary.Winner == c.winner) && startsWith(c.line, summary.Root) {
 			c.solution, c.winner = summary.Solution, summary.Winner
 		}
 	}
@@ -132,5 +135,7 @@ func cursorAt(saved place, solutions []solverctl.Summary) (cursor, bool) {
 			c.solution = summary.Solution
 		}
 	}
-	return c.at(saved.Ply), err == nil
+	c = c.at(saved.Ply)
+	c.insists = !c.winnerToMove()
+	return c, err == nil
 }

@@ -38,7 +38,7 @@ func launch(t testing.TB, folder string, adjust ...func(*settings)) *user {
 
 func launchWith(t testing.TB, options Options, adjust ...func(*settings)) *user {
 	t.Helper()
-	options.Threads, options.Memory = 1, 64<<20
+	options.Threads, options.Memory = max(1, options.Threads), 64<<20
 	u := &user{t: t, news: make(chan func(), 1)}
 	u.window = newWindow(test.NewApp(), options, (&mailbox{deliver: func(batch func()) { u.news <- batch }}).post)
 	for _, change := range adjust {

@@ -63,9 +63,9 @@ type movesPanel struct {
 func newMovesPanel(w *window) *movesPanel {
 	p := &movesPanel{w: w, order: order{column: lengthColumn}}
 	p.sheet = sheet.New("",
-		sheet.Column{Title: "Move", Width: 68}, sheet.Column{Title: "Result", Width: 112},
+		sheet.Column{Title: "Move", Width: 68}, sheet.Column{Title: "Result", Width: 108},
 		sheet.Column{Title: "Length", Width: 74, Right: true}, sheet.Column{Width: 56},
-		sheet.Column{Title: "Positions", Width: 88, Right: true}, sheet.Column{})
+		sheet.Column{Title: "Positions", Width: 80, Right: true}, sheet.Column{})
 	p.sheet.OnTap = func(row int) {
 		if move := p.moveAt(row); move != board.NoMove {
 			w.board.moved(move)

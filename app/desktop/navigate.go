@@ -10,8 +10,13 @@ import (
 
 // goTo is the one way in which the cursor moves, so that the panels always agree.
 func (w *window) goTo(c cursor) {
+	c = c.among(w.solutions.all)
+	// On a free board the question is whether the side to move wins, unless a known win is being played out.
+	if !c.inSolution() && !c.insists && !c.winnerToMove() && !w.sight.view.State.Closed() {
+		c.winner = c.winner.Other()
+	}
 	moved := subjectOf(c.target()) != subjectOf(w.cursor.target())
-	w.cursor = c.among(w.solutions.all)
+	w.cursor = c
 	if moved {
 		w.board.overriding, w.board.hovered = false, board.NoMove
 		w.expectView()
@@ -45,6 +50,7 @@ func (w *window) visitTarget(target solverctl.Target) {
 
 func (w *window) cursorFor(target solverctl.Target) cursor {
 	c := w.cursor.to(target.Line)
+	c.insists = true
 	if c.winner != target.Winner {
 		c.winner, c.solution = target.Winner, solverctl.Solution{}
 	}

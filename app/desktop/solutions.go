@@ -54,10 +54,11 @@ func (p *solutionsPanel) load() {
 		return bench.Solutions(ctx)
 	}, func(all []solverctl.Summary) {
 		p.all = all
-		// The solution may have been renamed or deleted, also by another process.
-		if summary, _ := w.summary(); summary.Name != w.cursor.solution.Name {
-			c := w.cursor
-			c.solution = summary.Solution
+		// A solution may have been started, renamed or deleted, also by another process.
+		c := w.cursor
+		summary, _ := w.summary()
+		c.solution = summary.Solution
+		if c.among(all).solution.Name != w.cursor.solution.Name {
 			w.goTo(c)
 		}
 		w.toolbar.show()
@@ -154,7 +155,11 @@ func (p *solutionsPanel) admit(solution solverctl.Solution) {
 func (w *window) showNewSolution() {
 	played := w.cursor.played()
 	variant := newChoice(played.Start.Variant(), board.Variant.Title, board.Antichess, board.Atomic)
-	winner := newChoice(w.cursor.winner, board.Color.Title, board.White, board.Black)
+	const sideToMove = "Side to move"
+	winner := &widget.RadioGroup{Options: []string{sideToMove, "White", "Black"}, Selected: sideToMove, Horizontal: true, Required: true}
+	if !w.cursor.winnerToMove() {
+		winner.Selected = w.cursor.winner.Title()
+	}
 	moves, fen, name := w.newField(played.String(), "1. e3 g6"), w.newField("", "the start position"), w.newField("", "named after its moves")
 	if played.Start != board.Start(played.Start.Variant()) {
 		fen.Text = played.Start.FEN()
@@ -162,7 +167,7 @@ func (w *window) showNewSolution() {
 	solve := &widget.Check{Text: "Start solving", Checked: true}
 	w.form("New solution", "Create", widget.NewForm(
 		widget.NewFormItem("Moves", moves), widget.NewFormItem("From FEN", fen),
-		widget.NewFormItem("Variant", variant.radio), widget.NewFormItem("Winner", winner.radio),
+		widget.NewFormItem("Variant", variant.radio), widget.NewFormItem("Winner", winner),
 		widget.NewFormItem("Name", name), widget.NewFormItem("", solve),
 	), func() error {
 		start := board.Start(variant.value())
@@ -173,10 +178,16 @@ func (w *window) showNewSolution() {
 			}
 		}
 		line, err := board.ParseLine(start, moves.Text)
-		if err == nil {
-			w.create(solverctl.Target{Line: line, Winner: winner.value(), Solution: strings.TrimSpace(name.Text)}, solve.Checked)
+		if err != nil {
+			return err
 		}
-		return err
+		end := line.End()
+		target := solverctl.Target{Line: line, Winner: end.Turn(), Solution: strings.TrimSpace(name.Text)}
+		if winner.Selected == end.Turn().Other().Title() {
+			target.Winner = end.Turn().Other()
+		}
+		w.create(target, solve.Checked)
+		return nil
 	}, moves, fen, name)
 }
 

@@ -124,6 +124,15 @@ func TestPlayingIntoAnotherSolutionChoosesIt(t *testing.T) {
 	if u.cursor.inSolution() {
 		t.Errorf("1.a3 lies in %q", u.cursor.solution.Name)
 	}
+	u.settle()
+	u.move("a6")
+	if u.cursor.winner != board.White {
+		t.Error("on a free board the winner does not follow the side to move")
+	}
+	u.switchWinner()
+	if u.press(fyne.KeyHome); u.cursor.winner != board.Black {
+		t.Error("the winner that was asked for did not stay")
+	}
 }
 
 func TestTheTableSorts(t *testing.T) {

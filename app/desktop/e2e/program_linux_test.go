@@ -146,8 +146,9 @@ func (p *program) decisions() []solverctl.Decision {
 	return decisions
 }
 
-// newSolution starts one through the dialog, for the winner of the board's solution or else for White.
+// newSolution starts one through the dialog, for the side to move.
 func (p *program) newSolution(moves string) {
 	p.press("ctrl+n")
-	p.write(moves + "\n")
+	p.write(moves)
+	p.press("Return")
 }

@@ -15,7 +15,8 @@ import (
 // untilPlayed waits until the board marks a move as the last one.
 func (p *program) untilPlayed(move board.Move) {
 	p.t.Helper()
-	isMarked := func(c color.RGBA) bool { return int(c.G)+8 > int(c.R) && c.G > 150 && c.B < 120 }
+	// The mark is a yellowish green, with far less blue than either kind of square.
+	isMarked := func(c color.RGBA) bool { return int(c.G)-int(c.B) > 80 }
 	p.until("the board shows "+move.String(), func() bool {
 		picture, offset := p.picture(), p.board.Dx()/16-6
 		from, to := p.square(move.From()), p.square(move.To())
@@ -33,12 +34,12 @@ func TestSolveWalkOverrideUndoPractiseExportRestart(t *testing.T) {
 	root := solverctl.TargetOf(summary.Solution)
 	p.untilPlayed(root.Line.Moves[1])
 
-	// Walk: the winner's move with the mouse, and the defence with a key.
+	// Walk: the winner's move with a key, and the defence with the mouse.
 	afterMove := root.Then(summary.Result.Move)
 	defence := p.look(afterMove).Rows[0].Move
-	p.clickMove(summary.Result.Move)
-	p.untilPlayed(summary.Result.Move)
 	p.press("Right")
+	p.untilPlayed(summary.Result.Move)
+	p.clickMove(defence)
 	p.untilPlayed(defence)
 
 	here := afterMove.Then(defence)
@@ -68,7 +69,8 @@ func TestSolveWalkOverrideUndoPractiseExportRestart(t *testing.T) {
 
 	study := filepath.Join(p.home, "study.pgn")
 	p.press("ctrl+e")
-	p.write(study + "\n")
+	p.write(study)
+	p.press("Return")
 	p.until("the study is saved", func() bool { _, err := os.Stat(study); return err == nil })
 	p.quit()
 
