@@ -2,22 +2,11 @@ package solverctl
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"slices"
-	"strconv"
-	"time"
 
 	"lastpiece/board"
 	"lastpiece/db"
 )
-
-func knob(name string, v int) int {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return n
-	}
-	return v
-}
 
 // A trimming is a run that works on length. It shares its effort between three lanes.
 type trimming struct {
@@ -71,19 +60,12 @@ func (s *shortener) shortenLines(ctx context.Context, enough board.Plies) error 
 		if err != nil || next.tally == nil || ctx.Err() != nil {
 			return err
 		}
-		began := time.Now()
 		spent, err := t.try(ctx, next, chosen)
 		if err != nil {
 			return err
 		}
-		if knob("TRACE", 0) > 0 {
-			fmt.Fprintf(os.Stderr, "%6.2f [%d..%d] lane %d stride %d depth %d within %d spent %d in %v failed %d\n", time.Since(s.started).Seconds(), standing.AtLeast, standing.Plies, chosen, t.stride, len(next.line.Moves)-len(t.target.Line.Moves), next.Within, spent, time.Since(began).Round(time.Millisecond), min(next.tally.failed, 999999999))
-		}
 		if t.spent[chosen] += spent; chosen == lowering {
 			t.strideSpent += spent
-		}
-		if n := knob("NODES", 0); n > 0 && t.total() > db.Nodes(n) {
-			enough = 1000
 		}
 	}
 }
@@ -94,7 +76,7 @@ func (t *trimming) total() db.Nodes {
 
 // least is the budget of a first try: enough that the bookkeeping around it does not count.
 func (t *trimming) least() db.Nodes {
-	return max(1, t.pace.patience>>knob("LEAST", 13)) * db.Nodes(t.options.Threads)
+	return max(1, t.pace.patience>>13) * db.Nodes(t.options.Threads)
 }
 
 func (t *trimming) newPlanner(s *scope) *planner {
@@ -111,18 +93,17 @@ func (t *trimming) newPlanner(s *scope) *planner {
 	return p
 }
 
-// adapt doubles the stride after a success, and halves it when it has cost much more than the last success did.
-// A first proof is often three times too long, and going down a move at a time would store a solution for each.
+// adapt doubles the stride after a success that cost no more than the last, and halves it when twice that cost has
+// brought none. A first proof is often three times too long, and a move at a time would store a solution for each.
 func (t *trimming) adapt(standing Result) {
 	switch {
 	case t.stride == 0:
-		t.stride, t.strideAllowance = standing.Plies/board.Plies(knob("FIRST", 4)), 8*t.least()
+		t.stride, t.strideAllowance = 2, 8*t.least()
 	case standing.Plies < t.standing.Plies && t.standing.Plies-standing.Plies >= t.stride:
-		t.strideAllowance = max(2*min(t.strideSpent, t.strideAllowance), 8*t.least())
-		if t.strideSpent < t.strideAllowance/2 {
+		if t.strideSpent <= t.strideAllowance/2 {
 			t.stride *= 2
 		}
-		t.strideSpent = 0
+		t.strideSpent, t.strideAllowance = 0, max(2*t.strideSpent, 8*t.least())
 	case t.strideSpent > t.strideAllowance && t.stride > 2:
 		t.stride, t.strideSpent = t.stride/2, 0
 	}
@@ -131,8 +112,9 @@ func (t *trimming) adapt(standing Result) {
 
 // choose picks the next attempt from the lane that has had the least of its share. It has no tally if none is left.
 func (t *trimming) choose(p *planner, standing Result) (next attempt, chosen lane) {
-	// The nearer the bound is to the length, the likelier it is that raising it ends the work.
-	steps := db.Nodes(min((standing.Plies-standing.AtLeast)/2, board.Plies(knob("STEPS", 5))))
+	// The fewer the pieces, and the nearer the bound is to the length, the likelier it is that raising it ends the work.
+	root := t.target.Line.End()
+	steps := db.Nodes(min((standing.Plies - standing.AtLeast).Moves(), 1+root.Occupied().Count()/9))
 	used := [laneCount]db.Nodes{lowering: t.spent[lowering], raising: t.spent[raising] * steps, overriding: t.spent[overriding]}
 	for range laneCount {
 		for l := range laneCount {

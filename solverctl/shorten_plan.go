@@ -135,7 +135,7 @@ func (p *planner) cheapest(a attempt) (attempt, db.Nodes) {
 	}
 	// Ties go to the deeper position. Of the defences the cheapest goes first, so one that cannot give is met early.
 	var deeper attempt
-	if below*db.Nodes(knob("UP", 1)) <= own && below < hopeless || own == hopeless && below < hopeless {
+	if below <= own && below < hopeless {
 		i := slices.Index(prices, slices.Min(prices))
 		defences[i].line = a.line.Then(lines[i]...)
 		var price db.Nodes

@@ -60,10 +60,10 @@ func (b *bench) bearOut(target Target, done Shortening) {
 func (b *bench) proveByDetour(target Target, shortest board.Plies, exact oracle) {
 	b.t.Helper()
 	position := target.Line.End()
+	if position.Turn() != target.Winner {
+		return
+	}
 	for _, move := range position.Moves() {
-		if position.Turn() != target.Winner {
-			return
-		}
 		if plies, won := exact.shortestWin(position.After(move), target.Winner, shortest+1); won && plies > shortest {
 			b.askProver(target, enginepool.Question{Moves: []board.Move{move}})
 			return
@@ -74,8 +74,7 @@ func (b *bench) proveByDetour(target Target, shortest board.Plies, exact oracle)
 func TestShorteningAgreesWithExhaustiveSearch(t *testing.T) {
 	const horizon = 8
 	b, random, exact := newBench(t), rand.New(rand.NewPCG(5, 1)), oracle{}
-	shortened := 0
-	for tested := 0; tested < 40; {
+	for tested, shortened := 0, 0; tested < 30 || shortened < 5; {
 		position := randomEnding(random, 3+random.IntN(3), everyRole)
 		if random.IntN(3) == 0 {
 			position = position.WithClock(board.Plies(92 + random.IntN(8)))
@@ -94,9 +93,6 @@ func TestShorteningAgreesWithExhaustiveSearch(t *testing.T) {
 		if done.Before.Plies > shortest {
 			shortened++
 		}
-	}
-	if shortened < 5 {
-		t.Errorf("only %d first proofs were too long, so this tests little", shortened)
 	}
 }
 
@@ -221,8 +217,8 @@ func TestAPositionThatResistsGoesToReview(t *testing.T) {
 	}
 }
 
-// slowerWin finds a first move that wins, but not as fast as the target's best.
-func slowerWin(t *testing.T) (target Target, slower board.Move, shortest, detour board.Plies) {
+// winWithDetour finds a first move that wins, but not as fast as the target's best.
+func winWithDetour(t *testing.T) (target Target, slower board.Move, shortest, detour board.Plies) {
 	t.Helper()
 	random, exact := rand.New(rand.NewPCG(5, 4)), oracle{}
 	for {
@@ -240,7 +236,7 @@ func slowerWin(t *testing.T) (target Target, slower board.Move, shortest, detour
 }
 
 func TestAnOverrideStaysAndIsShortenedBelow(t *testing.T) {
-	target, slower, shortest, detour := slowerWin(t)
+	target, slower, shortest, detour := winWithDetour(t)
 	b := newBench(t)
 	b.shorten(target, ShortenOptions{})
 	override := b.decide(target, Ruling{Action: Override, Move: slower})
@@ -260,7 +256,7 @@ func TestAnOverrideStaysAndIsShortenedBelow(t *testing.T) {
 func TestShorteningTriesAnOverride(t *testing.T) {
 	b, target := newBench(t), ending(t, stubbornEnding)
 	first := b.prove(target, SolveOptions{})
-	// Any move of the winner's second will do: the override is proven or refuted.
+	// Near the end of the longest line, any other move is soon proven or refuted.
 	inside := target.Then(first.Move)
 	inside = inside.Then(b.view(inside).Rows[0].Move)
 	for len(b.view(inside).Rows) < 2 || b.view(inside).Plies > 12 {

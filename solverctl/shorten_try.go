@@ -30,7 +30,7 @@ func (t *trimming) try(ctx context.Context, a attempt, in lane) (db.Nodes, error
 		}
 	}
 	question := enginepool.Question{
-		Position: a.position, Winner: t.target.Winner, Within: a.Within, Exhaustive: a.Method == db.AllLines || in == lowering && knob("EXH", 0) > 0, Moves: a.moves,
+		Position: a.position, Winner: t.target.Winner, Within: a.Within, Exhaustive: a.Method == db.AllLines, Moves: a.moves,
 		Budget: enginepool.Nodes(t.budget(a, in)), Threads: t.options.Threads, Known: t.known,
 	}
 	if in == lowering {

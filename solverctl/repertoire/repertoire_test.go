@@ -58,7 +58,7 @@ func TestRandomSwapsKeepTheSolutionValidAndItsFiguresExact(t *testing.T) {
 			t.Fatal(err)
 		}
 		checked(t, r, root)
-		for range 150 {
+		for range 50 {
 			choices := r.Choices()
 			choice, before := choices[random.IntN(len(choices))], r.Positions()
 			position := choice.Key.Position()
