@@ -67,6 +67,9 @@ func resultAsText(line board.Line, result solverctl.Result) string {
 		detail("Trying", position.NumberedSAN(result.Move))
 	}
 	detail("Length", length(result))
+	if result.State == solverctl.Proven && !result.BestPossible() && result.AtLeast > knownWithoutSearch {
+		detail("Shortest", fmt.Sprintf("between #%d and %s", position.EndsOnMove(result.AtLeast), result.Headline(position)))
+	}
 	detail("Positions", positions(result))
 	if result.TablesMissing {
 		detail("Tables", "the win rests on endgame tables that are missing; nothing is lost, and `lastpiece tablebase generate` builds them")
@@ -94,6 +97,9 @@ func verdict(position board.Position, result solverctl.Result) string {
 	return "open, no win for " + winner + " is known yet"
 }
 
+// knownWithoutSearch is a lower bound that any position may have, and so is not worth showing.
+const knownWithoutSearch board.Plies = 4
+
 func length(result solverctl.Result) string {
 	var parts []string
 	if result.State.Closed() && result.Plies > 0 {
@@ -106,7 +112,7 @@ func length(result solverctl.Result) string {
 	case result.State == solverctl.Refuted, result.State.Closed() && result.Plies == 0:
 	case result.BestPossible():
 		parts = append(parts, "best possible")
-	case result.AtLeast > 3: // that much is known of any position, with no search
+	case result.AtLeast > knownWithoutSearch:
 		parts = append(parts, "no win takes fewer than "+counted(result.AtLeast, "ply"))
 	case result.State == solverctl.Proven:
 		parts = append(parts, "a shorter win may exist")

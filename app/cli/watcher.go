@@ -18,6 +18,9 @@ func (c *call) watchRun(target solverctl.Target, verbose bool) (watcher solverct
 		if headline := progress.Result.Headline(position); headline != "" {
 			parts = append(parts, progress.Result.State.String()+" "+headline)
 		}
+		if result := progress.Result; result.State == solverctl.Proven && result.AtLeast > knownWithoutSearch {
+			parts = append(parts, fmt.Sprintf("at least #%d", position.EndsOnMove(result.AtLeast)))
+		}
 		if progress.Open > 0 {
 			parts = append(parts, fmt.Sprintf("%d open", progress.Open))
 		}
@@ -25,7 +28,7 @@ func (c *call) watchRun(target solverctl.Target, verbose bool) (watcher solverct
 			parts = append(parts, fmt.Sprintf("%d to review", progress.Reviews))
 		}
 		if len(progress.Workers) > 0 {
-			parts = append(parts, progress.Workers[0].Activity+" "+progress.Workers[0].Line.String())
+			parts = append(parts, strings.TrimSpace(progress.Workers[0].Activity+" "+progress.Workers[0].Line.String()))
 		}
 		shown.setf("%s", strings.Join(parts, ", "))
 	}
