@@ -104,7 +104,6 @@ func (l *ledger) startingPoints() (keys []board.Key) {
 		if decision.Undone || decision.Action == Undo {
 			continue
 		}
-		keys = append(keys, keysOf(positionsOn(decision.Line))...)
 		keys = append(keys, around(decision.Line.End(), decision.Winner)...)
 		keys = append(keys, l.belowMove(decision.Line.End(), decision.Move)...)
 	}

@@ -88,7 +88,7 @@ func (w *lineWalk) follow() LongLine {
 	line := w.forks[0]
 	w.forks = w.forks[1:]
 	for position := line.Target.Line.End(); position.Outcome() == board.Ongoing; {
-		move := board.NoMove
+		var move board.Move
 		if position.Turn() == line.Target.Winner {
 			move, _ = w.played(&position)
 		} else {

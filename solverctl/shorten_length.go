@@ -14,7 +14,9 @@ type trimming struct {
 	tallies map[db.Try]*tally
 	// standing is the target's result as last seen.
 	standing Result
-	spent    [laneCount]db.Nodes
+	// lane is that of the last attempt.
+	lane  lane
+	spent [laneCount]db.Nodes
 
 	// stride is how many plies the run tries to save at once. Since it was set, strideSpent has brought no success.
 	stride                       board.Plies
@@ -35,7 +37,7 @@ const (
 	laneCount
 )
 
-// shortenLines works until the target is best possible, takes no more than enough plies, or has nothing left to try.
+// shortenLines works until the target takes no more than enough plies, or no lane has anything left to try.
 func (s *shortener) shortenLines(ctx context.Context, enough board.Plies) error {
 	if err := s.turnTo(ctx, ForLength, 0); err != nil {
 		return err
@@ -43,14 +45,13 @@ func (s *shortener) shortenLines(ctx context.Context, enough board.Plies) error 
 	t := &trimming{shortener: s, tallies: map[db.Try]*tally{}}
 	for {
 		var next attempt
-		var chosen lane
 		var standing Result
 		err := t.within(context.WithoutCancel(ctx), t.target, func(s *scope) error {
 			p, root := t.newPlanner(s), t.target.Line.End()
 			standing = s.result(&root)
 			_, standing.Plies = p.played(&root)
-			if t.adapt(standing); !standing.BestPossible() && standing.Plies > enough {
-				next, chosen = t.choose(p, standing)
+			if t.adapt(standing); standing.Plies > enough {
+				next, t.lane = t.choose(p, standing)
 			}
 			return nil
 		})
@@ -60,11 +61,11 @@ func (s *shortener) shortenLines(ctx context.Context, enough board.Plies) error 
 		if err != nil || next.tally == nil || ctx.Err() != nil {
 			return err
 		}
-		spent, err := t.try(ctx, next, chosen)
+		spent, err := t.try(ctx, next, t.lane)
 		if err != nil {
 			return err
 		}
-		if t.spent[chosen] += spent; chosen == lowering {
+		if t.spent[t.lane] += spent; t.lane == lowering {
 			t.strideSpent += spent
 		}
 	}
@@ -116,6 +117,8 @@ func (t *trimming) choose(p *planner, standing Result) (next attempt, chosen lan
 	root := t.target.Line.End()
 	steps := db.Nodes(min((standing.Plies - standing.AtLeast).Moves(), 1+root.Occupied().Count()/9))
 	used := [laneCount]db.Nodes{lowering: t.spent[lowering], raising: t.spent[raising] * steps, overriding: t.spent[overriding]}
+	// The prover keeps a position's estimates for one length only, so each change of lane loses some.
+	used[t.lane] -= used[t.lane] / 3
 	for range laneCount {
 		for l := range laneCount {
 			if used[l] < used[chosen] {
@@ -123,16 +126,17 @@ func (t *trimming) choose(p *planner, standing Result) (next attempt, chosen lan
 			}
 		}
 		var found bool
-		switch chosen {
-		case lowering:
+		switch {
+		case chosen == overriding:
+			next, found = p.openOverride(t.target.Line)
+		case standing.BestPossible():
+		case chosen == lowering:
 			next, found = t.lower(p, standing)
-		case raising:
+		default:
 			next = p.attemptAt(t.target.Line, standing.AtLeast, db.AllLines)
 			// With overrides the solution may be longer than the shortest win, which is then no news.
 			shortest, _ := p.winAt(&next.position, p.winner, db.Proven)
 			found = !p.isRuledOut(&next) && shortest.Plies > next.Within
-		default:
-			next, found = p.openOverride(t.target.Line)
 		}
 		if found {
 			if chosen != overriding {

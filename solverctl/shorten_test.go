@@ -109,10 +109,16 @@ func TestAtomicShorteningAgreesWithExhaustiveSearch(t *testing.T) {
 }
 
 func TestShorteningAgreesWithTheTablebase(t *testing.T) {
-	options := withTables(t, "KRvK", "RvKN")
+	options := Options{Tablebase: t.TempDir()}
 	folder, err := OpenTableFolder(options)
 	must(t, err)
 	defer func() { must(t, folder.Close()) }()
+	for _, name := range []string{"KRvK", "KNvR"} {
+		material, err := ParseMaterial(name)
+		must(t, err)
+		_, err = folder.Generate(t.Context(), []Material{material}, nil)
+		must(t, err)
+	}
 	with, without, random := newBenchWith(t, options), newBench(t), rand.New(rand.NewPCG(5, 2))
 	for tested := 0; tested < 12; {
 		position := randomEnding(random, 3, []board.Role{board.King, board.Rook, board.Knight})
@@ -206,7 +212,7 @@ func TestAPositionThatResistsGoesToReview(t *testing.T) {
 	b, target := newBench(t), ending(t, stubbornEnding)
 	b.prove(target, SolveOptions{})
 	var queued []Review
-	b.shortenUntil(target, ShortenOptions{Patience: 1 << 15}, func(Progress) bool {
+	b.shortenUntil(target, ShortenOptions{Patience: 1 << 14}, func(Progress) bool {
 		if len(queued) == 0 {
 			queued, _ = b.Reviews(t.Context())
 		}
@@ -235,12 +241,11 @@ func winWithDetour(t *testing.T) (target Target, slower board.Move, shortest, de
 	}
 }
 
-func TestAnOverrideStaysAndIsShortenedBelow(t *testing.T) {
+func TestShorteningProvesAnOverrideKeepsItAndWorksBelowIt(t *testing.T) {
 	target, slower, shortest, detour := winWithDetour(t)
 	b := newBench(t)
 	b.shorten(target, ShortenOptions{})
 	override := b.decide(target, Ruling{Action: Override, Move: slower})
-	b.prove(target, SolveOptions{})
 	for _, objective := range []Objective{ForLength, ForPositions} {
 		done := b.shorten(target, ShortenOptions{Objective: objective})
 		if done.Move != slower || done.AtLeast != shortest || objective == ForLength && done.Plies != detour {
@@ -250,28 +255,6 @@ func TestAnOverrideStaysAndIsShortenedBelow(t *testing.T) {
 	b.undo(override)
 	if got := b.view(target).Result; got.Plies != shortest || !got.BestPossible() {
 		t.Errorf("without the override: %+v", got)
-	}
-}
-
-func TestShorteningTriesAnOverride(t *testing.T) {
-	b, target := newBench(t), ending(t, stubbornEnding)
-	first := b.prove(target, SolveOptions{})
-	// Near the end of the longest line, any other move is soon proven or refuted.
-	inside := target.Then(first.Move)
-	inside = inside.Then(b.view(inside).Rows[0].Move)
-	for len(b.view(inside).Rows) < 2 || b.view(inside).Plies > 12 {
-		inside = inside.Then(b.view(inside).Rows[0].Move)
-		inside = inside.Then(b.view(inside).Rows[0].Move)
-	}
-	rows := b.view(inside).Rows
-	other := rows[slices.IndexFunc(rows, func(r Row) bool { return r.After.State == Open })].Move
-	b.decide(inside, Ruling{Action: Override, Move: other})
-	b.shortenUntil(target, ShortenOptions{}, func(Progress) bool {
-		view, err := b.Look(t.Context(), inside.Then(other))
-		return err != nil || view.State != Open
-	})
-	if state := b.rowOf(inside, other).After.State; state == Open {
-		t.Errorf("the override is still %s", state)
 	}
 }
 

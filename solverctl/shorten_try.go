@@ -65,7 +65,7 @@ func (t *trimming) try(ctx context.Context, a attempt, in lane) (db.Nodes, error
 // budget doubles a try's effort. It is no more than the lane has had, so that after a restart each lane gets a turn,
 // and never so much that a decision waits long.
 func (t *trimming) budget(a attempt, in lane) db.Nodes {
-	longest := 4 * t.pace.slice * db.Nodes(t.options.Threads)
+	longest := t.pace.slice * db.Nodes(t.options.Threads)
 	return t.least() + min(2*a.tally.failed-a.tally.spent, t.spent[in], longest)
 }
 
@@ -134,7 +134,7 @@ func (t *trimming) consult(ctx context.Context, a attempt) (spent db.Nodes, cons
 	a.tally.consulted = true
 	given, err := t.adviser.Advise(ctx, advice.Question{Line: a.line, Threads: t.options.Threads})
 	if errors.Is(err, uci.ErrNoEngine) || ctx.Err() != nil {
-		return 0, true, nil
+		err = nil
 	}
 	for _, candidate := range given.Candidates {
 		if len(a.tally.advised) < advisedMoves && (a.moves == nil || slices.Contains(a.moves, candidate.Move)) {

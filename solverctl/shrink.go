@@ -121,10 +121,7 @@ func (k *shrinking) round(ctx context.Context, effort enginepool.Nodes) error {
 	// Saving costs about a hundred nodes a position, and should stay a small part of the work.
 	const nodesPerSaved = 2000
 	for _, choice := range k.Choices() {
-		if ctx.Err() != nil {
-			return nil
-		}
-		if _, overridden := k.overrides[choice.Key]; overridden {
+		if _, overridden := k.overrides[choice.Key]; overridden || ctx.Err() != nil {
 			continue
 		}
 		k.transpose(choice.Key)
