@@ -3,7 +3,6 @@ package solverctl
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 	"testing"
 	"time"
 
