@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
@@ -127,11 +128,18 @@ func (w *window) adopt(opened *session, solutions []solverctl.Summary) {
 	w.reload()
 }
 
+// refreshTime spaces out what a run shows, since reading and drawing take the processor from the search.
+const refreshTime = 500 * time.Millisecond
+
 func (w *window) watchChanges() {
 	s := w.session
 	ask(s, func(ctx context.Context, bench *solverctl.Workbench) (nothing, error) {
 		for range bench.Changes(ctx) {
 			s.tell(w.reload)
+			select {
+			case <-ctx.Done():
+			case <-time.After(refreshTime):
+			}
 		}
 		return nothing{}, nil
 	}, func(nothing, error) {})

@@ -19,9 +19,16 @@ const noticeAfter = 10 * time.Second
 // work is the query that carries a job out.
 func (r *runner) work(this *run) query[ending] {
 	s, j, turn := r.w.session, this.job, r.turn(this.job)
+	var shown time.Time
 	options := solverctl.SolveOptions{Patience: r.w.settings.Patience, Watcher: solverctl.Watcher{
-		Progress: func(progress solverctl.Progress) { s.tell(func() { r.hear(progress) }) },
-		Log:      func(event solverctl.Event) { s.tell(func() { r.note(j, event) }) },
+		Progress: func(progress solverctl.Progress) {
+			// A report without workers may be the last.
+			if time.Since(shown) >= refreshTime || len(progress.Workers) == 0 {
+				shown = time.Now()
+				s.tell(func() { r.hear(progress) })
+			}
+		},
+		Log: func(event solverctl.Event) { s.tell(func() { r.note(j, event) }) },
 	}}
 	if r.w.settings.UpperLevel {
 		options.Level = solverctl.Upper

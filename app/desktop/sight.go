@@ -30,6 +30,7 @@ type sight struct {
 	views, counts  feed
 	countedSubject string
 	countedAt      time.Time
+	recountDue     bool
 }
 
 // view is false until the store has answered for the cursor's position.
@@ -96,7 +97,16 @@ func (w *window) expectView() {
 // count has the sizes in the table brought up to date.
 func (w *window) count(target solverctl.Target) {
 	subject := subjectOf(target)
-	if w.runs.current != nil && subject == w.sight.countedSubject && time.Since(w.sight.countedAt) < recountTime {
+	if wait := recountTime - time.Since(w.sight.countedAt); wait > 0 && w.runs.current != nil && subject == w.sight.countedSubject {
+		if s := w.session; !w.sight.recountDue {
+			w.sight.recountDue = true
+			time.AfterFunc(wait, func() {
+				s.tell(func() {
+					w.sight.recountDue = false
+					w.count(w.cursor.target())
+				})
+			})
+		}
 		return
 	}
 	w.sight.countedSubject, w.sight.countedAt = subject, time.Now()

@@ -215,7 +215,7 @@ func (g *treeGrowth) add(ctx context.Context, b branch) error {
 	switch {
 	case end.Turn() == g.root.Winner || end.Outcome() != board.Ongoing:
 		b.fold = sheet.Leaf
-	case unfolded || !decided && (startsWith(g.played, b.line) || b.only && b.result.State.Closed()):
+	case unfolded || !decided && (startsWith(g.played, b.line) || b.only):
 		b.fold = sheet.Unfolded
 	default:
 		b.fold = sheet.Folded

@@ -54,13 +54,13 @@ func TestScreenshots(t *testing.T) {
 		p.shoot("practice")
 	})
 	t.Run("a hard opening", func(t *testing.T) {
-		p := install(t, "theme = 'light'\nwelcomed = true\npatience = 1000000\n")
+		p := install(t, "theme = 'light'\nwelcomed = true\npatience = 300000\n")
 		p.launch()
 		p.newSolution("1. e3 b6")
 		p.until("positions wait for review", func() bool {
 			reviews, err := p.store.Reviews(t.Context())
 			p.check(err)
-			return len(reviews) >= 2
+			return len(reviews) > 0
 		})
 		p.press("F7")
 		p.still()

@@ -32,7 +32,11 @@ func TestSolveWalkOverrideUndoPractiseExportRestart(t *testing.T) {
 	p.until("it is proven", func() bool { return p.summary("1.e3 d5").Result.State == solverctl.Proven })
 	summary := p.summary("1.e3 d5")
 	root := solverctl.TargetOf(summary.Solution)
-	p.untilPlayed(root.Line.Moves[1])
+	p.until("a green arrow shows the winning move", func() bool {
+		middle := p.square(summary.Result.Move.From()).Add(p.square(summary.Result.Move.To())).Div(2)
+		pixel := p.picture().RGBAAt(middle.X, middle.Y)
+		return int(pixel.G) > int(pixel.R)+30 && int(pixel.G) > int(pixel.B)+30
+	})
 
 	// Walk: the winner's move with a key, and the defence with the mouse.
 	afterMove := root.Then(summary.Result.Move)

@@ -196,10 +196,5 @@ func (c cellView) show(cell Cell, column Column, left, right float32) {
 	}
 	placeMark(c.mark, cell.Mark, left)
 	c.text.Resize(size)
-	c.text.Move(fyne.NewPos(left+markWidth, textTop(rowHeight, c.text)))
-}
-
-// textTop centres text by the height of a digit. Its own height depends on the font that a sign such as ≤ comes from.
-func textTop(height float32, text *canvas.Text) float32 {
-	return (height - fyne.MeasureText("0", text.TextSize, text.TextStyle).Height) / 2
+	c.text.Move(fyne.NewPos(left+markWidth, (rowHeight-size.Height)/2))
 }

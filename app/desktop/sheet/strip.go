@@ -85,7 +85,6 @@ func (r *stripRenderer) Refresh() {
 		face := fyne.TextStyle{Bold: cell.Bold}
 		text := &canvas.Text{Text: style.Fit(cell.Text, left, textSize, face, false), Color: cell.color(), TextSize: textSize, TextStyle: face}
 		add(text, text.MinSize(), textSize)
-		text.Move(fyne.NewPos(text.Position().X, textTop(room.Height, text)))
 	}
 	if r.strip.align == fyne.TextAlignTrailing {
 		for _, object := range r.objects {

@@ -57,6 +57,7 @@ var palette = map[fyne.ThemeColorName]struct{ light, dark color.NRGBA }{
 	theme.ColorNameMenuBackground:      {rgb(0xffffff), rgb(0x2f2d2a)},
 	theme.ColorNameOverlayBackground:   {rgb(0xffffff), rgb(0x262421)},
 	theme.ColorNameSeparator:           {rgb(0xdedbd7), rgb(0x3b3834)},
+	theme.ColorNameShadow:              {veil(0x000000, 38), veil(0x000000, 110)},
 	theme.ColorNameHover:               {veil(0x000000, 16), veil(0xffffff, 18)},
 	theme.ColorNameScrollBar:           {veil(0x000000, 90), veil(0xffffff, 90)},
 	theme.ColorNameScrollBarBackground: {veil(0x000000, 0), veil(0xffffff, 0)},
