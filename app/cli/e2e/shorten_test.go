@@ -64,5 +64,6 @@ func TestShortenForLengthAndForPositionsThenCleanUp(t *testing.T) {
 	u.run("clean", "--dry-run").exits(done).prints("Would drop")
 	u.run("clean").exits(done).prints("Dropped", "Won")
 	u.exportRefereed(position, u.json("status", position).proven())
-	u.exportRefereed(append(position, "--solution", small.Solution), small.result)
+	u.json("export", position, "--solution", small.Solution, "-o", "small.txt").exits(done)
+	u.refereed("small.txt", position, small.result)
 }
