@@ -14,11 +14,11 @@ func tune(name string, v effort) effort {
 }
 
 var (
-	attackSlack     = tune("AS", 1.25)
-	attackStep      = tune("STEP", 1)
-	defenceSlack    = tune("DS", 2.5)
-	patience        = guess.Nodes(tune("PAT", 64))
-	sharedNodes     = guess.Nodes(tune("SH", 500))
+	attackSlack     = tune("AS", 1.15)
+	attackStep      = tune("STEP", 0.4)
+	defenceSlack    = tune("DS", 2)
+	patience        = guess.Nodes(tune("PAT", 1))
+	sharedNodes     = guess.Nodes(tune("SH", 2000))
 	attackCrowding  = tune("AC", 0.25)
 	defenceCrowding = tune("DC", 1000)
 	refreshWork     = uint32(tune("RW", 200))

@@ -49,7 +49,7 @@ func main() {
 }
 
 func (p plan) run() error {
-	const keptRounds = 30
+	const keptRounds = 16
 	random := rand.New(rand.NewPCG(p.seed, 0))
 	learner := guess.NewLearner(random)
 	if err := loadCheckpoint(p.checkpoint, learner); err != nil {

@@ -42,7 +42,7 @@ func (t *tally) playGame(analyst *prover.Prover, course *guess.Course, budget en
 	for range mostSearches {
 		answer, err := game.Ask(analyst, 0, budget/8)
 		// Few moves of a hopeless search are ever proven, so it teaches little: most stop after a first look.
-		if err == nil && answer.Verdict == enginepool.Open && (answer.Candidates[0].Proof < 2*budget+60_000 || course.Random.IntN(6) == 0) {
+		if err == nil && answer.Verdict == enginepool.Open && (answer.Candidates[0].Proof < 1<<22 || course.Random.IntN(6) == 0) {
 			answer, err = game.Ask(analyst, 0, budget)
 		}
 		if err != nil || answer.Verdict == enginepool.NoWin {

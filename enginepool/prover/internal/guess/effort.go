@@ -15,7 +15,7 @@ type Magnitude float32
 // caution flattens the guesses. They are rough, so a search that takes them at face value follows a bad one for too
 // long; on a flatter scale, what the search finds soon outweighs them.
 const (
-	cautionSixteenths = 10
+	cautionSixteenths = 6
 	caution           = cautionSixteenths / 16.0
 )
 

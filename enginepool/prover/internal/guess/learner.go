@@ -126,11 +126,12 @@ func (l *Learner) Learn(lesson *Lesson, pace Pace) (missed Magnitude) {
 
 // cost is the work that the move took plus the estimate of what is left, for the proof (0) or the disproof (1).
 func (o *Outcome) cost(output int) Magnitude {
-	const hopeless = 26
+	// Estimates feed on estimates, and without the discount they would rise from round to round.
+	const hopeless, discount = 26, 0.92
 	if o.Left[output] == 0 {
 		return o.Work.magnitude()
 	}
-	return min((o.Left[output] + o.Work.Effort()).Nodes().magnitude(), hopeless)
+	return min(discount*(o.Left[output]+o.Work.Effort()).Nodes().magnitude(), hopeless)
 }
 
 // slope is the derivative of a loss that is linear for a guess too low and exponential for one too high.
