@@ -39,9 +39,10 @@ race:
 	@$(SETUP) compiler graphics engine referee
 	$(GO) test -tags ci -race $$($(GO) list ./... | grep -Ev '^lastpiece/(board|internal)|/e2e$$')
 
-# Shows, with no cross-compiler, that all but the window and SQLite's C code compiles for Windows.
+# Shows that all but Fyne's OpenGL driver compiles for Windows.
 windows:
-	CGO_ENABLED=0 GOOS=windows $(GO) vet -tags headless $$($(GO) list ./... | grep -v /desktop)
+	@$(SETUP) compiler windows
+	GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc $(GO) vet -tags ci ./...
 
 lint:
 	@$(SETUP) compiler graphics
