@@ -16,7 +16,7 @@ type ledger struct {
 	// endgames may be nil. The figures of its tables are read once, so that they hold for the whole transaction.
 	endgames    enginepool.Endgames
 	tablePieces int
-	tableCount  int
+	tableStamp  uint32
 	allTables   bool
 	// tables explains what is lacking.
 	tables *tables
@@ -34,7 +34,7 @@ type ledger struct {
 
 func (w *Workbench) newLedger(tx *db.Tx) *ledger {
 	l := &ledger{
-		tx: tx, endgames: w.tables.endgames(), tableCount: w.tables.count(), allTables: w.tables.complete(), tables: w.tables,
+		tx: tx, endgames: w.tables.endgames(), tableStamp: w.tables.stamp(), allTables: w.tables.complete(), tables: w.tables,
 		wins: map[board.Key]wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]wins{},
 	}
 	if l.endgames != nil {

@@ -65,5 +65,5 @@ func (s *scope) stamp() string {
 		// A new fact can prove a pin.
 		facts = db.Extended
 	}
-	return fmt.Sprint(facts, " ", s.tx.Count(facts), s.tx.Count(db.Pinned), s.tableCount)
+	return fmt.Sprint(facts, " ", s.tx.Count(facts), s.tx.Count(db.Pinned), s.tableStamp)
 }

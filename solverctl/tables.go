@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -26,8 +27,12 @@ type tables struct {
 	watcher  sync.WaitGroup
 }
 
-// A tableStock counts the usable tables, and those among them that belong to the standard set.
-type tableStock struct{ all, standard int }
+// A tableStock describes the usable tables.
+type tableStock struct {
+	// standard counts those of the standard set.
+	standard int
+	stamp    uint32
+}
 
 var standardTables = sync.OnceValue(func() []Material { return tablebase.UpTo(tablebase.StandardPieces) })
 
@@ -67,8 +72,8 @@ func (t *tables) endgames() enginepool.Endgames {
 	return t.set
 }
 
-// count is the number of tables at hand. A size that was counted with another number is out of date.
-func (t *tables) count() int { return t.takeStock().all }
+// stamp digests the names of the tables at hand. A size that was counted with other tables is out of date.
+func (t *tables) stamp() uint32 { return t.takeStock().stamp }
 
 // complete reports whether the whole standard set is at hand.
 func (t *tables) complete() bool { return t.takeStock().standard == tablebase.StandardTables }
@@ -89,7 +94,7 @@ func (t *tables) takeStock() tableStock {
 func (t *tables) countStock() *tableStock {
 	var stock tableStock
 	for _, material := range t.set.Usable() {
-		stock.all++
+		stock.stamp = crc32.Update(stock.stamp, crc32.IEEETable, []byte(material.String()+" "))
 		if material.Pieces() <= tablebase.StandardPieces {
 			stock.standard++
 		}

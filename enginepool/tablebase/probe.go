@@ -18,7 +18,7 @@ func (s *Set) Probe(position *board.Position) enginepool.Ending {
 
 // Lookup is Probe with the reason for an unknown result, where that is a table: a *TableError.
 func (s *Set) Lookup(position *board.Position) (enginepool.Ending, error) {
-	if _, fits := MaterialOf(position); !fits && !(position.Variant() == board.Antichess && position.Side(position.Turn()) == 0) {
+	if position.Variant() != board.Antichess || position.Occupied().Count() > MostPieces || position.Side(position.Turn().Other()) == 0 {
 		return enginepool.Ending{}, nil
 	}
 	v, err := s.value(position)
