@@ -28,11 +28,16 @@ type node struct {
 	defences []*node
 	// chosenByPerson says that move was approved or overridden; reconsider, that there is news to choose again by.
 	chosenByPerson, reconsider bool
+	// steeredBelow says that a person has chosen a move or skipped a branch further down.
+	steeredBelow bool
 	// setAside holds the moves that lead nowhere on this line, though they are not refuted.
 	setAside map[board.Move]bool
 
 	// share is the part of the goal's open work that waits on the node.
 	share float64
+	// inherited guesses how much of the searches from above went into the node, and glanced is that guess as of the
+	// node's last search.
+	inherited, glanced db.Nodes
 	// parked says that it has eaten its allowance, and waits for a person or for all else to be done.
 	parked bool
 	// needsProof says that the claims below it add up to a length that is disproved.
@@ -103,7 +108,6 @@ func (n *node) repeats() bool {
 
 // charge books effort on the node and on every node and move above it.
 func (n *node) charge(effort db.Nodes) {
-	n.work.Own += effort
 	n.goal.spent += effort
 	for ; n != nil; n = n.parent {
 		n.work.Effort += effort

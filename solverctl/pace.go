@@ -15,6 +15,8 @@ type pace struct {
 	// firstSlice is a position's first search. Later ones double, up to slice a thread: short enough that threads are
 	// soon shared out afresh, and long enough that the bookkeeping between them does not count.
 	firstSlice, slice db.Nodes
+	// glance is a search that only asks whether a search from above has finished the position.
+	glance db.Nodes
 	// split is what the prover may spend on a position before the loop chooses a move and opens its defences.
 	split db.Nodes
 	// request is the effort of a request's first step.
@@ -24,15 +26,27 @@ type pace struct {
 
 func paceFor(wanted enginepool.Nodes) pace {
 	patience := db.Nodes(max(cmp.Or(wanted, DefaultPatience), 1<<10))
-	return pace{firstSlice: patience >> 10, slice: patience >> 7, split: patience >> 3, request: patience >> 5, patience: patience}
+	return pace{
+		glance: max(patience>>14, leastSearch), firstSlice: patience >> 10, slice: patience >> 7,
+		split: patience >> 3, request: patience >> 5, patience: patience,
+	}
 }
 
+// The share of a split position's effort that stays with the position itself, where the prover weighs all its moves.
 const (
-	// ownShare keeps one part in so many of a split position's effort for the prover to weigh all its moves again.
-	ownShare = 8
-	// deepestStep is the last step of a request that searches the position itself.
-	deepestStep = 3
+	// The prover changes its mind far more nimbly than the loop can. While the move is its own, the defences get little:
+	// splitting then serves to save finished proofs, and to show a person where the work is.
+	proverLeads = 7.0 / 8
+	engineLeads = 1.0 / 2
+	// At the upper level, and above a person's decision, the work must be done below.
+	loopLeads = 1.0 / 8
 )
+
+// deepestStep is the last step of a request that searches the position itself.
+const deepestStep = 3
+
+// leastSearch is about what the prover spends before it first looks at its budget.
+const leastSearch = 256
 
 // allowance is the effort without progress that a position gets after so many doublings.
 func (p pace) allowance(doublings int) db.Nodes { return p.patience << min(doublings, 24) }

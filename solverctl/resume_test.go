@@ -66,7 +66,7 @@ func TestKilledSolver(t *testing.T) {
 }
 
 func TestARunThatIsStoppedAgainAndAgainFinishes(t *testing.T) {
-	b, target := newBench(t), opening(t, "d4")
+	b, target := newBenchWith(t, Options{Threads: 1}), kingToMove(t)
 	for runs := 1; ; runs++ {
 		ctx, cancel := context.WithCancel(t.Context())
 		events, options := 0, hasty

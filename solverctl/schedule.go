@@ -5,6 +5,8 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+
+	"lastpiece/db"
 )
 
 // startSearches shares the idle threads out among the most urgent searches.
@@ -20,8 +22,14 @@ func (r *run) startSearches(ctx context.Context) error {
 		return err
 	}
 	first := len(r.running)
-	for r.plan(first + idle); len(r.running) == 0 && r.retryParked(); {
-		r.plan(idle)
+	r.planGlances(first + idle)
+	r.plan(first+idle, false)
+	for len(r.running) == 0 && r.retryParked() {
+		r.plan(idle, false)
+	}
+	if len(r.running) == first {
+		// Threads that would idle join a position that the prover is on already.
+		r.plan(first+1, true)
 	}
 	planned := r.running[first:]
 	for i, s := range planned {
@@ -32,26 +40,40 @@ func (r *run) startSearches(ctx context.Context) error {
 	return nil
 }
 
-// plan adds searches to r.running until there are so many. A request leaves no thread to the goals behind it.
-func (r *run) plan(wanted int) {
+// planGlances looks in on each node whenever the searches from above have doubled their effort on it. So the proofs
+// that they finish reach the store at any depth, and the tree follows the prover's line.
+func (r *run) planGlances(wanted int) {
 	for _, g := range r.goals {
-		r.planBelow(g.root, wanted)
+		g.root.walk(func(n *node) {
+			due := n.status == statusOpen && n.twin == nil && !n.chosenByPerson && n.inherited > max(2*n.glanced, 16*r.pace.glance)
+			if due && len(r.running) < wanted && !r.isRunning(n, glancing) {
+				r.running = append(r.running, r.newSearch(n, glancing))
+			}
+		})
+	}
+}
+
+// plan adds searches to r.running until there are so many. A request leaves no thread to the goals behind it.
+func (r *run) plan(wanted int, join bool) {
+	for _, g := range r.goals {
+		r.planBelow(g.root, wanted, join)
 		if g.isRequest() && slices.ContainsFunc(r.running, func(s *search) bool { return s.node.goal == g }) {
 			return
 		}
 	}
 }
 
-func (r *run) planBelow(n *node, wanted int) {
+func (r *run) planBelow(n *node, wanted int, join bool) {
 	if n.status != statusOpen || n.parked || n.twin != nil {
 		return
 	}
-	for _, task := range r.tasksAt(n) {
-		if len(r.running) < wanted && !r.isRunning(n, task) {
+	tasks := r.tasksAt(n)
+	for _, task := range tasks {
+		if len(r.running) < wanted && (join && task == proving || !r.isRunning(n, task)) {
 			r.running = append(r.running, r.newSearch(n, task))
 		}
 	}
-	if n.searchesItself() {
+	if slices.Contains(tasks, proving) {
 		return
 	}
 	// Every defence must fall, so each gets a turn before any gets twice as much: the easy ones close and are saved,
@@ -60,7 +82,7 @@ func (r *run) planBelow(n *node, wanted int) {
 	slices.SortStableFunc(defences, func(a, b *node) int { return cmp.Compare(a.turn(), b.turn()) })
 	for _, defence := range defences {
 		if len(r.running) < wanted {
-			r.planBelow(defence, wanted)
+			r.planBelow(defence, wanted, join)
 		}
 	}
 }
@@ -86,11 +108,22 @@ func (r *run) tasksAt(n *node) (tasks []task) {
 	if r.wantsAdvice(n) {
 		tasks = append(tasks, consulting)
 	}
-	weighsMoves := n.hasChoice() && !n.chosenByPerson && n.work.Own*ownShare < n.work.Effort
+	weighsMoves := n.hasChoice() && !n.chosenByPerson && float64(n.work.Own) < r.ownShare(n)*float64(n.work.Effort)
 	if !n.expanded || weighsMoves || n.searchesItself() {
 		tasks = append(tasks, proving)
 	}
 	return tasks
+}
+
+func (r *run) ownShare(n *node) float64 {
+	advised := slices.ContainsFunc(n.work.Options, func(o db.Option) bool { return o.Advised && o.Move == n.move })
+	switch {
+	case n.steeredBelow || advised && r.level == Upper || n.goal.isRequest() && n.parent == nil:
+		return loopLeads
+	case advised:
+		return engineLeads
+	}
+	return proverLeads
 }
 
 // isRunning also finds the same task on the same position by another line.

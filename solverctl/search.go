@@ -17,11 +17,12 @@ type task uint8
 
 const (
 	proving task = iota
+	glancing
 	consulting
 	testingClaim
 )
 
-func (t task) String() string { return [...]string{"proving", "engine", "testing a claim"}[t] }
+func (t task) String() string { return [...]string{"proving", "saving", "engine", "testing a claim"}[t] }
 
 // A search is one task on one position, run on a goroutine of its own. It stores what it finds, and does not
 // touch its node: that is the loop's.
@@ -76,11 +77,14 @@ func (r *run) newSearch(n *node, task task) *search {
 
 func (r *run) launch(ctx context.Context, s *search) {
 	s.budget = enginepool.Nodes(min(max(s.node.work.Own, r.pace.firstSlice), r.pace.slice*db.Nodes(s.threads)))
+	if s.task == glancing {
+		s.budget = enginepool.Nodes(r.pace.glance)
+	}
 	ctx, s.cancel = context.WithCancel(ctx)
 	go func() {
 		defer s.cancel()
 		switch s.task {
-		case proving:
+		case proving, glancing:
 			s.answer, s.err = s.ask(ctx, enginepool.Question{Moves: s.moves, Exhaustive: s.exhaustive, Budget: s.budget})
 		case consulting:
 			// This is for each of the short searches that try to refute a mate at the gate.
@@ -163,10 +167,15 @@ func (r *run) learn(s *search) error {
 		return nil
 	}
 	// A search costs at least one node, so that even those that find nothing to do use up their budget.
-	n.charge(db.Nodes(max(s.proverNodes, 1)))
+	effort := db.Nodes(max(s.proverNodes, 1))
+	n.charge(effort)
+	if s.task != glancing {
+		// A glance must not call for more glances below.
+		n.work.Own += effort
+	}
 	n.doubts = append(n.doubts, s.doubts...)
 	switch {
-	case s.task == proving:
+	case s.task == proving, s.task == glancing:
 		r.learnAnswer(n, s)
 	case s.task == testingClaim:
 		n.claimTested = !s.interrupted
@@ -180,6 +189,7 @@ func (r *run) learn(s *search) error {
 
 func (r *run) learnAnswer(n *node, s *search) {
 	answer := s.answer
+	n.glanced = n.inherited
 	if n.winnerToMove() {
 		n.rate(answer.Candidates)
 	}
@@ -193,7 +203,7 @@ func (r *run) learnAnswer(n *node, s *search) {
 		n.parent.doubts = append(n.parent.doubts, doubt{db.DrawTrap, "the 50-move rule draws " + n.line.String()})
 	}
 	// Where there is no move to choose, splitting commits to nothing.
-	if !n.hasChoice() || n.work.Own >= r.pace.split || n.goal.request.Step > deepestStep && n.parent == nil {
+	if !n.hasChoice() || n.inherited+n.work.Own >= r.pace.split || n.goal.request.Step > deepestStep && n.parent == nil {
 		n.work.Split = true
 	}
 }

@@ -21,6 +21,13 @@ func unsolvable(t testing.TB) Target {
 	return target
 }
 
+// kingToMove is a rook's win against each of a king's eight moves. The loop splits it whatever the prover's strength.
+func kingToMove(t testing.TB) Target {
+	target := ending(t, "8/8/8/8/3r4/8/1K6/8 w - - 1 2")
+	target.Winner = board.Black
+	return target
+}
+
 func atClock(target Target, clock board.Plies) Target {
 	end := target.Line.End()
 	return Target{Line: board.Line{Start: end.WithClock(clock)}, Winner: target.Winner}
@@ -67,21 +74,16 @@ func TestAtomicRepliesToNf3(t *testing.T) {
 
 func TestASplitPositionClosesByMinimax(t *testing.T) {
 	for _, threads := range []int{1, 4} {
-		b, target := newBenchWith(t, Options{Threads: threads}), opening(t, "e4")
-		if result := b.prove(target, hasty); result.Gate != MinimaxGate && result.Gate != ProofGate {
-			t.Errorf("closed by %q", result.Gate)
+		b, target := newBenchWith(t, Options{Threads: threads}), kingToMove(t)
+		b.prove(target, hasty)
+		// One ply earlier no search is needed: the defences have been proven one by one.
+		earlier := ending(t, "8/8/8/8/4r3/8/1K6/8 b - - 0 1")
+		b.decide(earlier, Ruling{Action: Approve, Move: moveIn(t, earlier, "Rd4")})
+		if result := b.prove(earlier, hasty); result.Gate != MinimaxGate || result.Nodes != 0 {
+			t.Errorf("%+v", result)
 		}
-		minimax := 0
-		b.change(func(l *ledger) {
-			l.tx.EachFact(func(_ board.Key, ws []db.Win) {
-				if ws[0].Gate == MinimaxGate {
-					minimax++
-				}
-			})
-		})
-		reviews, err := b.Reviews(t.Context())
-		if must(t, err); minimax == 0 || len(reviews) > 0 {
-			t.Errorf("%d positions closed by minimax, and %d wait for review", minimax, len(reviews))
+		if reviews, err := b.Reviews(t.Context()); err != nil || len(reviews) > 0 {
+			t.Errorf("%+v, %v", reviews, err)
 		}
 		if again := b.solve(target, hasty); again.Nodes != 0 || again.State != Proven {
 			t.Errorf("solving again gave %+v", again)

@@ -48,7 +48,8 @@ func (r *run) updateReviews(tx *db.Tx) {
 	r.open, r.reviews = len(open), len(waiting)
 }
 
-// shareOut divides what waits on a node among its open defences.
+// shareOut divides what waits on a node among its open defences, and half of what has been spent on it: the rest is
+// taken to have gone into its other moves.
 func (n *node) shareOut() {
 	var open []*node
 	for _, defence := range n.defences {
@@ -58,6 +59,7 @@ func (n *node) shareOut() {
 	}
 	for _, defence := range open {
 		defence.share = n.share / float64(len(open))
+		defence.inherited = (n.inherited + n.work.Own) / db.Nodes(2*len(open))
 	}
 }
 

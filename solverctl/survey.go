@@ -168,6 +168,9 @@ func (r *run) visitDefences(l *ledger, n *node, trust db.Trust) status {
 		}
 	}
 	n.defences = slices.DeleteFunc(n.defences, func(d *node) bool { return d.status == statusClosed })
+	n.steeredBelow = slices.ContainsFunc(n.defences, func(d *node) bool {
+		return d.steeredBelow && d.expanded || d.chosenByPerson || d.status == statusSkipped
+	})
 	for _, worst := range []status{statusRefuted, statusHopeless, statusOpen, statusSkipped} {
 		if slices.ContainsFunc(n.defences, func(d *node) bool { return d.status == worst }) {
 			return worst
