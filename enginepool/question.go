@@ -83,6 +83,7 @@ type Candidate struct {
 	// Verdict is for the question's winner, after the move.
 	Verdict Verdict
 	// Proof and Disproof estimate the effort that is left to prove and to refute the win after the move.
+	// They are rough, often ten times too high, and serve to compare moves.
 	Proof, Disproof Nodes
 }
 

@@ -48,7 +48,7 @@ func (w *worker) chooseAttack(f *frame, lim limit) choice {
 		best = w.spreadAttack(f, lim)
 	}
 	e := &f.edges[best.index()]
-	lim.proof = lesser(lim.proof, e.proof*best.lead()*attackSlack+attackStep)
+	lim.proof = lesser(lim.proof, e.proof*best.lead()*w.attackSlack+attackStep)
 	lim.disproof -= disproof - e.disproof
 	return choice{v, best.index(), lim.beyond(e)}
 }

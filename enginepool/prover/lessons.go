@@ -1,7 +1,7 @@
 package prover
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"lastpiece/board"
@@ -47,7 +47,7 @@ func (w *worker) draftLesson(f *frame) {
 	}
 	// Now and then a move that the net thinks little of gets a look, or it could never learn better.
 	if !w.guesser.Defending && w.course.Random.IntN(16) == 0 {
-		cheapest := slices.MinFunc(f.edges, func(a, b edge) int { return int(math.Copysign(1, float64(a.proof-b.proof))) })
+		cheapest := slices.MinFunc(f.edges, func(a, b edge) int { return cmp.Compare(a.proof, b.proof) })
 		f.edges[w.course.Random.IntN(len(f.edges))].proof = cheapest.proof
 	}
 }

@@ -52,7 +52,7 @@ func New(config Config) (*Prover, error) {
 	p := &Prover{table: t, endgames: config.Endgames, memory: new(guess.Memory), crowd: new(crowd), course: config.Course}
 	p.workers.New = func() any {
 		w := &worker{Prover: p, guesser: guess.Guesser{Net: guess.Trained()}}
-		w.recent.ring = make([]edge, 0, ringEdges+256)
+		w.recent.ring = make([]edge, 0, ringEdges+len(w.moves))
 		if p.course != nil {
 			w.guesser.Net = p.course.Net
 		}
@@ -93,11 +93,13 @@ func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (eng
 
 func (p *Prover) newJob(question enginepool.Question) *job {
 	j := &job{Question: question, salt: board.Hash(question.Winner) * 0x9e3779b97f4a7c15}
-	j.strict, j.doubt = question.Within > 0 && question.Exhaustive, p.repetitionDoubt()
-	if question.Within > 0 && !question.Exhaustive {
-		j.doubt = dropped
-	} else if j.strict {
-		j.doubt = tooDeep
+	switch {
+	case question.Within == 0:
+		j.doubt, j.attackSlack = p.repetitionDoubt(), attackSlack
+	case question.Exhaustive:
+		j.beStrict()
+	default:
+		j.doubt, j.attackSlack = dropped, attackSlack
 	}
 	return j
 }
@@ -124,7 +126,7 @@ func (w *worker) settle(ctx context.Context, j *job) result {
 		}
 		w.forgotten.Add(1)
 		if j.doubt = w.repetitionDoubt(); attempt > 0 {
-			j.strict, j.doubt = true, tooDeep
+			j.beStrict()
 		}
 	}
 }

@@ -19,7 +19,7 @@ type recentNote struct {
 	left, clock board.Plies
 }
 
-var ringEdges = uint64(tune("RING", 1<<16))
+const ringEdges = 1 << 16
 
 // forget drops everything, since edges hold values that are true for one search only.
 func (r *recent) forget() { r.end += 2 * ringEdges }

@@ -56,7 +56,7 @@ func (w *worker) followForced(f *frame, m board.Move, lim limit) value {
 func (w *worker) explore(f *frame, lim limit, earlierWork uint32) value {
 	f.limit = lim
 	start, winnerMoves := w.visited, f.position.Turn() == w.Winner
-	if share := lim.proof.Nodes()*patience - guess.Nodes(earlierWork); share < 1e15 {
+	if share := lim.proof.Nodes() - guess.Nodes(earlierWork); share < 1e15 {
 		lim.visited = min(lim.visited, start+uint64(max(int64(share), 0))+1)
 	}
 	for {
@@ -69,7 +69,7 @@ func (w *worker) explore(f *frame, lim limit, earlierWork uint32) value {
 		work := guess.Nodes(uint64(earlierWork) + w.visited - start)
 		if c.isOpen() {
 			// A line that swallows work without looking any dearer must still give way in the end.
-			c.proof = greater(c.proof, (work / patience).Effort())
+			c.proof = greater(c.proof, work.Effort())
 		}
 		if !c.isOpen() || c.proof >= lim.proof || c.disproof >= lim.disproof || w.visited >= lim.visited || w.unwindTo < f.ply {
 			if work := w.store(f, c.value, f.edges[c.index].move, f.tried); c.isOpen() && f.ply > 0 {

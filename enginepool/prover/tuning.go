@@ -1,25 +1,24 @@
 package prover
 
-import (
-	"lastpiece/enginepool/prover/internal/guess"
-	"os"
-	"strconv"
-)
+import "lastpiece/enginepool/prover/internal/guess"
 
-func tune(name string, v effort) effort {
-	if f, err := strconv.ParseFloat(os.Getenv(name), 32); err == nil {
-		return effort(f)
-	}
-	return v
-}
+// These were tuned by node counts on generated positions.
+const (
+	// A move is searched until it looks this many times dearer than its best rival. Switching sooner keeps the search
+	// closer to best-first, and costs more returns to the same position.
+	attackSlack  effort = 1.15
+	defenceSlack effort = 2
+	// exhaustiveSlack replaces attackSlack where most likely every move of the winner has to be refuted anyway.
+	exhaustiveSlack effort = 2.5
+	// attackStep keeps the cheapest moves from taking turns after every node.
+	attackStep effort = 0.4
 
-var (
-	attackSlack     = tune("AS", 1.15)
-	attackStep      = tune("STEP", 0.4)
-	defenceSlack    = tune("DS", 2)
-	patience        = guess.Nodes(tune("PAT", 1))
-	sharedNodes     = guess.Nodes(tune("SH", 2000))
-	attackCrowding  = tune("AC", 0.25)
-	defenceCrowding = tune("DC", 1000)
-	refreshWork     = uint32(tune("RW", 200))
+	// sharedNodes is the size from which workers tell each other about a position. Below it that costs more than it saves.
+	sharedNodes guess.Nodes = 500
+	// Each worker on a move makes it look dearer to the next by this share.
+	attackCrowding  effort = 0.08
+	defenceCrowding effort = 10
+
+	// refreshWork is the work from which a resumed position's moves are looked up again, for what transpositions did.
+	refreshWork = 200
 )

@@ -16,12 +16,16 @@ type job struct {
 	doubt doubt
 	// strict forbids beliefs where the search can do without: it drops no line and plays through repetitions.
 	strict bool
+	// attackSlack is how far past its best rival a move of the winner is searched.
+	attackSlack effort
 	// salt tells the two winners' records of one position apart.
 	salt board.Hash
 
 	nodes atomic.Uint64
 	over  atomic.Bool
 }
+
+func (j *job) beStrict() { j.strict, j.doubt, j.attackSlack = true, tooDeep, exhaustiveSlack }
 
 func (j *job) left() board.Plies {
 	if j.Within > 0 {

@@ -38,8 +38,9 @@ const (
 	Refuted Fate = 31
 	// onceProven is added when the move was proven on an earlier occasion.
 	onceProven Fate = 32
-	memories        = 64
 )
+
+const memories = 64
 
 // Proven is the fate of a move that was proven with that much work.
 func Proven(work Nodes) Fate {
