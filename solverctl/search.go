@@ -22,7 +22,9 @@ const (
 	testingClaim
 )
 
-func (t task) String() string { return [...]string{"proving", "saving", "engine", "testing a claim"}[t] }
+func (t task) String() string {
+	return [...]string{"proving", "saving", "engine", "testing a claim"}[t]
+}
 
 // A search is one task on one position, run on a goroutine of its own. It stores what it finds, and does not
 // touch its node: that is the loop's.
