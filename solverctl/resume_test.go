@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"lastpiece/db"
@@ -94,4 +95,26 @@ func TestARunThatIsStoppedAgainAndAgainFinishes(t *testing.T) {
 			t.Errorf("history: %+v", history)
 		}
 	})
+}
+
+func TestFinishedProofsDeepInAnOpenPositionAreSaved(t *testing.T) {
+	b, root := newBenchWith(t, Options{Threads: 1}), opening(t, "e3 c6")
+	ctx, cancel := context.WithTimeout(t.Context(), giveUpAfter)
+	defer cancel()
+	var saved Target
+	options := SolveOptions{Patience: 1 << 15}
+	options.Watcher.Log = func(e Event) {
+		if strings.HasPrefix(e.Text, "proven") && len(e.Line.Moves) >= len(root.Line.Moves)+4 {
+			saved = Target{Line: e.Line, Winner: root.Winner}
+			cancel()
+		}
+	}
+	result, err := b.Solve(ctx, root, options)
+	if must(t, err); result.State != Open || len(saved.Line.Moves) == 0 {
+		t.Fatalf("nothing two moves down was proven in %d nodes", result.Nodes)
+	}
+	b.restart()
+	if view := b.view(saved); view.State != Proven {
+		t.Errorf("%s is %s", saved.Line, view.State)
+	}
 }
