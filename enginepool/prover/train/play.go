@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 
 	"lastpiece/board"
@@ -60,29 +59,13 @@ func (t *tally) playGame(analyst *prover.Prover, course *guess.Course, budget en
 	return nil
 }
 
-// shorten looks for shorter wins from above, and then rules lengths out from below.
 func (t *tally) shorten(analyst *prover.Prover, game games.Game, plies board.Plies, budget enginepool.Nodes) error {
-	question := enginepool.Question{Position: game.Position, Winner: game.Winner, Exhaustive: t.won%2 == 0}
-	shortest, err := repeat(analyst, question, plies-2, -2, enginepool.Won, budget)
-	if t.shortened += int(plies-2-shortest) / 2; err != nil {
-		return err
-	}
-	question.Exhaustive = true
-	_, err = repeat(analyst, question, 2-plies%2, 2, enginepool.NoWin, budget)
-	return err
-}
-
-// repeat moves a question's length bound by steps for as long as it gets the verdict, and returns the last bound tried.
-func repeat(analyst *prover.Prover, question enginepool.Question, within, step board.Plies, verdict enginepool.Verdict, budget enginepool.Nodes) (board.Plies, error) {
-	for end := analyst.Nodes() + budget; within > 0 && analyst.Nodes() < end; within += step {
-		question.Within, question.Budget = within, end-analyst.Nodes()
-		answer, err := analyst.Analyse(context.Background(), question)
-		if err != nil || answer.Verdict != verdict {
-			return within, err
+	for end := analyst.Nodes() + budget; plies > 2 && analyst.Nodes() < end; t.shortened++ {
+		answer, err := game.Ask(analyst, plies-2, min(budget, end-analyst.Nodes()))
+		if err != nil || answer.Verdict != enginepool.Won {
+			return err
 		}
-		if step < 0 {
-			within = answer.Plies
-		}
+		plies = answer.Plies
 	}
-	return within, nil
+	return nil
 }

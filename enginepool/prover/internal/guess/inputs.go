@@ -78,10 +78,14 @@ func (in *Inputs) Describe(s Situation, moves []board.Move, memory *Memory, cues
 	rows := in.describeSide(in.rows[:0], s, s.Winner)
 	rows = in.describeSide(rows, s, s.Winner.Other())
 	pieces := p.Side(s.Winner).Count()
+	slack := Row(tallies)
+	if s.Left != Unbounded {
+		slack = tally(max(0, s.Left.Moves()-pieces+4))
+	}
 	in.Position = append(rows,
 		materialRows+Row(17*pieces+p.Side(s.Winner.Other()).Count()),
 		choiceRows+(2*flag(in.Defending)+flag(p.IsCapture(moves[0])))*tallies+tally(len(moves)),
-		slackRows+slack(s.Left, pieces))
+		slackRows+slack)
 	in.describeMoves(s, moves, cues)
 }
 
@@ -153,20 +157,6 @@ func (in *Inputs) describeMoves(s Situation, moves []board.Move, cues *Cues) {
 		inputs[6] = memoryRows + memories + Row(cues[1].recall(mark))
 		inputs[7] = memoryRows + 2*memories + Row(cues[2].recall(mark))
 	}
-}
-
-// slack tells how the length bound compares with the moves needed to give every piece away.
-func slack(left board.Plies, pieces int) Row {
-	const mostShort, mostSpare = 4, 15
-	spare := left.Moves() - pieces
-	switch {
-	case left == Unbounded:
-		return tallies
-	case spare < -mostShort:
-		// A win is out of the question, and what it costs to show that depends on the length alone.
-		return tally(mostShort + mostSpare + left.Moves())
-	}
-	return Row(mostShort + min(spare, mostSpare))
 }
 
 func flag(holds bool) Row {
