@@ -161,7 +161,7 @@ func watchEngine(ctx context.Context, bench *solverctl.Workbench, target solverc
 func watchProver(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, report func(finding)) error {
 	position := target.Line.End()
 	return bench.WatchProver(ctx, target, func(view solverctl.ProverView) {
-		found := finding{about: joined(nodesText(max(1, view.Nodes))+" nodes", "a win for "+target.Winner.Title())}
+		found := finding{about: joined(nodesText(max(1, view.Nodes))+" nodes", "trying to win for "+target.Winner.Title())}
 		for _, candidate := range view.Candidates {
 			prove, refute := nodesText(candidate.Proof), nodesText(candidate.Disproof)
 			switch candidate.Verdict {

@@ -85,7 +85,21 @@ func newChoice[T comparable](selected T, name func(T) string, values ...T) choic
 	for _, value := range values {
 		radio.Options = append(radio.Options, name(value))
 	}
-	return choice[T]{radio, values}
+	c := choice[T]{radio, values}
+	c.onChange(func() {})
+	return c
+}
+
+// onChange also hands the keyboard back: a radio button that kept it would swallow Escape and the arrow keys.
+func (c choice[T]) onChange(changed func()) {
+	c.radio.OnChanged = func(string) {
+		if surface := fyne.CurrentApp().Driver().CanvasForObject(c.radio); surface != nil {
+			if _, typing := surface.Focused().(*field); !typing {
+				surface.Unfocus()
+			}
+		}
+		changed()
+	}
 }
 
 func (c choice[T]) value() T {

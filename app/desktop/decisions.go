@@ -2,12 +2,16 @@ package desktop
 
 import (
 	"context"
+	"maps"
 	"slices"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/desktop/style"
+	"lastpiece/board"
 	"lastpiece/solverctl"
 )
 
@@ -19,6 +23,7 @@ type decisionsPanel struct {
 	undo     *widget.Button
 	all      []solverctl.Decision
 	selected solverctl.DecisionID
+	notes    map[notePlace]bool
 	feed     feed
 }
 
@@ -39,17 +44,45 @@ func newDecisionsPanel(w *window) *decisionsPanel {
 	return p
 }
 
+// reload reads the decisions also when the panel is hidden, since other panels mark the notes.
 func (p *decisionsPanel) reload() {
-	if !p.w.tabs.showing(p.tab) {
-		return
-	}
 	load(p.w, &p.feed, "", func(ctx context.Context, bench *solverctl.Workbench) ([]solverctl.Decision, error) {
 		return bench.Decisions(ctx)
 	}, func(all []solverctl.Decision) {
 		p.all = slices.DeleteFunc(all, func(decision solverctl.Decision) bool { return decision.Action == solverctl.Undo })
 		slices.Reverse(p.all)
-		p.show()
+		if p.w.tabs.showing(p.tab) {
+			p.show()
+		}
+		notes := map[notePlace]bool{}
+		for _, decision := range p.all {
+			if decision.Action == solverctl.Note && !decision.Undone {
+				position := decision.Line.End()
+				notes[notePlace{position.Key(), decision.Winner, decision.Solution}] = true
+			}
+		}
+		if !maps.Equal(notes, p.notes) {
+			p.notes = notes
+			p.w.moves.show()
+			p.w.tabs.tree.grow()
+		}
 	})
+}
+
+// A notePlace is where a note was left. One with no solution holds in all.
+type notePlace struct {
+	key      board.Key
+	winner   board.Color
+	solution solverctl.SolutionID
+}
+
+// noteMark is nil unless a position of the cursor's solution has a note.
+func (p *decisionsPanel) noteMark(position board.Position) fyne.Resource {
+	key, c := position.Key(), p.w.cursor
+	if p.notes[notePlace{key, c.winner, c.solution.ID}] || p.notes[notePlace{key, c.winner, 0}] {
+		return style.Note
+	}
+	return nil
 }
 
 func (p *decisionsPanel) show() {

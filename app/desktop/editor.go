@@ -41,8 +41,8 @@ func (w *window) showEditor() {
 		e.setup.Pieces = pieces
 		e.edited()
 	}
-	e.variant.radio.OnChanged = func(string) { e.edited() }
-	e.turn.radio.OnChanged = func(string) { e.edited() }
+	e.variant.onChange(e.edited)
+	e.turn.onChange(e.edited)
 	e.fen.OnChanged = e.typed
 	e.accept = primaryButton("Put it on the board", func() {
 		if position, err := e.setup.Position(); err == nil {

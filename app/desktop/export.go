@@ -69,12 +69,13 @@ func (w *window) showExport() {
 		sheet.Column{Title: "Characters of " + humanize.Comma(maxChapterCharacters), Width: 160, Right: true}, sheet.Column{Width: 70})
 	d.copy, d.save = widget.NewButton("Copy PGN", d.copyStudy), primaryButton("Save", d.saveFile)
 	d.path.entry.OnSubmitted = func(string) { d.saveFile() }
-	rename := func(string) {
+	rename := func() {
 		d.path.entry.SetText(filepath.Join(filepath.Dir(d.path.value()), fileName(d.target())+extensions[d.format.value()]))
 		d.preview()
 	}
-	d.format.radio.OnChanged, d.scope.radio.OnChanged = rename, rename
-	d.depth.radio.OnChanged = func(string) { d.preview() }
+	d.format.onChange(rename)
+	d.scope.onChange(rename)
+	d.depth.onChange(d.preview)
 	form := widget.NewForm(
 		widget.NewFormItem("Format", d.format.radio), widget.NewFormItem("Scope", d.scope.radio),
 		widget.NewFormItem("Depth", d.depth.radio), widget.NewFormItem("File", d.path.content))

@@ -5,6 +5,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -163,7 +165,7 @@ func (w *window) newFile() {
 
 // pickFile lets the user choose a file that exists.
 func (w *window) pickFile(folder string, then func(path string)) {
-	w.showPicker(folder, dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
+	picker := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
 		if file != nil {
 			err = file.Close()
 			then(filepath.FromSlash(file.URI().Path()))
@@ -171,7 +173,16 @@ func (w *window) pickFile(folder string, then func(path string)) {
 		if err != nil {
 			w.fail("Cannot open the file", err)
 		}
-	}, w.frame))
+	}, w.frame)
+	picker.SetFilter(withoutSideFiles{})
+	w.showPicker(folder, picker)
+}
+
+// withoutSideFiles hides the files that lie beside a database and are not for opening.
+type withoutSideFiles struct{}
+
+func (withoutSideFiles) Matches(file fyne.URI) bool {
+	return !slices.ContainsFunc([]string{"-wal", "-shm", "-lock", settingsFile}, func(end string) bool { return strings.HasSuffix(file.Name(), end) })
 }
 
 func (w *window) pickFolder(folder string, then func(path string)) {

@@ -135,6 +135,7 @@ func (p *movesPanel) show() {
 	rows := make([]sheet.Row, len(p.rows))
 	for i, row := range p.rows {
 		rows[i] = moveRow(position, row, winnerToMove, longest)
+		rows[i].Cells[remarkColumn].Mark = w.tabs.decisions.noteMark(position.After(row.Move))
 		rows[i].Selected = c.ply < len(c.line.Moves) && c.line.Moves[c.ply] == row.Move
 	}
 	descending := p.order.column == positionsColumn || p.order.column == lengthColumn && !winnerToMove
@@ -142,7 +143,7 @@ func (p *movesPanel) show() {
 	p.sheet.SetRows(rows)
 	if p.subject != w.sight.subject {
 		p.subject = w.sight.subject
-		p.sheet.Reveal(max(0, slices.IndexFunc(rows, func(row sheet.Row) bool { return row.Selected })))
+		p.sheet.Reveal(0)
 	}
 }
 
@@ -176,7 +177,7 @@ func remarks(position board.Position, row solverctl.Row) string {
 	case row.Chosen:
 		role = "being tried"
 	}
-	if after := position.After(row.Move); row.Refutation != board.NoMove && after.IsLegal(row.Refutation) {
+	if after := position.After(row.Move); row.Ending.Result == enginepool.EndingUnknown && after.IsLegal(row.Refutation) {
 		refutation = "fails to " + after.SAN(row.Refutation)
 	}
 	if row.Transposed {

@@ -52,7 +52,6 @@ func newPracticePanel(w *window) *practicePanel {
 		dice:     rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	}
 	p.feedback.Alignment = fyne.TextAlignCenter
-	p.defender.radio.OnChanged = func(string) { w.frame.Canvas().Unfocus() }
 	p.hint = widget.NewButton("Show the move", p.showMove)
 	buttons := container.NewHBox(p.hint, primaryButton("Next line", p.begin), widget.NewButton("End practice", p.toggle))
 	p.content = style.Card(container.NewVBox(

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
 
@@ -22,6 +23,8 @@ type runner struct {
 	queue    []job
 	paused   bool
 	progress solverctl.Progress
+	// speed is the nodes a second since the report before.
+	speed enginepool.Nodes
 }
 
 // add queues a job unless it is queued or running. Shortening has no end, so it gives way to all else.
@@ -121,7 +124,7 @@ func (r *runner) isQueued(solution string) bool {
 func (r *runner) advance() {
 	if r.current == nil && !r.paused && len(r.queue) > 0 {
 		this := &run{job: r.queue[0]}
-		r.current, r.queue, r.progress = this, r.queue[1:], solverctl.Progress{}
+		r.current, r.queue, r.progress, r.speed = this, r.queue[1:], solverctl.Progress{}, 0
 		r.w.tabs.progress.begin(this.job)
 		r.w.tabs.log.note(this.target, string(this.kind)+" started")
 		this.cancel = ask(r.w.session, r.work(this), func(end ending, err error) { r.finish(this, end, err) })

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"lastpiece/board"
+	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
 
@@ -78,6 +79,9 @@ func (r *runner) turn(j job) time.Duration {
 }
 
 func (r *runner) hear(progress solverctl.Progress) {
+	if passed := progress.Elapsed - r.progress.Elapsed; passed > 0 && progress.Nodes >= r.progress.Nodes {
+		r.speed = enginepool.Nodes(float64(progress.Nodes-r.progress.Nodes) / passed.Seconds())
+	}
 	r.progress = progress
 	r.w.tabs.progress.hear(progress)
 	r.w.status.showRun()

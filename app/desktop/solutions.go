@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -104,7 +105,7 @@ func (p *solutionsPanel) describe() string {
 	}
 	start := summary.Root.Start
 	lines := []string{start.Variant().Title() + ", for " + summary.Winner.Title(), sizeText(summary.Result)}
-	if summary.Spent > 0 {
+	if summary.Spent >= 100*time.Millisecond {
 		lines = append(lines, "Searched for "+durationText(summary.Spent))
 	}
 	if len(summary.Tags) > 0 {
@@ -156,9 +157,9 @@ func (w *window) showNewSolution() {
 	played := w.cursor.played()
 	variant := newChoice(played.Start.Variant(), board.Variant.Title, board.Antichess, board.Atomic)
 	const sideToMove = "Side to move"
-	winner := &widget.RadioGroup{Options: []string{sideToMove, "White", "Black"}, Selected: sideToMove, Horizontal: true, Required: true}
+	winner := newChoice(sideToMove, func(side string) string { return side }, sideToMove, "White", "Black")
 	if !w.cursor.winnerToMove() {
-		winner.Selected = w.cursor.winner.Title()
+		winner.radio.Selected = w.cursor.winner.Title()
 	}
 	moves, fen, name := w.newField(played.String(), "1. e3 g6"), w.newField("", "the start position"), w.newField("", "named after its moves")
 	if played.Start != board.Start(played.Start.Variant()) {
@@ -167,7 +168,7 @@ func (w *window) showNewSolution() {
 	solve := &widget.Check{Text: "Start solving", Checked: true}
 	w.form("New solution", "Create", widget.NewForm(
 		widget.NewFormItem("Moves", moves), widget.NewFormItem("From FEN", fen),
-		widget.NewFormItem("Variant", variant.radio), widget.NewFormItem("Winner", winner),
+		widget.NewFormItem("Variant", variant.radio), widget.NewFormItem("Winner", winner.radio),
 		widget.NewFormItem("Name", name), widget.NewFormItem("", solve),
 	), func() error {
 		start := board.Start(variant.value())
@@ -183,7 +184,7 @@ func (w *window) showNewSolution() {
 		}
 		end := line.End()
 		target := solverctl.Target{Line: line, Winner: end.Turn(), Solution: strings.TrimSpace(name.Text)}
-		if winner.Selected == end.Turn().Other().Title() {
+		if winner.value() == end.Turn().Other().Title() {
 			target.Winner = end.Turn().Other()
 		}
 		w.create(target, solve.Checked)

@@ -11,7 +11,6 @@ import (
 
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/app/desktop/style"
-	"lastpiece/enginepool"
 )
 
 // noticeTime is long enough to read a notice and reach for its button.
@@ -36,7 +35,7 @@ func newStatusBar(w *window) *statusBar {
 	}
 	s.action.Hide()
 	right := container.NewHBox(strut(0, 32), s.action, w.tables.content)
-	s.content = container.NewBorder(nil, nil, nil, right, container.New(halves{0.45}, s.run, s.notice))
+	s.content = container.NewBorder(nil, nil, nil, right, container.New(halves{0.48}, s.run, s.notice))
 	s.showRun()
 	return s
 }
@@ -55,10 +54,10 @@ func (s *statusBar) showRun() {
 	default:
 		var workers, speed, open string
 		if len(progress.Workers) > 0 {
-			workers = counted(len(progress.Workers), "worker")
+			workers = counted(len(progress.Workers), "worker") + ": " + progress.Workers[0].Activity
 		}
-		if progress.Nodes > 0 && progress.Elapsed > 0 {
-			speed = nodesText(enginepool.Nodes(float64(progress.Nodes)/progress.Elapsed.Seconds())) + " nodes/s"
+		if runs.speed > 0 {
+			speed = nodesText(runs.speed) + " nodes/s"
 		}
 		if progress.Open > 0 {
 			open = fmt.Sprintf("%d open", progress.Open)

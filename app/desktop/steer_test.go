@@ -1,12 +1,15 @@
 package desktop
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/desktop/style"
 	"lastpiece/solverctl"
 )
 
@@ -75,6 +78,14 @@ func TestSkipNoteAndRequest(t *testing.T) {
 	if u.settle(); u.verdict.note.Visible() {
 		t.Error("the note shows on another position")
 	}
+	u.press(fyne.KeyLeft, fyne.KeyLeft)
+	u.until("the table marks the move that leads to the note", func() bool {
+		return slices.ContainsFunc(u.moves.sheet.Rows(), func(row sheet.Row) bool {
+			return row.Cells[moveColumn].Text == "b6" && row.Cells[remarkColumn].Mark == style.Note
+		})
+	})
+	u.press(fyne.KeyRight, fyne.KeyRight)
+	u.settle()
 
 	u.tabs.content.Select(u.tabs.progress.tab)
 	u.press(fyne.KeyA)

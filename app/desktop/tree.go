@@ -104,6 +104,9 @@ func (p *treePanel) show(played board.Line) {
 		if b.aside {
 			name = muted(name.Text + " (off the solution)")
 		}
+		for plies := b.from + 1; plies <= len(b.line.Moves) && name.Mark == nil; plies++ {
+			name.Mark = p.w.tabs.decisions.noteMark(prefix(b.line, plies).End())
+		}
 		rows[i] = sheet.Row{Depth: max(0, b.depth-slide), Fold: b.fold, Selected: i == current, Cells: []sheet.Cell{
 			name, stateCell(b.result), plain(b.length), muted(positionsText(b.result)),
 		}}

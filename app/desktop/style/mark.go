@@ -14,6 +14,7 @@ var (
 	Open    = mark("open", Muted, "M12 4.5A7.5 7.5 0 0 1 12 19.5A7.5 7.5 0 0 1 12 4.5ZM12 6.7A5.3 5.3 0 0 0 12 17.3A5.3 5.3 0 0 0 12 6.7Z")
 	Refuted = mark("refuted", theme.ColorNameError, "M6.8 4.7L12 9.9L17.2 4.7L19.3 6.8L14.1 12L19.3 17.2L17.2 19.3L12 14.1L6.8 19.3L4.7 17.2L9.9 12L4.7 6.8Z")
 	Running = mark("running", theme.ColorNamePrimary, "M7 4.5L19.5 12L7 19.5Z")
+	Note    = mark("note", theme.ColorNamePrimary, "M3 4H21V17H11L6 21.5V17H3Z")
 	Queued  = mark("queued", Muted, "M6 4H18V7L13.5 12L18 17V20H6V17L10.5 12L6 7Z")
 	Back    = mark("back", theme.ColorNameForeground, "M16 6L7 12L16 18Z")
 	Forward = mark("forward", theme.ColorNameForeground, "M8 6L17 12L8 18Z")
