@@ -14,14 +14,18 @@ type run struct {
 	cancel context.CancelFunc
 	// interrupted is set when the run was told to end, and resumes when it is to be queued again.
 	interrupted, resumes bool
+	// waiting is what must be done once it has ended.
+	waiting []func()
 }
 
 // A runner works through jobs one at a time, since each uses every core.
 type runner struct {
-	w        *window
-	current  *run
-	queue    []job
-	paused   bool
+	w       *window
+	current *run
+	queue   []job
+	paused  bool
+	// held counts the changes under way during which no job may start.
+	held     int
 	progress solverctl.Progress
 	// speed is the nodes a second since the report before.
 	speed enginepool.Nodes
@@ -73,26 +77,39 @@ func (r *runner) togglePause() {
 	r.advance()
 }
 
-// drop ends and forgets the jobs that match.
-func (r *runner) drop(matches func(job) bool) {
-	r.queue = slices.DeleteFunc(r.queue, matches)
-	if r.current != nil && matches(r.current.job) {
-		r.interrupt(false)
+// alter changes a solution while no job works on it, since jobs know their solution by name.
+// Its jobs then go on under the new name, or with an empty one are dropped.
+func (r *runner) alter(name, newName, failure string, work query[nothing], then func()) {
+	r.held++
+	begin := func() {
+		ask(r.w.session, work, func(_ nothing, err error) {
+			r.held--
+			if err != nil {
+				r.w.fail(failure, err)
+			} else {
+				r.rename(name, newName)
+				then()
+			}
+			r.advance()
+			r.w.reload()
+		})
 	}
-	r.show()
+	if !r.isRunning(name) {
+		begin()
+		return
+	}
+	r.current.waiting = append(r.current.waiting, begin)
+	r.interrupt(true)
 }
 
-// rename keeps jobs pointing at their solution, which they know by name.
-func (r *runner) rename(from, to string) {
+func (r *runner) rename(name, newName string) {
+	r.queue = slices.DeleteFunc(r.queue, func(queued job) bool { return queued.target.Solution == name && newName == "" })
 	for i := range r.queue {
-		if r.queue[i].target.Solution == from {
-			r.queue[i].target.Solution = to
+		if r.queue[i].target.Solution == name {
+			r.queue[i].target.Solution = newName
 		}
 	}
-	if r.isRunning(from) && from != to {
-		r.current.target.Solution = to
-		r.interrupt(true)
-	}
+	r.paused = r.paused && r.busy()
 }
 
 // restart follows a change of session, which has ended the run. The jobs go on only in the same file.
@@ -100,7 +117,7 @@ func (r *runner) restart(sameFile bool) {
 	if r.current != nil && (!r.current.interrupted || r.current.resumes) {
 		r.queue = slices.Insert(r.queue, 0, r.current.job)
 	}
-	r.current = nil
+	r.current, r.held = nil, 0
 	if !sameFile {
 		r.queue, r.paused = nil, false
 	}
@@ -122,7 +139,7 @@ func (r *runner) isQueued(solution string) bool {
 }
 
 func (r *runner) advance() {
-	if r.current == nil && !r.paused && len(r.queue) > 0 {
+	if r.current == nil && !r.paused && r.held == 0 && len(r.queue) > 0 {
 		this := &run{job: r.queue[0]}
 		r.current, r.queue, r.progress, r.speed = this, r.queue[1:], solverctl.Progress{}, 0
 		r.w.tabs.progress.begin(this.job)

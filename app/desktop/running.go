@@ -110,8 +110,8 @@ func (r *runner) finish(this *run, end ending, err error) {
 	case err != nil && !errors.Is(err, context.Canceled) && !end.outOfTime:
 		r.queue, r.paused = nil, false
 		r.w.fail(string(this.kind)+" "+this.subject()+" failed", err)
-	case this.resumes && r.paused:
-		r.queue = slices.Insert(r.queue, 0, this.job)
+	case this.resumes && (r.paused || r.held > 0):
+		r.queue = slices.Insert(slices.DeleteFunc(r.queue, this.same), 0, this.job)
 	case this.resumes || end.outOfTime && !this.unasked:
 		r.enqueue(this.job)
 	case this.kind == shortening && end.State == solverctl.Proven:
@@ -121,6 +121,9 @@ func (r *runner) finish(this *run, end ending, err error) {
 		r.w.status.say("Stopped. The work so far is saved, and goes on when you start it again.")
 	case this.kind != answering:
 		r.conclude(this, end.Result)
+	}
+	for _, waiting := range this.waiting {
+		waiting()
 	}
 	r.advance()
 	r.w.reload()

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"lastpiece/solverctl"
@@ -107,7 +108,9 @@ func load[T any](w *window, f *feed, subject string, work query[T], show func(T)
 		if this.next != nil {
 			this.next()
 		}
-		if err != nil {
+		if errors.Is(err, solverctl.ErrNoSolution) {
+			return // It has just been renamed or deleted, and the reload that follows will find that out.
+		} else if err != nil {
 			w.status.warn("Cannot read the database: " + err.Error())
 			return
 		}

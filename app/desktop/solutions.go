@@ -209,10 +209,9 @@ func (w *window) showRename() {
 				newTags = append(newTags, tag)
 			}
 		}
-		change(w, "Cannot rename the solution", func(ctx context.Context, bench *solverctl.Workbench) (nothing, error) {
+		w.runs.alter(summary.Name, newName, "Cannot rename the solution", func(ctx context.Context, bench *solverctl.Workbench) (nothing, error) {
 			return nothing{}, bench.RenameSolution(ctx, summary.ID, newName, newTags)
-		}, func(nothing) {
-			w.runs.rename(summary.Name, newName)
+		}, func() {
 			if w.cursor.solution.ID == summary.ID {
 				w.cursor.solution.Name = newName
 			}
@@ -227,10 +226,9 @@ func (w *window) deleteSolution() {
 	if !found {
 		return
 	}
-	w.runs.drop(func(j job) bool { return j.target.Solution == summary.Name })
-	change(w, "Cannot delete the solution", func(ctx context.Context, bench *solverctl.Workbench) (nothing, error) {
+	w.runs.alter(summary.Name, "", "Cannot delete the solution", func(ctx context.Context, bench *solverctl.Workbench) (nothing, error) {
 		return nothing{}, bench.DeleteSolution(ctx, summary.ID)
-	}, func(nothing) {
+	}, func() {
 		w.solutions.feed.stop()
 		w.solutions.all = slices.DeleteFunc(w.solutions.all, func(other solverctl.Summary) bool { return other.ID == summary.ID })
 		w.cursor.solution = solverctl.Solution{}

@@ -131,13 +131,18 @@ func TestJobsQueuePauseAndStop(t *testing.T) {
 		t.Fatalf("after resuming, the status is %q", u.status.run)
 	}
 
-	// Deleting the running solution lets the next one have its turn.
 	u.choose(u.solutions.all[0].Solution)
+	u.showRename()
+	u.fill("Hard")
+	u.confirm("Save")
+	u.until("it runs under its new name", func() bool { return u.runs.isRunning("Hard") && u.toolbar.solve.Disabled() })
+
+	// Deleting the running solution lets the next one have its turn.
 	u.deleteSolution()
 	u.untilSheetHas(u.solutions.sheet, "1.e4 #")
 	u.until("all is done", func() bool { return !u.runs.busy() })
-	if !u.toolbar.stop.Disabled() {
-		t.Error("Stop is enabled with nothing to stop")
+	if u.settle(); !u.toolbar.stop.Disabled() || len(u.solutions.all) != 1 || len(u.dismiss) != 0 {
+		t.Errorf("Stop is disabled: %t; the list has %q; a dialog says %q", u.toolbar.stop.Disabled(), sheetText(u.solutions.sheet), u.dialogText())
 	}
 }
 

@@ -98,7 +98,7 @@ func (w *window) close() error {
 
 func (w *window) saveSettings() error {
 	if w.unreadSettings != nil {
-		return nil
+		return nil //nolint:nilerr // It was reported at launch, and the file is left for the user to mend.
 	}
 	if w.session.bench != nil {
 		w.settings.Place = w.cursor.place(w.board.view.Bottom())
