@@ -34,9 +34,12 @@ func (r *run) summonAnalysts() error {
 	if err != nil {
 		return err
 	}
-	r.analysts, r.startNodes = &analysts{prover, adviser}, prover.Nodes()
+	r.analysts = &analysts{prover, adviser}
+	r.startNodes = r.analysts.nodes()
 	return nil
 }
+
+func (a *analysts) nodes() enginepool.Nodes { return a.prover.Nodes() + a.adviser.Nodes() }
 
 // A consultation is what makes one question to the engine differ from the last on the same node.
 type consultation struct {
@@ -108,12 +111,15 @@ func (r *run) learnAdvice(n *node, given advice.Advice) {
 		return
 	}
 	move := given.Candidates[0].Move
+	n.consultation.advised, n.reconsider = move, true
 	for i := range n.work.Options {
 		option := &n.work.Options[i]
 		option.Advised = option.Advised && n.setAside[option.Move]
 	}
+	if !given.Follow {
+		return
+	}
 	n.work.option(move).Advised = true
-	n.consultation.advised, n.reconsider = move, true
 	// At the upper level the engine ends lines sooner than the prover can, so its move is followed at once.
 	// A claim is not: it closes the position as it is, and if it is false the prover must be free to try every move.
 	n.work.Split = n.work.Split || r.level == Upper && given.Claim == nil

@@ -16,12 +16,11 @@ import (
 
 // Black wins both by force. In the first it is Black's move, and in the second White has a choice of ways to lose.
 const (
-	wonByForce  = "e4 b5 Bxb5 Nf6 Bxd7 Nxe4 Bxe8"
+	wonByForce  = "e4 b5 Bxb5 Nf6 Bxd7 Nxe4 Bxe8 Qxd2 Qxd2 Nxd2 Bxf7 Nxb1 Rxb1"
 	lostByForce = "e4 b5 Bxb5 Nf6 Bxd7 Nxe4 Bxe8 Qxd2 Qxd2 Nxd2"
 )
 
-// hastyUpper leaves the prover next to nothing with which to test a claim.
-var hastyUpper = SolveOptions{Level: Upper, Patience: hasty.Patience}
+var credulous = SolveOptions{Level: Upper, credulous: true}
 
 // briefTests is the full level with less effort for testing each claim.
 var briefTests = SolveOptions{Patience: 1 << 21}
@@ -65,10 +64,17 @@ func TestFaultyEnginesProveNothingAndStallNothing(t *testing.T) {
 	}
 }
 
+func TestTheGateStopsAShallowLie(t *testing.T) {
+	b := newBenchWith(t, eagerEngine(t, fakeengine.New(t, fakeengine.FalseMate)))
+	if result := b.solve(opening(t, lostByForce), SolveOptions{Level: Upper}); result.State != Refuted {
+		t.Errorf("got %+v", result)
+	}
+}
+
 func TestAFalseClaimIsWithdrawnWhenItIsTested(t *testing.T) {
 	b := newBenchWith(t, eagerEngine(t, fakeengine.New(t, fakeengine.FalseMate)))
 	lost := opening(t, lostByForce)
-	if result := b.solve(lost, hastyUpper); result.State != Claimed || result.Gate != db.MateLineGate {
+	if result := b.solve(lost, credulous); result.State != Claimed || result.Gate != db.MateLineGate {
 		t.Fatalf("the lie should pass at the upper level: %+v", result)
 	}
 	if _, err := b.Verify(context.Background(), lost, nil); !errors.Is(err, ErrNotProven) {
@@ -79,7 +85,7 @@ func TestAFalseClaimIsWithdrawnWhenItIsTested(t *testing.T) {
 	}
 	// The analysis that made the claim is still stored.
 	b.restart()
-	if result := b.solve(lost, hastyUpper); result.State != Refuted {
+	if result := b.solve(lost, credulous); result.State != Refuted {
 		t.Errorf("the claim came back: %+v", result)
 	}
 }
@@ -89,7 +95,7 @@ func TestAFalseClaimInAWonPositionIsCorrected(t *testing.T) {
 	// The defender is to move, so the result rests on claims below it.
 	won := opening(t, "e4 b5 Bxb5 Nf6 Bxd7 Nxe4")
 	won.Winner = won.Winner.Other()
-	if result := b.solve(won, hastyUpper); result.State != Claimed {
+	if result := b.solve(won, credulous); result.State != Claimed {
 		t.Fatalf("the lies should pass at the upper level: %+v", result)
 	}
 	b.prove(won, briefTests)
@@ -98,7 +104,7 @@ func TestAFalseClaimInAWonPositionIsCorrected(t *testing.T) {
 func TestTheRealEngineClaimsWhatTheProverThenProves(t *testing.T) {
 	b := newBenchWith(t, eagerEngine(t, fakeengine.Real(t)))
 	target := opening(t, wonByForce)
-	claimed := b.solve(target, hastyUpper)
+	claimed := b.solve(target, credulous)
 	if claimed.State != Claimed {
 		t.Fatalf("upper level: %+v", claimed)
 	}

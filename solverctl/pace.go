@@ -17,6 +17,8 @@ type pace struct {
 	firstSlice, slice db.Nodes
 	// glance is a search that only asks whether a search from above has finished the position.
 	glance db.Nodes
+	// gate is each of the short searches that try to refute an engine's mate before it is claimed.
+	gate db.Nodes
 	// split is what the prover may spend on a position before the loop chooses a move and opens its defences.
 	split db.Nodes
 	// request is the effort of a request's first step.
@@ -27,7 +29,7 @@ type pace struct {
 func paceFor(wanted enginepool.Nodes) pace {
 	patience := db.Nodes(max(cmp.Or(wanted, DefaultPatience), 1<<10))
 	return pace{
-		glance: max(patience>>14, leastSearch), firstSlice: patience >> 10, slice: patience >> 7,
+		glance: max(patience>>14, leastSearch), gate: patience >> 10, firstSlice: patience >> 10, slice: patience >> 7,
 		split: patience >> 3, request: patience >> 5, patience: patience,
 	}
 }

@@ -28,9 +28,9 @@ type run struct {
 
 	running  []*search
 	finished chan *search
-	// startNodes is the prover's count when the run first used it, and engineNodes what engines have spent since.
-	startNodes, engineNodes enginepool.Nodes
-	analysts                *analysts
+	// startNodes is the analysts' count when the run first used them.
+	startNodes enginepool.Nodes
+	analysts   *analysts
 
 	// These are for reports.
 	result        Result
@@ -39,10 +39,14 @@ type run struct {
 }
 
 func (w *Workbench) newRun(options SolveOptions, report *reporter) *run {
-	return &run{
+	r := &run{
 		Workbench: w, level: options.Level, pace: paceFor(options.Patience), report: report, started: time.Now(),
 		work: map[workKey]*work{}, seen: counters{steered: -1}, finished: make(chan *search),
 	}
+	if options.credulous {
+		r.pace.gate = 0
+	}
+	return r
 }
 
 type counters struct{ steered, extended int64 }
@@ -62,7 +66,7 @@ func (r *run) nodes() enginepool.Nodes {
 	if r.analysts == nil {
 		return 0
 	}
-	return r.analysts.prover.Nodes() - r.startNodes + r.engineNodes
+	return r.analysts.nodes() - r.startNodes
 }
 
 func (r *run) snapshot() Progress {

@@ -89,8 +89,7 @@ func (r *run) launch(ctx context.Context, s *search) {
 		case proving, glancing:
 			s.answer, s.err = s.ask(ctx, enginepool.Question{Moves: s.moves, Exhaustive: s.exhaustive, Budget: s.budget})
 		case consulting:
-			// This is for each of the short searches that try to refute a mate at the gate.
-			s.budget = enginepool.Nodes(r.pace.firstSlice)
+			s.budget = enginepool.Nodes(r.pace.gate)
 			s.err = s.consultEngine(ctx)
 		case testingClaim:
 			_, s.err = s.testClaim(ctx, s.claim, enginepool.Nodes(r.pace.slice))
@@ -130,6 +129,9 @@ func (s *search) ask(ctx context.Context, question enginepool.Question) (enginep
 // testClaim tries to prove a claim or to disprove it, and reports whether it did either. A proof by the claim's
 // move that is longer than the claim settles it too, since the position is closed.
 func (s *search) testClaim(ctx context.Context, claim db.Win, budget enginepool.Nodes) (settled bool, err error) {
+	if budget == 0 {
+		return false, nil
+	}
 	moves := []board.Move{claim.Move}
 	for _, question := range []enginepool.Question{
 		{Moves: moves, Budget: budget, Within: claim.Plies},
@@ -156,7 +158,6 @@ func (r *run) learn(s *search) error {
 	r.running = slices.DeleteFunc(r.running, func(other *search) bool { return other == s })
 	n := s.node
 	r.saved += s.saved
-	r.engineNodes += s.advice.Spent
 	if rejection, rejected := errors.AsType[*verify.Rejection](s.err); rejected {
 		// Most likely two positions shared a hash. Nothing was stored, and the defences may fare better one by one.
 		r.report.log(Warning, s.line, "the checker rejected a strategy: %v", rejection)

@@ -34,6 +34,9 @@ type SolveOptions struct {
 	// Patience is the effort without progress after which a position goes to review. The loop's other budgets are
 	// fractions of it. Zero is DefaultPatience.
 	Patience enginepool.Nodes
+
+	// credulous leaves out the mate-line gate's short searches, so that tests of claims do not hang on the prover's strength.
+	credulous bool
 }
 
 // Solve works on the target until it is closed or refuted, or ctx is done, which is no error. It resumes earlier

@@ -37,6 +37,8 @@ type Advice struct {
 	Candidates []Candidate
 	// History is the best score at each depth.
 	History []Point
+	// Follow says that the first candidate scores so well that it should come before the prover's own choice.
+	Follow bool
 	// Claim is set when the first candidate's mate has been replayed and is deep enough to trust.
 	Claim   *Claim
 	Signals []Signal

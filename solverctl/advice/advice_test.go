@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"lastpiece/board"
 	"lastpiece/db"
@@ -272,5 +273,29 @@ func TestWithoutAnEngine(t *testing.T) {
 	a := newAdviser(t, uci.None)
 	if _, err := a.Advise(t.Context(), Question{Line: line(t, "", "")}); !errors.Is(err, uci.ErrNoEngine) || a.Worthwhile(board.Antichess, 1<<60) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnInterruptedSearchIsShownButMadeAgain(t *testing.T) {
+	a := newAdviser(t, fakeengine.Real(t))
+	a.config.Preset.Nodes = 1e12
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		for ; a.Nodes() < 1000 && ctx.Err() == nil; time.Sleep(time.Millisecond) {
+		}
+		cancel()
+	}()
+	question := Question{Line: line(t, "", "b3 b6")}
+	if _, err := a.Advise(ctx, question); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	position := question.Line.End()
+	if err := a.config.Store.View(t.Context(), func(tx *db.Tx) error {
+		if stored := tx.Analyses(position.Key()); len(stored) != 1 || stored[0].Effort != int64(a.Nodes()) {
+			t.Errorf("after %d nodes: %+v", a.Nodes(), stored)
+		}
+		return nil
+	}); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -1,8 +1,10 @@
 package advice
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"lastpiece/board"
 	"lastpiece/db"
@@ -20,10 +22,16 @@ type Config struct {
 }
 
 // An Adviser answers questions with the pool's engine. It is safe for concurrent use.
-type Adviser struct{ config Config }
+type Adviser struct {
+	config Config
+	nodes  atomic.Uint64
+}
 
 // New makes an adviser. It starts no engine.
-func New(config Config) *Adviser { return &Adviser{config} }
+func New(config Config) *Adviser { return &Adviser{config: config} }
+
+// Nodes is all that engines have spent on advice so far. It grows during a search.
+func (a *Adviser) Nodes() enginepool.Nodes { return enginepool.Nodes(a.nodes.Load()) }
 
 // Worthwhile reports whether there is an engine, and the prover has failed for long enough to make it worth its time.
 func (a *Adviser) Worthwhile(variant board.Variant, proverSpent enginepool.Nodes) bool {
@@ -69,19 +77,24 @@ func (a *Adviser) analyse(ctx context.Context, question Question, stored []db.An
 			analysis = stored[at]
 			return nil
 		}
-		s := search{engine: engine, preset: preset, endgames: a.config.Endgames, position: position, threads: question.Threads}
+		s := search{engine: engine, preset: preset, endgames: a.config.Endgames, position: position, threads: question.Threads, meter: &a.nodes}
 		s.state.Promised = promised
 		err := s.run(ctx, question.Without)
 		analysis = s.analysis(question.Without)
 		return err
 	})
-	if err != nil || !isNew {
+	interrupted := err != nil && ctx.Err() != nil && len(analysis.Findings.Lines) > 0
+	if !isNew || err != nil && !interrupted {
 		return analysis, 0, err
 	}
-	return analysis, enginepool.Nodes(analysis.Nodes), a.config.Store.Update(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+	if interrupted {
+		// It is kept for a person to see, and does not pass for the effort that was asked.
+		analysis.Effort = min(analysis.Nodes, analysis.Effort-1)
+	}
+	return analysis, enginepool.Nodes(analysis.Nodes), cmp.Or(a.config.Store.Update(context.WithoutCancel(ctx), func(tx *db.Tx) error {
 		tx.PutAnalysis(position.Key(), analysis)
 		return nil
-	})
+	}), err)
 }
 
 // covers reports whether an analysis looked at every move that is still wanted, and chose one of them.

@@ -52,7 +52,7 @@ func (s *search) continuation(ctx context.Context, from board.Position, left boa
 		// A shallow search takes its mate from the hash table and has little of the line. The next depth has more.
 		return replay(from, rest, s.endgames).isCut && board.Plies(line.Depth) < left
 	})
-	s.state.Spent += spent
+	s.reach(s.state.Spent + spent)
 	return rest, err
 }
 

@@ -46,6 +46,7 @@ func (a *Adviser) read(position board.Position, analysis db.Analysis, without []
 	}
 	slices.SortStableFunc(advice.Candidates, func(x, y Candidate) int { return ranks[y.Move].Compare(ranks[x.Move]) })
 	if len(advice.Candidates) > 0 {
+		advice.Follow = advice.Candidates[0].Score.Compare(uci.Score{Centipawns: a.config.Preset.Follow}) >= 0
 		advice.Claim = a.claim(position, advice.Candidates[0])
 	}
 	return advice

@@ -3,6 +3,7 @@ package advice
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"lastpiece/board"
 	"lastpiece/db"
@@ -18,6 +19,8 @@ type search struct {
 	endgames enginepool.Endgames
 	position board.Position
 	threads  int
+	// meter, if set, is told of the effort as it is spent.
+	meter *atomic.Uint64
 
 	state budget.Search
 	// lines holds the latest word on each move: the last report's lines, and then those that narrowing left behind.
@@ -35,7 +38,7 @@ func (s *search) run(ctx context.Context, without []board.Move) error {
 		s.state.Lines, request.Lines, request.Nodes = phase.Lines, phase.Lines, phase.Until-before
 		spent, err := s.engine.Search(ctx, request, func(report uci.Report) bool {
 			report.Nodes += before
-			s.state.Spent = report.Nodes
+			s.reach(report.Nodes)
 			s.accept(report)
 			interrupted = s.preset.Decide(s.state).Action != budget.GoOn
 			return !interrupted
@@ -43,16 +46,25 @@ func (s *search) run(ctx context.Context, without []board.Move) error {
 		if err != nil {
 			return err
 		}
-		s.state.Spent = before + spent
+		s.reach(before + spent)
 		if !interrupted && phase.Lines == 1 {
 			break
 		}
 		if !interrupted {
 			// The phase is over, even if the engine counts no nodes or had nothing more to find.
-			s.state.Spent = max(s.state.Spent, phase.Until)
+			s.reach(phase.Until)
 		}
 	}
 	return s.completeMate(ctx)
+}
+
+// reach raises the effort so far.
+func (s *search) reach(spent enginepool.Nodes) {
+	spent = max(spent, s.state.Spent)
+	if s.meter != nil {
+		s.meter.Add(uint64(spent - s.state.Spent))
+	}
+	s.state.Spent = spent
 }
 
 // accept keeps a report, unless it is a narrowed search's way back to a depth that was reached before.

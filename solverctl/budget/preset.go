@@ -38,8 +38,10 @@ var builtIn embed.FS
 // A Preset holds the figures of the rules. The standard preset's file explains each.
 type Preset struct {
 	ProverNodes enginepool.Nodes `toml:"prover_nodes"`
-	Nodes       enginepool.Nodes `toml:"nodes"`
-	Extension   float64          `toml:"extension"`
+	Follow      uci.Centipawns   `toml:"follow_centipawns"`
+
+	Nodes     enginepool.Nodes `toml:"nodes"`
+	Extension float64          `toml:"extension"`
 
 	WideLines   int     `toml:"wide_lines"`
 	WideShare   float64 `toml:"wide_share"`
@@ -145,6 +147,7 @@ func (p *Preset) check() error {
 		value, low, high float64
 	}{
 		{"prover_nodes", float64(p.ProverNodes), 0, maxNodes},
+		{"follow_centipawns", float64(p.Follow), -100_000, 100_000},
 		{"nodes", float64(p.Nodes), 1000, maxNodes},
 		{"extension", p.Extension, 1, 100},
 		{"wide_lines", float64(p.WideLines), 1, 256},

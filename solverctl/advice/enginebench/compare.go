@@ -58,7 +58,7 @@ func compare(ctx context.Context, options solverctl.Options, names []string, lim
 				return err
 			}
 			arms[name].count(result, spent)
-			fmt.Printf("%s\t%s\t%s\t%d\t%.1f\n", number, name, result.State, result.Plies, spent.Seconds())
+			fmt.Print(row(number, name, result, spent))
 		}
 	}
 	for _, name := range names {
@@ -67,6 +67,10 @@ func compare(ctx context.Context, options solverctl.Options, names []string, lim
 		}
 	}
 	return input.Err()
+}
+
+func row(position, arm string, result solverctl.Result, spent time.Duration) string {
+	return fmt.Sprintf("%s\t%s\t%s\t%d\t%.1f\n", position, arm, result.State, result.Plies, spent.Seconds())
 }
 
 func (a *arm) count(result solverctl.Result, spent time.Duration) {

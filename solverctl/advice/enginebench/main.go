@@ -42,6 +42,7 @@ func run(ctx context.Context, args []string) error {
 		flags.Uint64Var(&choice.first, "first", 0, "the number of the first opening to try")
 		flags.IntVar(&choice.count, "count", 20, "how many positions to find")
 		flags.DurationVar(&choice.time, "time", 10*time.Second, "how long the prover alone must fail")
+		flags.DurationVar(&choice.limit, "go-on", 0, "let the prover go on to this time, in place of its arm in compare")
 		_ = flags.Parse(args[1:]) // It exits on an error.
 		return choice.run(ctx, options)
 	}

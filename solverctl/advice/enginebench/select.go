@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"strconv"
 	"time"
 
 	"lastpiece/board"
@@ -16,18 +18,19 @@ import (
 // Most random openings are not won, or are far out of reach, and would tell no arm from another.
 // A glance by the engine keeps those in which the side to move stands this well.
 const (
-	glanceNodes                = 20_000
-	leastScore  uci.Centipawns = 400
+	glanceNodes                = 8_000
+	leastScore  uci.Centipawns = 450
 )
 
 // A selection finds positions that the prover alone leaves open.
 type selection struct {
 	seed, first uint64
 	count       int
-	time        time.Duration
+	// time is how long the prover must fail. It may go on until a later limit, so that the run serves as its arm too.
+	time, limit time.Duration
 }
 
-// run prints a line for each: the opening's number, a tab, and its moves.
+// run prints a line for each: the opening's number, a tab, and its moves. The prover's row goes to standard error.
 func (s selection) run(ctx context.Context, options solverctl.Options) error {
 	pool, err := uci.NewPool(uci.Config{Engine: options.Engine, Hash: 1 << 20})
 	if err != nil {
@@ -42,24 +45,25 @@ func (s selection) run(ctx context.Context, options solverctl.Options) error {
 		} else if !promising {
 			continue
 		}
-		result, _, err := solve(ctx, options, solverctl.Full, line, s.time)
+		result, spent, err := solve(ctx, options, solverctl.Full, line, max(s.time, s.limit))
 		if err != nil {
 			return err
 		}
-		if result.State == solverctl.Open {
+		if spent >= s.time {
 			found++
+			fmt.Fprint(os.Stderr, row(strconv.FormatUint(number, 10), "prover", result, spent))
 			fmt.Printf("%d\t%s\n", number, line)
 		}
 	}
 	return nil
 }
 
-// opening is 4 to 12 random plies, played on until the side to move has a choice.
+// opening is 3 to 8 random plies, played on until the side to move has a choice.
 func opening(seed, number uint64) board.Line {
 	random := rand.New(rand.NewPCG(seed, number))
 	line := board.Line{Start: board.Start(board.Antichess)}
 	position := line.Start
-	for plies := 4 + random.IntN(9); position.Outcome() == board.Ongoing && (plies > 0 || position.CountMoves() == 1); plies-- {
+	for plies := 3 + random.IntN(6); position.Outcome() == board.Ongoing && (plies > 0 || position.CountMoves() == 1); plies-- {
 		moves := position.Moves()
 		line = line.Then(moves[random.IntN(len(moves))])
 		position = line.End()
