@@ -32,14 +32,15 @@ func Prove(ctx context.Context, target Target, options Options, watcher Watcher)
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, tables.close()) }()
-	searcher, err := prover.New(prover.Config{Memory: options.Memory, Endgames: tables.endgames()})
+	position := target.Line.End()
+	endgames, usedEndgames := tables.forOneSearch(&position)
+	searcher, err := prover.New(prover.Config{Memory: options.Memory, Endgames: endgames})
 	if err != nil {
 		return nil, err
 	}
 	stopReports := reportEvery(pollInterval, watcher, func() Progress {
 		return Progress{Elapsed: time.Since(started), Nodes: searcher.Nodes()}
 	})
-	position := target.Line.End()
 	answer, err := searcher.Analyse(ctx, enginepool.Question{Position: position, Winner: target.Winner, Threads: options.Threads})
 	stopReports()
 	// Giving the table back takes a while, and the replay does not need it.
@@ -55,7 +56,7 @@ func Prove(ctx context.Context, target Target, options Options, watcher Watcher)
 	case enginepool.NoWin:
 		proof.State = Refuted
 	case enginepool.Won:
-		task := verify.Task{Root: position, Winner: target.Winner, Endgames: tables.endgames(), Strategy: verify.Moves(answer.Strategy)}
+		task := verify.Task{Root: position, Winner: target.Winner, Endgames: usedEndgames(), Strategy: verify.Moves(answer.Strategy)}
 		if err := proof.replay(context.WithoutCancel(ctx), task); err != nil {
 			return nil, err
 		}

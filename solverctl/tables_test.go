@@ -84,6 +84,25 @@ func TestTablesAreUsedAsTheyArrive(t *testing.T) {
 	}
 }
 
+func TestAProofOfAnOpeningOpensTheTablesOnlyWhenItKeepsAsking(t *testing.T) {
+	tables, err := openTables(withTables(t, "KvR"))
+	must(t, err)
+	defer func() { must(t, tables.close()) }()
+	start, won := opening(t, "").Line.Start, ending(t, "7k/8/8/8/8/8/R7/8 b").Line.Start
+	endgames, used := tables.forOneSearch(&start)
+	for range deferredProbes {
+		if used() != nil || endgames.Probe(&won).Plies != 0 {
+			t.Fatal("the tables were opened early")
+		}
+	}
+	if used() == nil || endgames.Probe(&won).Plies == 0 {
+		t.Error("the tables stay shut")
+	}
+	if endgames, used = tables.forOneSearch(&won); used() == nil || endgames.Probe(&won).Plies == 0 {
+		t.Error("the tables are shut in an ending")
+	}
+}
+
 func TestBackgroundBuildingPausesAndResumes(t *testing.T) {
 	b := newBenchWith(t, Options{Tablebase: t.TempDir()})
 	for _, pauseAt := range []int{2, 5} {
