@@ -2,6 +2,7 @@ package prover
 
 import (
 	"context"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
@@ -81,10 +82,7 @@ func (r *reader) walk(p *board.Position, promised, allowed board.Plies, move boa
 		}
 	}
 	if winnerMoves {
-		if count == 1 && move == board.NoMove && r.question.Known == nil {
-			move = r.moves[first]
-		}
-		return r.walkAttack(p, promised, allowed, move)
+		return r.walkAttack(p, r.moves[first:], promised, allowed, move)
 	}
 	var longest step
 	for i := range count {
@@ -106,7 +104,7 @@ func (r *reader) walkMove(p *board.Position, m board.Move, promised, allowed boa
 	return step{below.plies + 1, below.quiet + 1}, ok
 }
 
-func (r *reader) walkAttack(p *board.Position, promised, allowed board.Plies, move board.Move) (step, bool) {
+func (r *reader) walkAttack(p *board.Position, legal []board.Move, promised, allowed board.Plies, move board.Move) (step, bool) {
 	hash := p.Hash() ^ r.question.salt
 	earlier, seen := r.steps[hash]
 	if seen && earlier.plies <= allowed && p.Clock()+earlier.quiet <= board.ClockLimit {
@@ -120,7 +118,7 @@ func (r *reader) walkAttack(p *board.Position, promised, allowed board.Plies, mo
 	}
 	at := p.WithClock(max(p.Clock(), r.floors[hash]))
 	if move == board.NoMove {
-		win, known, ok := r.findWin(&at, hash, promised, allowed)
+		win, known, ok := r.findWin(&at, legal, hash, promised, allowed)
 		if !ok || known {
 			s := step{win.Plies, win.Quiet}
 			r.steps[hash] = s
@@ -139,10 +137,10 @@ func (r *reader) walkAttack(p *board.Position, promised, allowed board.Plies, mo
 }
 
 // findWin picks the winner's move. Known says that it is a proven fact, below which the strategy need not go.
-func (r *reader) findWin(p *board.Position, hash board.Hash, promised, allowed board.Plies) (win enginepool.Win, known, ok bool) {
+func (r *reader) findWin(p *board.Position, legal []board.Move, hash board.Hash, promised, allowed board.Plies) (win enginepool.Win, known, ok bool) {
 	record := r.table.load(hash)
 	held, ok := record.settles(p.Clock(), promised, certain)
-	ok = ok && held.isWon() && p.IsLegal(record.winMove())
+	ok = ok && held.isWon() && slices.Contains(legal, record.winMove())
 	if facts := r.question.Known; facts != nil {
 		if fact, found := facts.ProvenWin(p); found && fact.Plies <= allowed && (fact.Plies <= held.plies || !ok && fact.Plies <= promised) {
 			return fact, true, true
@@ -151,9 +149,13 @@ func (r *reader) findWin(p *board.Position, hash board.Hash, promised, allowed b
 	if ok {
 		return enginepool.Win{Move: record.winMove(), Plies: held.plies}, false, true
 	}
+	if len(legal) == 1 {
+		// The inside of a forced line has no record.
+		return enginepool.Win{Move: legal[0], Plies: promised}, false, true
+	}
 	for _, within := range [2]board.Plies{max(1, promised), allowed % anyLength} {
 		// Naming every move keeps the search from answering with a stored value, which has no move to go with it.
-		question := enginepool.Question{Position: *p, Winner: p.Turn(), Within: within, Moves: p.Moves(), Known: r.question.Known}
+		question := enginepool.Question{Position: *p, Winner: p.Turn(), Within: within, Moves: legal, Known: r.question.Known}
 		if found := r.search(question); found.isWon() {
 			return enginepool.Win{Move: found.move, Plies: found.plies}, false, true
 		}
