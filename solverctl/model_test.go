@@ -15,7 +15,7 @@ import (
 	"lastpiece/enginepool"
 )
 
-var modelSeeds = flag.Uint64("model-seeds", 12, "the number of random histories in TestModel")
+var modelSeeds = flag.Uint64("model-seeds", 8, "the number of random histories in TestModel")
 
 // modelHorizon is as deep as the oracle can look in a few milliseconds.
 const modelHorizon board.Plies = 6

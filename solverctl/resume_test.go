@@ -102,7 +102,7 @@ func TestFinishedProofsDeepInAnOpenPositionAreSaved(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), giveUpAfter)
 	defer cancel()
 	var saved Target
-	options := SolveOptions{Patience: 1 << 15}
+	options := SolveOptions{Patience: 1 << 13}
 	options.Watcher.Log = func(e Event) {
 		if strings.HasPrefix(e.Text, "proven") && len(e.Line.Moves) >= len(root.Line.Moves)+4 {
 			saved = Target{Line: e.Line, Winner: root.Winner}

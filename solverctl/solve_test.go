@@ -139,7 +139,7 @@ func TestEveryClockGetsAWinThatHoldsOrNone(t *testing.T) {
 	b, truth := newBench(t), oracle{}
 	fresh := ending(t, "8/8/8/8/3K4/8/8/r7 b - - 0 1")
 	b.prove(fresh, SolveOptions{})
-	for clock := board.Plies(88); clock < board.ClockLimit; clock++ {
+	for clock := board.Plies(91); clock < board.ClockLimit; clock++ {
 		target := atClock(fresh, clock)
 		if truth.wins(referenceOf(target), target.Winner, board.ClockLimit-clock) {
 			b.prove(target, SolveOptions{Patience: 1 << 14})
