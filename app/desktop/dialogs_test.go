@@ -176,6 +176,16 @@ func TestUnreadableSettingsAreReportedAndLeftAlone(t *testing.T) {
 	}
 }
 
+func TestSettingsEditedByHand(t *testing.T) {
+	path := filepath.Join(t.TempDir(), settingsFile)
+	if err := os.WriteFile(path, []byte("\ufefftheme = 'Dark' \r\n\r\nscale = 200\r\nwidth = -5\r\nthreads = 3\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if s, err := loadSettings(path); err != nil || s.Theme != style.Dark || s.Scale != 0 || s.Width != defaultWidth || s.Threads != 3 || !s.ShortenAfter {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
 func TestTheEditorSetsAPositionUp(t *testing.T) {
 	u := launch(t, t.TempDir())
 	u.press(fyne.KeyE)

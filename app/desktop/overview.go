@@ -9,7 +9,9 @@ import (
 	"strconv"
 	"time"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 	"github.com/natefinch/atomic"
 
@@ -27,22 +29,34 @@ type reply struct {
 	spent time.Duration
 }
 
-// readReplies lists the defences at a solution's root, or after the winner's move there.
-func readReplies(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, solutions []solverctl.Summary) ([]reply, error) {
-	view, err := bench.Look(ctx, target)
-	if err != nil {
-		return nil, err
-	}
-	if position := target.Line.End(); position.Turn() == target.Winner {
-		if view.Move == board.NoMove {
-			return nil, nil
+// firstChoice follows a solution to where the defender first has a choice, or to the last defence before it ends.
+func firstChoice(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target) (choice solverctl.Target, found bool, err error) {
+	for {
+		view, err := bench.Look(ctx, target)
+		position := target.Line.End()
+		winnerToMove := position.Turn() == target.Winner
+		move := mainMove(view, winnerToMove)
+		if err != nil || move == board.NoMove {
+			return choice, found, err
 		}
-		target = target.Then(view.Move)
+		if !winnerToMove {
+			if choice, found = target, true; len(view.Rows) > 1 {
+				return choice, true, nil
+			}
+		}
+		target = target.Then(move)
+	}
+}
+
+func readReplies(ctx context.Context, bench *solverctl.Workbench, root solverctl.Target, solutions []solverctl.Summary) ([]reply, error) {
+	target, found, err := firstChoice(ctx, bench, root)
+	if err != nil || !found {
+		return nil, err
 	}
 	if _, err := bench.Count(ctx, target); err != nil {
 		return nil, err
 	}
-	view, err = bench.Look(ctx, target)
+	view, err := bench.Look(ctx, target)
 	position := target.Line.End()
 	replies := make([]reply, len(view.Rows))
 	for i, row := range view.Rows {
@@ -114,11 +128,12 @@ func (w *window) showOverview() {
 	table := sheet.New("Counting…", sheet.Column{Title: "Reply"}, sheet.Column{Title: "State", Width: 120},
 		sheet.Column{Title: "Ends on", Width: 76, Right: true}, sheet.Column{Title: "At least", Width: 76, Right: true},
 		sheet.Column{Title: "Positions", Width: 96, Right: true}, sheet.Column{Title: "Time", Width: 76, Right: true})
+	about := sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading)
 	path := w.newPathField(w.exportPath(root, ".csv"))
 	save := primaryButton("Save as CSV", func() { w.saveAs(path.value(), func() { w.saveReplies(path.value(), replies) }) })
 	save.Disable()
 	box := w.present("Overview of "+lineTail(summary.Root), "Close",
-		container.NewVBox(atLeast(620, 420, table), widget.NewForm(widget.NewFormItem("File", path.content))), save)
+		container.NewVBox(about, atLeast(620, 420, table), widget.NewForm(widget.NewFormItem("File", path.content))), save)
 	table.OnTap = func(row int) {
 		box.Hide()
 		w.visit(w.cursor.to(replies[row].line))
@@ -131,6 +146,9 @@ func (w *window) showOverview() {
 			return
 		}
 		replies = read
+		if len(replies) > 0 {
+			about.SetCells(muted("Replies to " + lineText(prefix(replies[0].line, len(replies[0].line.Moves)-1))))
+		}
 		rows := make([]sheet.Row, len(replies))
 		for i, r := range replies {
 			rows[i] = r.row()

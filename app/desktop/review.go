@@ -53,7 +53,7 @@ func newReviewPanel(w *window) *reviewPanel {
 	p.queue.OnTap = func(row int) { w.visitTarget(p.reviews[row].Target) }
 	p.candidates = sheet.New("",
 		sheet.Column{Title: "Candidate"}, sheet.Column{Title: "Score", Width: 56, Right: true},
-		sheet.Column{Title: "Spent", Width: 58, Right: true}, sheet.Column{Title: "To go", Width: 58, Right: true})
+		sheet.Column{Title: "Spent", Width: 58, Right: true}, sheet.Column{Title: "Estimate", Width: 68, Right: true})
 	p.candidates.OnHover = func(row int) { w.board.hover(p.moveAt(row)) }
 	p.candidates.OnTap = func(row int) {
 		if move := p.moveAt(row); move != board.NoMove {
@@ -66,7 +66,7 @@ func newReviewPanel(w *window) *reviewPanel {
 		widget.NewButton("Note", w.showNote), widget.NewButton("Undo", w.undoHere), p.request)
 	top := container.NewVBox(atLeast(0, 72, p.queue), widget.NewSeparator(), p.reason)
 	p.tab = container.NewTabItem("Review",
-		container.NewBorder(top, container.NewPadded(buttons), nil, nil, container.New(halves{0.58}, p.candidates, p.scores)))
+		container.NewBorder(top, container.NewPadded(buttons), nil, nil, container.New(halves{0.6}, p.candidates, p.scores)))
 	return p
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 	"github.com/natefinch/atomic"
@@ -22,6 +23,10 @@ import (
 const (
 	settingsFile = "window.toml"
 	maxRecent    = 8
+
+	defaultWidth, defaultHeight, maxWindowSide = 1280, 720, 8192
+	minScale, maxScale                         = 0.5, 4
+
 	// none turns the engine or the tables off, as on the command line.
 	none       = "none"
 	autoEngine = "auto"
@@ -75,10 +80,20 @@ func settingsPath(options Options) string {
 func loadSettings(path string) (settings, error) {
 	loaded := settings{
 		Theme: style.System, BuildTables: true, ShortenAfter: true, Arrows: true,
-		Width: 1280, Height: 720, Missed: practice.Misses{},
+		Width: defaultWidth, Height: defaultHeight, Missed: practice.Misses{},
 	}
 	if _, err := toml.DecodeFile(path, &loaded); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return loaded, fmt.Errorf("%s: %w", path, err)
+	}
+	// The file may have been edited by hand, and the window must still come up so that it can be put right.
+	if loaded.Theme = style.Shade(strings.ToLower(string(loaded.Theme))); loaded.Theme != style.Light && loaded.Theme != style.Dark {
+		loaded.Theme = style.System
+	}
+	if usable := loaded.Scale >= minScale && loaded.Scale <= maxScale; !usable {
+		loaded.Scale = 0
+	}
+	if usable := min(loaded.Width, loaded.Height) > 0 && max(loaded.Width, loaded.Height) <= maxWindowSide; !usable {
+		loaded.Width, loaded.Height = defaultWidth, defaultHeight
 	}
 	return loaded, nil
 }

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"lastpiece/app/desktop/sheet"
 	"lastpiece/solverctl"
 )
 
@@ -17,7 +18,7 @@ import (
 type tableBuilder struct {
 	w       *window
 	content *fyne.Container
-	bar     *widget.ProgressBar
+	text    *sheet.Strip
 	pause   *widget.Button
 
 	paused   bool
@@ -27,13 +28,12 @@ type tableBuilder struct {
 }
 
 func newTableBuilder(w *window) *tableBuilder {
-	b := &tableBuilder{w: w, bar: widget.NewProgressBar()}
-	b.bar.TextFormatter = func() string { return fmt.Sprintf("Endgame tables %d/%d", b.progress.Done, b.progress.Total) }
+	b := &tableBuilder{w: w, text: sheet.NewStrip(theme.SizeNameText, fyne.TextAlignTrailing)}
 	b.pause = &widget.Button{Icon: theme.MediaPauseIcon(), Importance: widget.LowImportance, OnTapped: func() {
 		b.paused = !b.paused
 		b.steer()
 	}}
-	b.content = container.NewHBox(atLeast(180, 0, b.bar), b.pause)
+	b.content = container.NewHBox(atLeast(250, 0, b.text), b.pause)
 	b.content.Hide()
 	return b
 }
@@ -94,12 +94,12 @@ func (b *tableBuilder) show() {
 	if reveal(b.content, b.w.settings.BuildTables && b.progress.Done < b.progress.Total) {
 		b.w.status.content.Refresh()
 	}
-	icon := theme.MediaPauseIcon()
+	icon, state := theme.MediaPauseIcon(), "Building endgame tables"
 	if b.paused {
-		icon = theme.MediaPlayIcon()
+		icon, state = theme.MediaPlayIcon(), "Endgame tables paused"
 	}
 	if b.pause.Icon != icon {
 		b.pause.SetIcon(icon)
 	}
-	b.bar.SetValue(b.progress.Fraction)
+	b.text.SetCells(muted(fmt.Sprintf("%s: %d of %d", state, b.progress.Done, b.progress.Total)))
 }

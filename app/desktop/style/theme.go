@@ -53,7 +53,7 @@ var palette = map[fyne.ThemeColorName]struct{ light, dark color.NRGBA }{
 	theme.ColorNameDisabledButton:      {rgb(0xe7e5e2), rgb(0x211f1d)},
 	theme.ColorNameHeaderBackground:    {rgb(0xf7f6f5), rgb(0x2f2d2a)},
 	theme.ColorNameInputBackground:     {rgb(0xf5f4f2), rgb(0x1c1b19)},
-	theme.ColorNameInputBorder:         {rgb(0xc4c0ba), rgb(0x57534d)},
+	theme.ColorNameInputBorder:         {rgb(0xa8a39c), rgb(0x66615a)},
 	theme.ColorNameMenuBackground:      {rgb(0xffffff), rgb(0x2f2d2a)},
 	theme.ColorNameOverlayBackground:   {rgb(0xffffff), rgb(0x262421)},
 	theme.ColorNameSeparator:           {rgb(0xdedbd7), rgb(0x3b3834)},
@@ -81,14 +81,24 @@ func (t windowTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) 
 	case System:
 	}
 	pair, ours := palette[name]
-	switch {
-	case !ours:
+	if !ours {
 		return t.Theme.Color(name, variant)
-	case variant == theme.VariantLight:
-		return pair.light
-	default:
-		return pair.dark
 	}
+	chosen := pair.dark
+	if variant == theme.VariantLight {
+		chosen = pair.light
+	}
+	if name == theme.ColorNameForeground {
+		return legibleInMenus(chosen)
+	}
+	return chosen
+}
+
+// legibleInMenus works round Fyne 2.7, which writes a menu's keys with the low byte of 95% of the foreground's 16-bit
+// alpha: a fifth, for an opaque colour. This alpha looks opaque too, and gives two thirds.
+func legibleInMenus(opaque color.NRGBA) color.Color {
+	r, g, b, _ := opaque.RGBA()
+	return color.RGBA64{R: uint16(r), G: uint16(g), B: uint16(b), A: 0xff70}
 }
 
 // sizes are tighter than Fyne's, so that a table of twenty moves and a tree fit a laptop's screen.
