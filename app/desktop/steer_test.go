@@ -18,10 +18,13 @@ func stuck(t *testing.T) *user {
 	t.Helper()
 	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = 1 << 14 })
 	u.pasteText("1. e3 b6")
-	u.press(fyne.KeyF5)
-	u.until("a position needs review", func() bool { return u.tabs.review.waiting() > 0 })
-	u.press(fyne.KeyF7)
-	u.until("the run has paused", func() bool { return u.runs.current == nil && u.tabs.review.queueFeed.running == nil })
+	// A position leaves the queue when it makes progress after all, which can happen before the pause takes hold.
+	for u.tabs.review.waiting() == 0 {
+		u.press(fyne.KeyF5)
+		u.until("a position needs review", func() bool { return u.tabs.review.waiting() > 0 })
+		u.press(fyne.KeyF7)
+		u.until("the run has paused", func() bool { return u.runs.current == nil && u.tabs.review.queueFeed.running == nil })
+	}
 	return u
 }
 
