@@ -29,8 +29,10 @@ func (t *trimming) try(ctx context.Context, a attempt, in lane) (db.Nodes, error
 			return nodesPerTry, err
 		}
 	}
+	// At the last step both lanes ask the same, and asking it in the same way lets each go on from the other.
+	lastStep := in == lowering && t.standing.Plies-t.stride == t.standing.AtLeast
 	question := enginepool.Question{
-		Position: a.position, Winner: t.target.Winner, Within: a.Within, Exhaustive: a.Method == db.AllLines, Moves: a.moves,
+		Position: a.position, Winner: t.target.Winner, Within: a.Within, Exhaustive: a.Method == db.AllLines || lastStep, Moves: a.moves,
 		Budget: enginepool.Nodes(t.budget(a, in)), Threads: t.options.Threads, Known: t.known,
 	}
 	if in == lowering {
