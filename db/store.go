@@ -83,11 +83,16 @@ func claim(path string) error {
 	case !info.Mode().IsRegular():
 		return ErrNotOurs
 	}
+	return checkMark(path)
+}
+
+// checkMark gives ErrNotOurs for a file that claim has not marked.
+func checkMark(path string) error {
 	// An immutable connection takes no lock, replays no journal and makes no file beside this one.
 	// It may meet a checkpoint half done, which is why it does not ask the header to match the file's size.
 	file := connect(path, "mode=ro&immutable=1&_writable_schema=true")
 	var id int64
-	err = errors.Join(file.QueryRow("PRAGMA application_id").Scan(&id), file.Close())
+	err := errors.Join(file.QueryRow("PRAGMA application_id").Scan(&id), file.Close())
 	if failure, ok := errors.AsType[sqlite3.Error](err); ok && failure.Code == sqlite3.ErrNotADB || err == nil && id != applicationID {
 		return ErrNotOurs
 	}
@@ -107,12 +112,19 @@ func connect(path, settings string) *sql.DB {
 // Path is the file's absolute name.
 func (s *Store) Path() string { return s.path }
 
-// IsOwnFile reports whether a path leads to the file, or to one that SQLite keeps beside it.
-func (s *Store) IsOwnFile(path string) bool {
-	given, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc([]string{"", "-wal", "-shm"}, func(suffix string) bool {
-		own, err := os.Stat(s.path + suffix)
-		return err == nil && os.SameFile(given, own)
+// IsDatabase reports whether a path leads to any Lastpiece database, or to a file that SQLite keeps beside one.
+func IsDatabase(path string) bool {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return false
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return false
+	}
+	return slices.ContainsFunc([]string{"", "-wal", "-shm"}, func(suffix string) bool {
+		file := strings.TrimSuffix(path, suffix)
+		info, err := os.Stat(file)
+		return err == nil && info.Mode().IsRegular() && checkMark(file) == nil
 	})
 }
 

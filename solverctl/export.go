@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
 	"lastpiece/board"
+	"lastpiece/db"
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/verify"
 )
@@ -52,14 +55,29 @@ func (w *Workbench) Export(ctx context.Context, target Target, out io.Writer, op
 
 // ExportFile is Export to a file, whole or not at all, and gzipped if its name ends in ".gz".
 func (w *Workbench) ExportFile(ctx context.Context, target Target, path string, options ExportOptions) (Exported, error) {
-	if w.store.IsOwnFile(path) {
-		return Exported{}, fmt.Errorf("cannot write %s: it is the database", path)
+	if err := CheckOutput(path); err != nil {
+		return Exported{}, err
 	}
 	return w.export(ctx, target, options,
 		func(proof *verify.Proof) error { return exchange.SaveCertificate(ctx, path, proof) },
 		func(proof *verify.Proof, study exchange.Study) (exchange.StudySummary, error) {
 			return exchange.SaveStudy(ctx, path, proof, study)
 		})
+}
+
+// CheckOutput refuses a path that is in no folder, is a folder, or is any Lastpiece database. Every export to a file
+// asks it; a caller may ask too, before long work.
+func CheckOutput(path string) error {
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	if existing, err := os.Stat(path); err == nil && existing.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder", path)
+	}
+	if db.IsDatabase(path) {
+		return fmt.Errorf("cannot write %s: that would overwrite a Lastpiece database", path)
+	}
+	return nil
 }
 
 // export writes only what the checker has just replayed.

@@ -111,6 +111,9 @@ func (p *Proof) WriteCertificate(ctx context.Context, out io.Writer) error {
 
 // SaveCertificate is WriteCertificate to a file, whole or not at all, and gzipped if its name ends in ".gz".
 func (p *Proof) SaveCertificate(ctx context.Context, path string) error {
+	if err := CheckOutput(path); err != nil {
+		return err
+	}
 	if err := p.playOut(ctx); err != nil {
 		return err
 	}

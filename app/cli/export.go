@@ -63,9 +63,6 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 	if options.Depth > 0 && options.Format != solverctl.Study {
 		return wrongCall("--depth cuts a study; a certificate must be whole")
 	}
-	if err := c.checkOutput(path); err != nil {
-		return err
-	}
 	var exported solverctl.Exported
 	err := c.withWorkbench(refuse, func(workbench *solverctl.Workbench) (err error) {
 		reached, stop := c.watchWalk("exporting")

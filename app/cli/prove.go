@@ -36,7 +36,7 @@ It stores nothing, so a search that is stopped is lost: for long work use solve.
 
 func (c *call) prove(ctx context.Context, target solverctl.Target, limits searchFlags, certificate string) error {
 	if certificate != "" {
-		if err := c.checkOutput(certificate); err != nil {
+		if err := solverctl.CheckOutput(certificate); err != nil {
 			return err
 		}
 	}

@@ -88,6 +88,24 @@ func TestAFailedExportLosesNothing(t *testing.T) {
 	if got := u.read("old.pgn"); got != "an earlier study" {
 		t.Errorf("the earlier study is now %q", got)
 	}
-	u.run("export", "--db", "work.db", "--moves", "e3 d5", "-o", "./work.db").exits(wrongCall).complains("overwrite the database")
-	u.json("verify", moves("e3 d5"), "--db", "work.db").exits(done)
+}
+
+func TestNoOutputReplacesADatabase(t *testing.T) {
+	u := newUser(t)
+	for _, database := range []string{"work.db", "other.db"} {
+		u.json("solve", moves("d4"), "--db", database).proven()
+	}
+	u.write("other.db-wal", "") // as while another process has it open
+	for _, output := range []string{"./work.db", "other.db", "other.db-wal"} {
+		for _, command := range []string{"export", "prove"} {
+			u.run(command, "--db", "work.db", "--moves", "d4", "-o", output).exits(failed).complains("overwrite a Lastpiece database")
+		}
+	}
+	for _, database := range []string{"work.db", "other.db"} {
+		u.json("verify", moves("d4"), "--db", database).exits(done)
+	}
+
+	u.write("old.txt", "an earlier certificate")
+	u.json("export", moves("d4"), "--db", "work.db", "-o", "old.txt").exits(done)
+	u.json("verify old.txt", nil).exits(done)
 }
