@@ -202,3 +202,28 @@ func TestAStrategyStopsAtKnownWins(t *testing.T) {
 		t.Errorf("%d moves and %d plies, want 1 and %d", len(a.Strategy), a.Plies, whole.Plies)
 	}
 }
+
+// oneEnding stands for a folder that has a position's table, and none of those that its moves lead to.
+type oneEnding struct {
+	key    board.Key
+	ending enginepool.Ending
+}
+
+func (oneEnding) MaxPieces() int                            { return 2 }
+func (oneEnding) WinningMoves(*board.Position) []board.Move { return nil }
+
+func (e oneEnding) Probe(p *board.Position) enginepool.Ending {
+	if p.Key() == e.key {
+		return e.ending
+	}
+	return enginepool.Ending{}
+}
+
+func TestAStrategyCoversDefencesThatLeadOutOfTheTables(t *testing.T) {
+	q := question(t, board.Antichess, "8/8/8/8/1p6/8/8/R7 b - - 0 1")
+	q.Winner = board.White
+	tables := oneEnding{q.Position.Key(), enginepool.Ending{Result: enginepool.EndingLoss, Plies: 3}}
+	if a := ask(t, newProver(t, prover.Config{Endgames: tables}), q); a.Verdict != enginepool.Won || a.Plies != 3 {
+		t.Errorf("verdict %d in %d plies, want Won in 3", a.Verdict, a.Plies)
+	}
+}

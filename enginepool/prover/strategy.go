@@ -76,7 +76,8 @@ func (r *reader) walk(p *board.Position, promised, allowed board.Plies, move boa
 	case p.Clock() >= board.ClockLimit || allowed <= 0 || r.cancelled() != nil:
 		return step{}, false
 	}
-	if move == board.NoMove && p.Occupied().Count() <= r.tablePieces {
+	// A strategy may stop only at the winner's turn: a defence can lead into a table that is missing.
+	if winnerMoves && move == board.NoMove && p.Occupied().Count() <= r.tablePieces {
 		if v, ok := r.probe(p, allowed); ok {
 			return step{v.plies, v.clock}, v.isWon()
 		}
