@@ -1,6 +1,7 @@
 package solverctl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,9 @@ import (
 // out. What it finds is, by definition, the solution's length and size. progress may be nil.
 func (s *scope) replay(ctx context.Context, position *board.Position, progress func(positions int64)) (*verify.Proof, error) {
 	win, won := s.provenWin(position)
-	if !won {
+	if !won && s.wasProvenOnTables(position) {
+		return nil, cmp.Or(s.tables.lackFor(*position), errSomeTablesMissing)
+	} else if !won {
 		return nil, fmt.Errorf("the win for %s is %w", s.winner.Title(), ErrNotProven)
 	}
 	task := verify.Task{Root: *position, Winner: s.winner, Endgames: s.endgames, PlayOut: true, Strategy: provenWins{s.tx}}

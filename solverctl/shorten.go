@@ -97,7 +97,7 @@ func (s *shortener) solveFirst(ctx context.Context) (Result, error) {
 func (s *shortener) improve(ctx context.Context, options ShortenOptions) (Result, error) {
 	began := time.Now()
 	if s.shown.Result.TablesMissing {
-		return Result{}, ErrTablesMissing
+		return Result{}, errSomeTablesMissing
 	}
 	if err := s.prepare(context.WithoutCancel(ctx)); err != nil {
 		return Result{}, err

@@ -3,6 +3,7 @@ package solverctl
 import (
 	"lastpiece/board"
 	"lastpiece/db"
+	"lastpiece/enginepool/tablebase"
 )
 
 // result says where a position stands, from a few look-ups.
@@ -38,9 +39,19 @@ func (s *scope) result(position *board.Position) Result {
 			result.AssumedPlies = max(assumption.Plies, atLeast)
 		}
 	}
+	result.OnTables = result.OnTables || !proven && s.wasProvenOnTables(position)
 	// With a part of the tables, only a walk to the end shows that it is enough.
 	result.TablesMissing = result.OnTables && (s.tablePieces == 0 || !s.allTables && !result.PositionsExact)
 	return result
+}
+
+// wasProvenOnTables recognises a solution whose root is an ending. It has no stored fact, but its size was counted.
+func (s *scope) wasProvenOnTables(position *board.Position) bool {
+	if position.Occupied().Count() > tablebase.MostPieces+1 {
+		return false
+	}
+	size, counted := s.tx.Size(position, s.winner, s.solution.ID)
+	return counted && size.Stored < size.Positions
 }
 
 // unprovenWin is the shortest win down to the given trust, if it is not a proof and the bound leaves room for it.

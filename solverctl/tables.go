@@ -137,14 +137,18 @@ func (t *tables) watch(seen time.Time) {
 	}
 }
 
+const tableRemedy = "nothing is lost, and `lastpiece tablebase generate%s` builds them"
+
+// errSomeTablesMissing is ErrTablesMissing with its remedy, where no one table can be named.
+var errSomeTablesMissing = fmt.Errorf("%w; "+tableRemedy, ErrTablesMissing, "")
+
 // lackFor says which table keeps a position from being valued or played out, or returns nil if none does.
 func (t *tables) lackFor(position board.Position) error {
 	if _, fits := tablebase.MaterialOf(&position); !fits {
 		return nil
 	}
-	const remedy = "nothing is lost, and `lastpiece tablebase generate%s` builds them"
 	if t.set == nil {
-		return fmt.Errorf("%w; "+remedy, ErrTablesMissing, "")
+		return errSomeTablesMissing
 	}
 	for _, needed := range append([]board.Position{position}, successors(&position)...) {
 		_, err := t.set.Lookup(&needed)
@@ -153,7 +157,7 @@ func (t *tables) lackFor(position board.Position) error {
 			if lack.Material.Pieces() > tablebase.StandardPieces {
 				argument = " " + lack.Material.String()
 			}
-			return fmt.Errorf("%w (%w); "+remedy, ErrTablesMissing, lack, argument)
+			return fmt.Errorf("%w (%w); "+tableRemedy, ErrTablesMissing, lack, argument)
 		}
 	}
 	return nil

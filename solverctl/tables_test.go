@@ -61,6 +61,16 @@ func TestASolutionOutlivesItsTables(t *testing.T) {
 	}
 }
 
+func TestASolvedEndingSaysThatItsTablesAreMissing(t *testing.T) {
+	options, target := withTables(t, "KvR"), ending(t, "7k/8/8/8/8/8/R7/8 w")
+	b := newBenchWith(t, options)
+	b.prove(target, SolveOptions{})
+	b.restartWith(Options{})
+	if _, err := b.Verify(t.Context(), target, nil); !b.view(target).TablesMissing || !errors.Is(err, ErrTablesMissing) {
+		t.Errorf("got %+v, and the check gives %v", b.view(target).Result, err)
+	}
+}
+
 func TestAnExportNamesTheTableThatItLacks(t *testing.T) {
 	options := withTables(t, "KvP")
 	lacking := filepath.Join(options.Tablebase, "KvR"+tablebase.Extension)

@@ -2,6 +2,7 @@ package tablebase
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -16,13 +17,19 @@ type clockSolver struct {
 	worker *worker
 	// charts has the most recently used last.
 	charts []*chart
+	// lacking is the table that kept a phase from being solved. A search asks for the same phase again and again.
+	lacking map[tablePhase]*TableError
+}
+
+type tablePhase struct {
+	material Material
+	phase    phase
 }
 
 // A chart holds the levels of a phase for one slack.
 type chart struct {
-	material Material
-	phase    phase
-	slack    board.Plies
+	tablePhase
+	slack board.Plies
 	// spare is, for each position, how many plies its level leaves below the clock's limit, plus one; or 0 for none.
 	spare [2][][64]uint8
 }
@@ -46,13 +53,9 @@ func (s *Set) underClock(position *board.Position, v value) (value, error) {
 	s.clocks.mutex.Lock()
 	defer s.clocks.mutex.Unlock()
 	if s.clocks.worker == nil {
-		s.clocks.worker = &worker{shelf: newShelf(s)}
+		s.clocks.worker, s.clocks.lacking = &worker{shelf: newShelf(s)}, map[tablePhase]*TableError{}
 	}
-	v, err := s.clocks.fastest(position, v)
-	if err != nil {
-		s.clocks.worker = nil
-	}
-	return v, err
+	return s.clocks.fastest(position, v)
 }
 
 func (c *clockSolver) fastest(position *board.Position, v value) (value, error) {
@@ -88,13 +91,17 @@ func (c *clockSolver) endsInTime(position *board.Position, slack board.Plies) (b
 }
 
 func (c *clockSolver) chart(g *grid, p phase, slack board.Plies) (*chart, error) {
+	wanted, set := tablePhase{g.material, p}, g.shelf.source
+	if lack := c.lacking[wanted]; lack != nil && set.slot(lack.Material).err != nil {
+		return nil, lack
+	}
 	for i, known := range slices.Backward(c.charts) {
-		if known.material == g.material && known.phase == p && known.slack == slack {
+		if known.tablePhase == wanted && known.slack == slack {
 			c.charts = append(slices.Delete(c.charts, i, i+1), known)
 			return known, nil
 		}
 	}
-	made := &chart{g.material, p, slack, [2][][64]uint8{make([][64]uint8, p.rows), make([][64]uint8, p.rows)}}
+	made := &chart{wanted, slack, [2][][64]uint8{make([][64]uint8, p.rows), make([][64]uint8, p.rows)}}
 	byRule := &exits{grid: g, byRule: true}
 	err := c.worker.retrograde.solve(context.Background(), byRule, p, slack, board.ClockLimit, func(level board.Plies, findings []finding) {
 		for _, found := range findings {
@@ -104,6 +111,8 @@ func (c *clockSolver) chart(g *grid, p phase, slack board.Plies) (*chart, error)
 		}
 	})
 	if err != nil {
+		c.lacking[wanted], _ = errors.AsType[*TableError](err)
+		c.worker.shelf = newShelf(set)
 		return nil, err
 	}
 	c.worker.shelf.release(0, nil, shelfLimit)

@@ -3,4 +3,4 @@
 package tablebase
 
 // The race detector slows the generator down twentyfold.
-var testedMaterials = materials("KRvK", "BBvK", "KvP", "RvP", "PvP")
+var testedMaterials = materials("KRvK", "NPvP", "BBvK", "KvP", "RvP", "PvP")

@@ -155,6 +155,22 @@ func TestTablesAreNoticedAsTheyComeAndGo(t *testing.T) {
 	expect(t, set, position, "unknown", "")
 }
 
+func TestAClockThatNeedsAMissingTableWaitsForIt(t *testing.T) {
+	set, sound, lacking := copiedSet(t, "BBvK"), sharedSet(t), materials("KvB")[0]
+	must(t, os.Remove(set.path(lacking)))
+	position := parse(t, "8/1K6/8/8/8/8/2b5/2b5 w - - 75 60")
+	for range 2 {
+		if got, err := set.Lookup(&position); got.Result != enginepool.EndingUnknown || !errors.Is(err, ErrMissing) || len(set.clocks.lacking) != 1 {
+			t.Fatalf("got %v, %v", got, err)
+		}
+	}
+	must(t, os.WriteFile(set.path(lacking), fileOf(t, sound, lacking), 0o600))
+	set.Refresh()
+	if got, err := set.Lookup(&position); err != nil || got != sound.Probe(&position) {
+		t.Errorf("with the table back: got %v, %v", got, err)
+	}
+}
+
 func TestConcurrentProbesAgree(t *testing.T) {
 	alone, shared := sharedSet(t), sharedSet(t)
 	var group sync.WaitGroup

@@ -59,7 +59,9 @@ type finding struct {
 // solve reports each level's findings, up to a last level. What stays open is drawn, or takes longer.
 func (r *retrograde) solve(ctx context.Context, e *exits, p phase, slack, last board.Plies, report func(board.Plies, []finding)) error {
 	r.exits, r.phase, r.slack = e, p, slack
-	r.prepare()
+	if err := r.prepare(); err != nil {
+		return err
+	}
 	r.findings = r.findings[:0]
 	for level := board.Plies(0); level <= last && (int(level) < len(r.seeds) || len(r.findings) > 0); level++ {
 		if err := ctx.Err(); err != nil {
@@ -73,12 +75,13 @@ func (r *retrograde) solve(ctx context.Context, e *exits, p phase, slack, last b
 			report(level, r.findings)
 		}
 	}
-	return e.grid.shelf.err
+	return nil
 }
 
 func cleared[T any](old []T, length rowIndex) []T { return append(old[:0], make([]T, length)...) }
 
-func (r *retrograde) prepare() {
+// prepare values the exits, which is all that the analysis reads of other tables.
+func (r *retrograde) prepare() error {
 	r.seeds = r.seeds[:0]
 	for turn := range r.sides {
 		f, rows := &r.sides[turn], r.phase.rows
@@ -104,7 +107,11 @@ func (r *retrograde) prepare() {
 			}
 			r.seedExits(turn, offset, exiting, &best)
 		}
+		if g.shelf.err != nil {
+			return g.shelf.err
+		}
 	}
+	return nil
 }
 
 func (r *retrograde) seedExits(turn board.Color, offset rowIndex, exiting board.Bitboard, best *row) {
