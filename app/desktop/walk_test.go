@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
 
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/board"
@@ -71,6 +72,21 @@ func (u *user) treeCovers() bool {
 		return false
 	}
 	return true
+}
+
+// Fyne lays a widget out again when it meets a new object in it. If that made new objects, an idle window would never rest.
+func TestALayoutAtTheSameSizeMakesNothingNew(t *testing.T) {
+	u := launch(t, t.TempDir())
+	u.pasteText("1. e4 b5")
+	u.settle()
+	u.tabs.content.Select(u.tabs.progress.tab)
+	for _, w := range []fyne.Widget{u.verdict.result, u.board.line, u.board.view, u.tabs.progress.open} {
+		renderer := test.WidgetRenderer(w)
+		before := slices.Clone(renderer.Objects())
+		if renderer.Layout(w.Size()); len(before) == 0 || !slices.Equal(before, renderer.Objects()) {
+			t.Errorf("%T had %d objects, and has others now", w, len(before))
+		}
+	}
 }
 
 func TestKeysPressedAheadOfTheStoreAllCount(t *testing.T) {

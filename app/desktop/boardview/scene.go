@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
+	"lastpiece/app/desktop/style"
 	"lastpiece/board"
 )
 
@@ -47,6 +48,7 @@ func (f *figure) set(piece board.Piece) {
 
 // A scene is the board's renderer.
 type scene struct {
+	size    style.LastSize
 	board   *Board
 	objects []fyne.CanvasObject
 
@@ -110,9 +112,14 @@ func (s *scene) grid() grid {
 }
 
 func (s *scene) Destroy()                     {}
-func (s *scene) Layout(fyne.Size)             { s.Refresh() }
 func (s *scene) MinSize() fyne.Size           { return fyne.NewSquareSize(minBoardSide) }
 func (s *scene) Objects() []fyne.CanvasObject { return s.objects }
+
+func (s *scene) Layout(size fyne.Size) {
+	if s.size.Changed(size) {
+		s.Refresh()
+	}
+}
 
 // Refresh lists what is to be seen, from the back to the front.
 func (s *scene) Refresh() {

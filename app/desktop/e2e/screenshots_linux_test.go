@@ -15,8 +15,8 @@ var images = flag.String("images", "", "write the documentation's screenshots in
 // Places in a window of 1280x720.
 var (
 	lastSolution = image.Pt(90, 230)
-	analysisTab  = image.Pt(874, 366)
-	lengthTab    = image.Pt(940, 366)
+	analysisTab  = image.Pt(892, 366)
+	lengthTab    = image.Pt(945, 366)
 	engineToggle = image.Pt(780, 402)
 	proverToggle = image.Pt(780, 553)
 	nowhere      = image.Pt(700, 12)
@@ -54,7 +54,7 @@ func TestScreenshots(t *testing.T) {
 		p.shoot("practice")
 	})
 	t.Run("a hard opening", func(t *testing.T) {
-		p := install(t, "theme = 'light'\nwelcomed = true\npatience = 300000\n")
+		p := install(t, "theme = 'light'\nwelcomed = true\npatience = 300000\npreset = 'quick'\n")
 		p.launch()
 		p.newSolution("1. e3 b6")
 		p.until("positions wait for review", func() bool {
@@ -62,9 +62,14 @@ func TestScreenshots(t *testing.T) {
 			p.check(err)
 			return len(reviews) > 0
 		})
-		p.press("F7")
 		p.still()
-		p.press("r")
+		p.press("r", "a")
+		p.until("the engine has given its scores", func() bool {
+			reviews, err := p.store.Reviews(t.Context())
+			p.check(err)
+			return len(reviews) > 0 && len(reviews[0].Scores) > 0
+		})
+		p.press("F7")
 		p.shoot("review")
 		p.click(analysisTab)
 		p.click(engineToggle)

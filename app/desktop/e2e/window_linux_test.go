@@ -1,9 +1,10 @@
 package e2e
 
 import (
-	"image/color"
+	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,12 +16,18 @@ import (
 // untilPlayed waits until the board marks a move as the last one.
 func (p *program) untilPlayed(move board.Move) {
 	p.t.Helper()
-	// The mark is a yellowish green, with far less blue than either kind of square.
-	isMarked := func(c color.RGBA) bool { return int(c.G)-int(c.B) > 80 }
+	offset := p.board.Dx()/16 - 6
+	// The mark is a yellowish green, with far less blue than either kind of square. An arrow may cover a corner or two.
+	isMarked := func(picture *image.RGBA, square board.Square) bool {
+		return slices.ContainsFunc([]image.Point{{-1, -1}, {1, -1}, {-1, 1}, {1, 1}}, func(corner image.Point) bool {
+			at := p.square(square).Add(corner.Mul(offset))
+			pixel := picture.RGBAAt(at.X, at.Y)
+			return pixel.R > 150 && int(pixel.G)-int(pixel.B) > 80
+		})
+	}
 	p.until("the board shows "+move.String(), func() bool {
-		picture, offset := p.picture(), p.board.Dx()/16-6
-		from, to := p.square(move.From()), p.square(move.To())
-		return isMarked(picture.RGBAAt(from.X-offset, from.Y-offset)) && isMarked(picture.RGBAAt(to.X-offset, to.Y-offset))
+		picture := p.picture()
+		return isMarked(picture, move.From()) && isMarked(picture, move.To())
 	})
 }
 

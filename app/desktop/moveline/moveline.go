@@ -124,17 +124,27 @@ func (l *Line) flow() {
 }
 
 // CreateRenderer is for Fyne.
-func (l *Line) CreateRenderer() fyne.WidgetRenderer { return &renderer{line: l} }
+func (l *Line) CreateRenderer() fyne.WidgetRenderer {
+	r := &renderer{line: l}
+	r.Layout(l.Size())
+	return r
+}
 
 type renderer struct {
+	size    style.LastSize
 	line    *Line
 	objects []fyne.CanvasObject
 }
 
 func (r *renderer) Destroy()                     {}
-func (r *renderer) Layout(fyne.Size)             { r.Refresh() }
 func (r *renderer) MinSize() fyne.Size           { return fyne.NewSize(100, rowHeight+margin) }
 func (r *renderer) Objects() []fyne.CanvasObject { return r.objects }
+
+func (r *renderer) Layout(size fyne.Size) {
+	if r.size.Changed(size) {
+		r.Refresh()
+	}
+}
 
 func (r *renderer) Refresh() {
 	l := r.line

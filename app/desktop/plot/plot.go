@@ -43,7 +43,11 @@ func (p *Plot) SetPoints(points []Point) {
 }
 
 // CreateRenderer is for Fyne.
-func (p *Plot) CreateRenderer() fyne.WidgetRenderer { return &renderer{plot: p} }
+func (p *Plot) CreateRenderer() fyne.WidgetRenderer {
+	r := &renderer{plot: p}
+	r.Layout(p.Size())
+	return r
+}
 
 const (
 	margin     = 8
@@ -53,14 +57,20 @@ const (
 )
 
 type renderer struct {
+	size    style.LastSize
 	plot    *Plot
 	objects []fyne.CanvasObject
 }
 
 func (r *renderer) Destroy()                     {}
-func (r *renderer) Layout(fyne.Size)             { r.Refresh() }
 func (r *renderer) MinSize() fyne.Size           { return fyne.NewSize(120, 84) }
 func (r *renderer) Objects() []fyne.CanvasObject { return r.objects }
+
+func (r *renderer) Layout(size fyne.Size) {
+	if r.size.Changed(size) {
+		r.Refresh()
+	}
+}
 
 func (r *renderer) Refresh() {
 	defer canvas.Refresh(r.plot)

@@ -100,10 +100,12 @@ func (v *rowView) CreateRenderer() fyne.WidgetRenderer {
 		r.cells = append(r.cells, cell)
 		r.objects = append(r.objects, cell.bar, cell.mark, cell.text)
 	}
+	r.Refresh()
 	return r
 }
 
 type rowRenderer struct {
+	size    style.LastSize
 	view    *rowView
 	ground  *canvas.Rectangle
 	fold    *widget.Icon
@@ -112,9 +114,14 @@ type rowRenderer struct {
 }
 
 func (r *rowRenderer) Destroy()                     {}
-func (r *rowRenderer) Layout(fyne.Size)             { r.Refresh() }
 func (r *rowRenderer) MinSize() fyne.Size           { return fyne.NewSize(60, rowHeight) }
 func (r *rowRenderer) Objects() []fyne.CanvasObject { return r.objects }
+
+func (r *rowRenderer) Layout(size fyne.Size) {
+	if r.size.Changed(size) {
+		r.Refresh()
+	}
+}
 
 func (r *rowRenderer) Refresh() {
 	v := r.view

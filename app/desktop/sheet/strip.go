@@ -46,19 +46,29 @@ func (s *Strip) String() string {
 }
 
 // CreateRenderer is for Fyne.
-func (s *Strip) CreateRenderer() fyne.WidgetRenderer { return &stripRenderer{strip: s} }
+func (s *Strip) CreateRenderer() fyne.WidgetRenderer {
+	r := &stripRenderer{strip: s}
+	r.Layout(s.Size())
+	return r
+}
 
 type stripRenderer struct {
+	size    style.LastSize
 	strip   *Strip
 	objects []fyne.CanvasObject
 }
 
 func (r *stripRenderer) Destroy()                     {}
-func (r *stripRenderer) Layout(fyne.Size)             { r.Refresh() }
 func (r *stripRenderer) Objects() []fyne.CanvasObject { return r.objects }
 
 func (r *stripRenderer) MinSize() fyne.Size {
 	return fyne.NewSize(60, theme.Size(r.strip.size)*1.6)
+}
+
+func (r *stripRenderer) Layout(size fyne.Size) {
+	if r.size.Changed(size) {
+		r.Refresh()
+	}
 }
 
 func (r *stripRenderer) Refresh() {
