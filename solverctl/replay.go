@@ -37,6 +37,11 @@ func (s *scope) replay(ctx context.Context, position *board.Position, progress f
 			return proof, err
 		}
 		if lack := s.lackingTable(win, rejection); lack != nil {
+			// A proof that was stored whole needs no tables.
+			task.Endgames = nil
+			if proof, err := verify.Check(ctx, task); err == nil || ctx.Err() != nil {
+				return proof, err
+			}
 			return nil, lack
 		}
 		if rejection.Fault != verify.Repetition && rejection.Fault != verify.FiftyMoves || !pins.setLastAside(rejection.Line) {

@@ -82,6 +82,17 @@ func TestAnExportNamesTheTableThatItLacks(t *testing.T) {
 	}
 }
 
+func TestAProofStoredWholeSurvivesAHoleInTheTables(t *testing.T) {
+	options, target := withTables(t, "KvP"), ending(t, "8/P7/8/8/8/8/8/7k w")
+	must(t, os.Remove(filepath.Join(options.Tablebase, "KvR"+tablebase.Extension)))
+	b := newBench(t)
+	whole := b.prove(target, SolveOptions{})
+	b.restartWith(options)
+	if got := b.certificate(target).Plies; got != whole.Plies {
+		t.Errorf("got %d plies, want %d", got, whole.Plies)
+	}
+}
+
 func TestTablesAreUsedAsTheyArrive(t *testing.T) {
 	options, target := Options{Tablebase: filepath.Join(t.TempDir(), "later")}, ending(t, intoRookEnding)
 	b := newBenchWith(t, options)
