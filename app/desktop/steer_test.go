@@ -69,6 +69,7 @@ func TestSkipNoteAndRequest(t *testing.T) {
 	u.fill("#40")
 	u.confirm("Skip")
 	u.until("the headline is provisional", func() bool { return strings.Contains(u.toolbar.headline.String(), "#41? provisional") })
+	u.untilNotice("Recorded: skip")
 	test.Tap(u.status.action)
 	u.until("the skip is undone", func() bool { return !strings.Contains(u.toolbar.headline.String(), "provisional") })
 

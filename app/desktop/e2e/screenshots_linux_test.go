@@ -80,8 +80,12 @@ func TestScreenshots(t *testing.T) {
 		p := install(t, "theme = 'light'\nwelcomed = true\n")
 		p.launch()
 		p.newSolution("1. e3 Na6")
-		p.until("it is proven", func() bool { return p.summary("1.e3 Na6").Result.State == solverctl.Proven })
 		p.click(lengthTab)
+		p.until("it has been shortened for a while", func() bool {
+			history, err := p.store.History(t.Context(), p.summary("1.e3 Na6").ID)
+			p.check(err)
+			return len(history) > 0 && time.Since(history[0].Time) > 10*time.Second
+		})
 		p.shoot("shorten")
 	})
 }
