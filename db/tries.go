@@ -10,15 +10,15 @@ import (
 type Method uint8
 
 const (
-	// LikelyLines looks for a shorter win, and drops unlikely lines.
-	LikelyLines Method = iota
-	// AllLines looks for a shorter win, and ends in a bound if there is none.
-	AllLines
+	// AnyWin looks for a win of any length after an override.
+	AnyWin Method = iota
+	// ShorterWin looks for a win within a length, and ends in a bound if there is none.
+	ShorterWin
 	// SmallerProofs looks for a solution with fewer positions. Its effort is per position.
 	SmallerProofs
 )
 
-// A Try is a search for a better win of a position that is proven. It only orders the work: no result rests on it.
+// A Try is a search to better a solution that is proven. It only orders the work: no result rests on it.
 type Try struct {
 	Position board.Key
 	Within   board.Plies

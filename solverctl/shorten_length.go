@@ -133,7 +133,7 @@ func (t *trimming) choose(p *planner, standing Result) (next attempt, chosen lan
 		case chosen == lowering:
 			next, found = t.lower(p, standing)
 		default:
-			next = p.attemptAt(t.target.Line, standing.AtLeast, db.AllLines)
+			next = p.attemptAt(t.target.Line, standing.AtLeast, db.ShorterWin)
 			// With overrides the solution may be longer than the shortest win, which is then no news.
 			shortest, _ := p.winAt(&next.position, p.winner, db.Proven)
 			found = !p.isRuledOut(&next) && shortest.Plies > next.Within
@@ -151,7 +151,7 @@ func (t *trimming) choose(p *planner, standing Result) (next attempt, chosen lan
 
 func (t *trimming) lower(p *planner, standing Result) (attempt, bool) {
 	for {
-		root := p.attemptAt(t.target.Line, standing.Plies-t.stride, db.LikelyLines)
+		root := p.attemptAt(t.target.Line, standing.Plies-t.stride, db.ShorterWin)
 		if next, price := p.cheapest(root); price < hopeless || t.stride == 2 {
 			return next, price < hopeless
 		}
@@ -170,7 +170,7 @@ func (p *planner) openOverride(target board.Line) (next attempt, found bool) {
 		if start != root && !passesThrough(decision.Line, start.Key()) {
 			continue
 		}
-		a := p.attemptAt(decision.Line.Then(decision.Move), 0, db.LikelyLines)
+		a := p.attemptAt(decision.Line.Then(decision.Move), 0, db.AnyWin)
 		if !p.isSettled(&a.position) && a.tally.failed != db.Exhausted && (!found || a.tally.spent < next.tally.spent) {
 			next, found = a, true
 		}

@@ -171,7 +171,7 @@ func (p *planner) tooLong(a *attempt) (move board.Move, defences []attempt, line
 			long, lines = append(long, defended[i]), append(lines, append(slices.Clip(moves), defence))
 		}
 	}
-	defences = p.attemptsAt(long, within, db.LikelyLines)
+	defences = p.attemptsAt(long, within, db.ShorterWin)
 	for i := range defences {
 		if now, _ := p.played(&long[i]); now != cmp.Or(defences[i].tally.move, now) {
 			defences[i].tally.below = 0

@@ -171,7 +171,7 @@ func TestATimeOutIsNoBoundAndIsNotRepeated(t *testing.T) {
 		run := &trimming{shortener: s, tallies: map[db.Try]*tally{}}
 		var a attempt
 		must(t, b.within(t.Context(), target, func(in *scope) error {
-			a = run.newPlanner(in).attemptAt(target.Line, 26, db.AllLines)
+			a = run.newPlanner(in).attemptAt(target.Line, 26, db.ShorterWin)
 			return nil
 		}))
 		return run, a

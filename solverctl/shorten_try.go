@@ -29,10 +29,9 @@ func (t *trimming) try(ctx context.Context, a attempt, in lane) (db.Nodes, error
 			return nodesPerTry, err
 		}
 	}
-	// At the last step both lanes ask the same, and asking it in the same way lets each go on from the other.
-	lastStep := in == lowering && t.standing.Plies-t.stride == t.standing.AtLeast
+	// Dropping unlikely lines finds wins no sooner, and misses the stalemates that end many of the shortest.
 	question := enginepool.Question{
-		Position: a.position, Winner: t.target.Winner, Within: a.Within, Exhaustive: a.Method == db.AllLines || lastStep, Moves: a.moves,
+		Position: a.position, Winner: t.target.Winner, Within: a.Within, Exhaustive: a.Method == db.ShorterWin, Moves: a.moves,
 		Budget: enginepool.Nodes(t.budget(a, in)), Threads: t.options.Threads, Known: t.known,
 	}
 	if in == lowering {
@@ -91,9 +90,6 @@ func (l *ledger) addFailure(a attempt, question enginepool.Question, answer engi
 		for i := range answer.Candidates {
 			answer.Candidates[i].Verdict = enginepool.NoWin
 		}
-	}
-	if a.Method != db.AllLines && answer.Verdict != enginepool.NoWin {
-		return
 	}
 	l.addVerdicts(question, answer)
 	for _, position := range slices.Backward(positionsOn(a.line)) {
