@@ -67,3 +67,10 @@ func TestShortenForLengthAndForPositionsThenCleanUp(t *testing.T) {
 	u.json("export", position, "--solution", small.Solution, "-o", "small.txt").exits(done)
 	u.refereed("small.txt", position, small.result)
 }
+
+// With 16 pieces to lose in 14 moves, the win must end in stalemate.
+func TestShorteningFindsAWinByStalemate(t *testing.T) {
+	u, position := newUser(t), moves("e3 d5")
+	got := u.json("shorten", position, "--max-plies", "28", "--time", "1m").proven()
+	u.exportRefereed(position, got)
+}
