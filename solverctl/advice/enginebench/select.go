@@ -19,7 +19,7 @@ import (
 // A glance by the engine keeps those in which the side to move stands this well.
 const (
 	glanceNodes                = 8_000
-	leastScore  uci.Centipawns = 450
+	leastScore  uci.Centipawns = 350
 )
 
 // A selection finds positions that the prover alone leaves open.
