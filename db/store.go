@@ -89,8 +89,16 @@ func claim(path string) error {
 // checkMark gives ErrNotOurs for a file that claim has not marked.
 func checkMark(path string) error {
 	// An immutable connection takes no lock, replays no journal and makes no file beside this one.
-	// It may meet a checkpoint half done, which is why it does not ask the header to match the file's size.
-	file := connect(path, "mode=ro&immutable=1&_writable_schema=true")
+	err := readMark(path, "mode=ro&immutable=1")
+	// After a checkpoint that a reader or a crash left half done, the file is whole only together with its journal.
+	if failure, ok := errors.AsType[sqlite3.Error](err); ok && failure.Code == sqlite3.ErrCorrupt {
+		return readMark(path, "mode=ro")
+	}
+	return err
+}
+
+func readMark(path, settings string) error {
+	file := connect(path, settings)
 	var id int64
 	err := errors.Join(file.QueryRow("PRAGMA application_id").Scan(&id), file.Close())
 	if failure, ok := errors.AsType[sqlite3.Error](err); ok && failure.Code == sqlite3.ErrNotADB || err == nil && id != applicationID {

@@ -189,3 +189,29 @@ func TestWatchHearsAnotherWriter(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAFileOpensWhileItsCheckpointIsHalfDone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "half.db")
+	s := openAt(t, path)
+	write := func(statement string) {
+		_, err := s.write.ExecContext(t.Context(), statement)
+		must(t, err)
+	}
+	write("CREATE TABLE padding (n)")
+	write("INSERT INTO padding VALUES (1)")
+	// The reader keeps the last page out of the checkpoint, while the header that counts it goes in.
+	reader, err := s.read.BeginTx(t.Context(), nil)
+	must(t, err)
+	defer func() { must(t, reader.Rollback()) }()
+	var n int
+	must(t, reader.QueryRow("SELECT n FROM padding").Scan(&n))
+	write("UPDATE padding SET n = 2")
+	must(t, s.Sync(t.Context()))
+
+	second, err := Open(path)
+	must(t, err)
+	must(t, second.Close())
+	if !IsDatabase(path) {
+		t.Error("the file is not known for a database")
+	}
+}
