@@ -98,7 +98,7 @@ func TestOverviewSavesARowForEachReply(t *testing.T) {
 	u.showOverview()
 	u.untilSheetHas(inDialog[*sheet.Sheet](u)[0], "1... d5 ")
 	path := filepath.Join(folder, "e3.csv")
-	u.fill(path)
+	u.fill(strings.TrimSuffix(path, ".csv"))
 	u.confirm("Save as CSV")
 	u.untilNotice("Saved")
 	text, err := os.ReadFile(path)

@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -130,7 +132,14 @@ func (w *window) showOverview() {
 		sheet.Column{Title: "Positions", Width: 96, Right: true}, sheet.Column{Title: "Time", Width: 76, Right: true})
 	about := sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading)
 	path := w.newPathField(w.exportPath(root, ".csv"))
-	save := primaryButton("Save as CSV", func() { w.saveAs(path.value(), func() { w.saveReplies(path.value(), replies) }) })
+	save := primaryButton("Save as CSV", func() {
+		// The ending also keeps a slip from replacing a database.
+		file := path.value()
+		if !strings.EqualFold(filepath.Ext(file), ".csv") {
+			file += ".csv"
+		}
+		w.saveAs(file, func() { w.saveReplies(file, replies) })
+	})
 	save.Disable()
 	box := w.present("Overview of "+lineTail(summary.Root), "Close",
 		container.NewVBox(about, atLeast(620, 420, table), widget.NewForm(widget.NewFormItem("File", path.content))), save)

@@ -57,6 +57,9 @@ func (p *verdictPanel) show() {
 	case overriding:
 		p.result.SetCells(sheet.Cell{Text: "Play your move on the board", Bold: true, Ink: theme.ColorNamePrimary})
 		p.detail.SetCells(muted("It is solved beside the current move, whose proof stays."))
+	case w.session.bench == nil:
+		p.result.SetCells(muted("No database is open yet."))
+		p.detail.SetCells(muted("The File menu opens one, or makes a new one."))
 	case !known:
 		p.result.SetCells(muted("Reading…"))
 		p.detail.SetCells()
