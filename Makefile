@@ -6,7 +6,7 @@ LINT := $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # Go turns cgo off when it finds no C compiler, and SQLite would then fail only when it is opened.
 export CGO_ENABLED := 1
 
-.PHONY: run build headless test race lint windows clean
+.PHONY: run build headless test race bench lint windows clean
 
 # With no display there is no window to build, which spares a server the graphics libraries.
 ifeq ($(shell uname -s)$(DISPLAY),Linux)
@@ -38,6 +38,9 @@ test:
 race:
 	@$(SETUP) compiler graphics engine referee
 	$(GO) test -tags ci -race $$($(GO) list ./... | grep -Ev '^lastpiece/(board|internal)|/e2e$$')
+
+bench:
+	$(GO) test -run '^$$' -bench 'Perft|Suite' ./board ./enginepool/prover
 
 # Shows that all but Fyne's OpenGL driver compiles for Windows.
 windows:
