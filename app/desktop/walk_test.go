@@ -39,9 +39,15 @@ func TestPanelsAgreeWhateverIsPressed(t *testing.T) {
 	dice := rand.New(rand.NewPCG(1, 2))
 	keys := []fyne.KeyName{fyne.KeyRight, fyne.KeyRight, fyne.KeyRight, fyne.KeySpace, fyne.KeyLeft, fyne.KeyDown, fyne.KeyUp, fyne.KeyL, fyne.KeyF}
 	deepest := 0
-	for range 25 {
-		for range 1 + dice.IntN(4) {
-			u.press(keys[dice.IntN(len(keys))])
+	// The solution differs from run to run, so random keys may leave it at once: the first steps go straight down.
+	const straight = 5
+	for step := range straight + 25 {
+		if step < straight {
+			u.press(fyne.KeyRight)
+		} else {
+			for range 1 + dice.IntN(4) {
+				u.press(keys[dice.IntN(len(keys))])
+			}
 		}
 		u.settle()
 		position := u.cursor.position()
