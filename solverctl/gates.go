@@ -75,14 +75,11 @@ func (l *ledger) minimaxGate(position *board.Position, move board.Move, trust db
 	}
 	win = before(win, next.Clock())
 	win.Move, win.Gate = move, db.MinimaxGate
-	if position.Variant() == board.Antichess && position.Occupied().Count() <= usualTablePieces {
+	if position.Variant() == board.Antichess && position.Occupied().Count() <= StandardTablePieces {
 		win.Basis |= db.OwnEndings
 	}
 	return win, true
 }
-
-// usualTablePieces is the most pieces in the set of tables that users build.
-const usualTablePieces = 4
 
 // winAt finds the shortest win with at least the given trust that holds at the position's clock.
 // Either side may be to move.

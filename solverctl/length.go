@@ -19,7 +19,7 @@ func (s *scope) exactLength(position *board.Position) (board.Plies, bool) {
 	}
 	win, ok := (&overlay{scope: s, above: above, known: map[board.Key]db.Win{}}).winAt(position)
 	newTables := position.Variant() == board.Antichess &&
-		(s.tablePieces > usualTablePieces || s.tablePieces > 0 && win.Basis&db.OwnEndings != 0)
+		(s.tablePieces > StandardTablePieces || s.tablePieces > 0 && win.Basis&db.OwnEndings != 0)
 	return win.Plies, ok && !newTables
 }
 
