@@ -4,7 +4,9 @@ import (
 	"context"
 	"embed"
 	"errors"
+	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/pressly/goose/v3"
 )
@@ -12,43 +14,56 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// schemaVersion is the number of the last migration.
-const schemaVersion = 1
+// A version is the number of a migration. A file that is not set up yet has version 0.
+type version int64
+
+// schemaVersion is the last migration.
+const schemaVersion version = 1
+
+// setUpPatience is how long another process may take to set a new file up.
+const setUpPatience = time.Minute
 
 // migrate takes the solver's lock only if there is something to do, so that a file being solved can be opened.
 func (s *Store) migrate(ctx context.Context) error {
-	if current, err := s.isCurrent(ctx); current || err != nil {
-		return err
-	}
-	unlock, err := s.Lock(ctx)
-	if errors.Is(err, ErrLocked) {
-		// Another process may have set the file up and gone on to solve it.
-		if current, _ := s.isCurrent(ctx); current {
-			return nil
+	for started, locked := time.Now(), false; ; locked = true {
+		// The holder of the lock may have set the file up and gone on to solve it.
+		found, err := s.version(ctx)
+		if found == schemaVersion || err != nil {
+			return err
+		}
+		// Nobody solves a new file, so its lock is about to be released.
+		if locked && (found > 0 || time.Since(started) > setUpPatience) {
+			return ErrLocked
+		}
+		if unlock, err := s.Lock(ctx); err == nil {
+			return errors.Join(s.applyMigrations(ctx), unlock())
+		} else if !errors.Is(err, ErrLocked) {
+			return err
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return errors.Join(s.applyMigrations(ctx), unlock())
 }
 
-func (s *Store) isCurrent(ctx context.Context) (bool, error) {
-	var version int64
-	err := s.View(ctx, func(tx *Tx) error {
+func (s *Store) version(ctx context.Context) (found version, err error) {
+	err = s.View(ctx, func(tx *Tx) error {
 		if tx.exists("SELECT 1 FROM sqlite_schema WHERE name = 'goose_db_version'") {
-			tx.row("SELECT coalesce(max(version_id), 0) FROM goose_db_version", nil, &version)
+			tx.row("SELECT coalesce(max(version_id), 0) FROM goose_db_version", nil, &found)
 		}
 		return nil
 	})
-	if version > schemaVersion {
-		return false, ErrNewer
+	if found > schemaVersion {
+		return found, ErrNewer
 	}
-	return version == schemaVersion, err
+	return found, err
 }
 
+// applyMigrations needs the lock.
 func (s *Store) applyMigrations(ctx context.Context) error {
-	if _, err := s.write.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
+	// Another process may have done the work while this one waited.
+	if found, err := s.version(ctx); found == schemaVersion || err != nil {
+		return err
+	}
+	// The mark comes first, so that a file is never seen with content but without it.
+	if _, err := s.write.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA journal_mode = WAL", applicationID)); err != nil {
 		return err
 	}
 	folder, err := fs.Sub(migrations, "migrations")

@@ -51,7 +51,7 @@ func open(path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := claim(path); err != nil {
+	if err := admit(path); err != nil {
 		return nil, err
 	}
 	// The solver's lock lies beside the file, so every name of the file must lead to the same one.
@@ -67,8 +67,9 @@ func open(path string) (*Store, error) {
 	return s, nil
 }
 
-// claim marks a new or empty file as ours, and refuses any other that does not carry the mark.
-func claim(path string) error {
+// admit creates a missing file, empty, and refuses one that is neither empty nor marked as ours. It writes nothing:
+// SQLite fails a change of journal mode at once if it meets another writer, so all set-up waits for the lock.
+func admit(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, os.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0:
@@ -76,8 +77,7 @@ func claim(path string) error {
 			return err
 		}
 		file := connect(path, writeSettings)
-		_, err := file.Exec(fmt.Sprintf("PRAGMA application_id = %d", applicationID))
-		return errors.Join(err, file.Close())
+		return errors.Join(file.Ping(), file.Close())
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
@@ -86,7 +86,7 @@ func claim(path string) error {
 	return checkMark(path)
 }
 
-// checkMark gives ErrNotOurs for a file that claim has not marked.
+// checkMark gives ErrNotOurs for a file that does not carry our application id.
 func checkMark(path string) error {
 	// An immutable connection takes no lock, replays no journal and makes no file beside this one.
 	err := readMark(path, "mode=ro&immutable=1")

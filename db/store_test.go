@@ -113,7 +113,7 @@ func TestFilesThatAreNotOursAreRefusedUntouched(t *testing.T) {
 func TestSchemaVersionIsTheLastMigration(t *testing.T) {
 	files, err := fs.Glob(migrations, "migrations/*.sql")
 	must(t, err)
-	if len(files) != schemaVersion {
+	if version(len(files)) != schemaVersion {
 		t.Errorf("%d migrations, but the version is %d", len(files), schemaVersion)
 	}
 }
