@@ -41,6 +41,17 @@ type Question struct {
 	Threads int
 	// Known, when set, supplies wins that are already proven. A strategy may stop at them.
 	Known Facts
+	// Parts, when set, takes a large strategy piece by piece, so that it is never all in memory. It needs Known.
+	Parts Parts
+}
+
+// Parts receives the finished parts of a strategy while the rest is still being worked out.
+type Parts struct {
+	// Size is about how many positions gather before a part is handed over. Zero hands none over.
+	Size int
+	// Keep is given a strategy that wins a position below the question's, and may hold other positions besides.
+	// It reports whether that position has become Known. If so, the answer's strategy stops there.
+	Keep func(position board.Position, strategy Strategy) bool
 }
 
 // A Verdict is what a search found out.

@@ -24,13 +24,15 @@ type pace struct {
 	// request is the effort of a request's first step.
 	request  db.Nodes
 	patience db.Nodes
+	// part is how many positions of a proof are checked and stored at once. Each takes about a kilobyte meanwhile.
+	part int
 }
 
 func paceFor(wanted enginepool.Nodes) pace {
 	patience := db.Nodes(max(cmp.Or(wanted, DefaultPatience), 1<<10))
 	return pace{
 		glance: max(patience>>14, leastSearch), gate: patience >> 10, firstSlice: patience >> 10, slice: patience >> 7,
-		split: patience >> 3, request: patience >> 5, patience: patience,
+		split: patience >> 3, request: patience >> 5, patience: patience, part: int(min(max(patience>>11, 16), 1<<16)),
 	}
 }
 

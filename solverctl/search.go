@@ -41,6 +41,7 @@ type search struct {
 	level    Level
 	threads  int
 	budget   enginepool.Nodes
+	part     int
 	// moves, unless empty, are those of the winner's that are left to try.
 	moves      []board.Move
 	exhaustive bool
@@ -64,7 +65,7 @@ type findings struct {
 func (r *run) newSearch(n *node, task task) *search {
 	s := &search{
 		Workbench: r.Workbench, analysts: r.analysts, node: n, task: task,
-		line: n.line, position: n.position, winner: n.goal.winner, level: r.level, exhaustive: n.deadEnds > 0, claim: n.claim,
+		line: n.line, position: n.position, winner: n.goal.winner, level: r.level, part: r.pace.part, exhaustive: n.deadEnds > 0, claim: n.claim,
 	}
 	if n.triesOverride() {
 		s.moves = []board.Move{n.goal.override.Move}
@@ -102,28 +103,37 @@ func (r *run) launch(ctx context.Context, s *search) {
 // ask puts a question on the search's position to the prover, and stores what the answer shows.
 func (s *search) ask(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
 	question.Position, question.Winner, question.Threads, question.Known = s.position, s.winner, s.threads, latestWins{s.store}
+	question.Parts = enginepool.Parts{Size: s.part, Keep: func(position board.Position, part enginepool.Strategy) bool {
+		// A failure comes again with the whole strategy, and is dealt with there.
+		_, err := s.save(ctx, board.Line{Start: position}, part)
+		return err == nil
+	}}
 	answer, err := s.prover.Analyse(ctx, question)
 	if err != nil {
 		return answer, err
 	}
 	s.proverNodes += answer.Nodes
-	// What has been found is stored even if the run is being stopped.
-	ctx = context.WithoutCancel(ctx)
 	if answer.Verdict == enginepool.Won {
-		proof, err := s.proofGate(ctx, s.line, s.winner, answer.Strategy)
-		if err == nil {
-			s.saved += int64(proof.Stored)
-		}
+		_, err := s.save(ctx, s.line, answer.Strategy)
 		return answer, err
 	}
 	isNoWin := func(c enginepool.Candidate) bool { return c.Verdict == enginepool.NoWin }
 	if answer.Verdict != enginepool.NoWin && !slices.ContainsFunc(answer.Candidates, isNoWin) {
 		return answer, nil
 	}
-	return answer, s.write(ctx, func(l *ledger) error {
+	return answer, s.write(context.WithoutCancel(ctx), func(l *ledger) error {
 		l.addVerdicts(question, answer)
 		return nil
 	})
+}
+
+// save takes a strategy through the proof gate, even if the run is being stopped.
+func (s *search) save(ctx context.Context, line board.Line, strategy enginepool.Strategy) (*verify.Proof, error) {
+	proof, err := s.proofGate(context.WithoutCancel(ctx), line, s.winner, strategy)
+	if err == nil {
+		s.saved += int64(proof.Stored)
+	}
+	return proof, err
 }
 
 // testClaim tries to prove a claim or to disprove it, and reports whether it did either. A proof by the claim's

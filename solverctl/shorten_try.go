@@ -72,8 +72,16 @@ func (t *trimming) budget(a attempt, in lane) db.Nodes {
 
 // ask puts a question to the prover, and saves a win.
 func (t *trimming) ask(ctx context.Context, line board.Line, question enginepool.Question) (_ enginepool.Answer, cost db.Nodes, _ error) {
+	question.Parts = enginepool.Parts{Size: t.pace.part, Keep: func(position board.Position, part enginepool.Strategy) bool {
+		// A failure comes again with the whole strategy, and is dealt with there.
+		proof, _ := t.save(ctx, board.Line{Start: position}, part)
+		if proof != nil {
+			cost += nodesPerFact * db.Nodes(proof.Stored)
+		}
+		return proof != nil
+	}}
 	answer, err := t.prover.Analyse(ctx, question)
-	cost = db.Nodes(answer.Nodes) + db.Nodes(nodesPerTry+nodesPerFact*len(answer.Strategy))
+	cost += db.Nodes(answer.Nodes) + db.Nodes(nodesPerTry+nodesPerFact*len(answer.Strategy))
 	if err == nil && answer.Verdict == enginepool.Won {
 		_, err = t.save(ctx, line, answer.Strategy)
 	}

@@ -114,9 +114,19 @@ func (w *Workbench) sharedProver() (_ *prover.Prover, err error) {
 	w.shared.Lock()
 	defer w.shared.Unlock()
 	if w.shared.prover == nil {
-		w.shared.prover, err = prover.New(prover.Config{Memory: w.options.Memory - w.options.engineMemory(), Endgames: w.tables.endgames()})
+		w.shared.prover, err = prover.New(prover.Config{Memory: w.proverMemory(), Endgames: w.tables.endgames()})
 	}
 	return w.shared.prover, err
+}
+
+// proverMemory is what the engines and the endgame tables leave of the limit. A long run reads all of the tables' files.
+func (w *Workbench) proverMemory() enginepool.Bytes {
+	const tablesMemory enginepool.Bytes = 512 << 20
+	left := w.options.Memory - w.options.engineMemory()
+	if w.Tables().Done > 0 {
+		left -= min(tablesMemory, w.options.Memory/4)
+	}
+	return left
 }
 
 func (w *Workbench) author() string {

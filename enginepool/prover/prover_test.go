@@ -203,6 +203,41 @@ func TestAStrategyStopsAtKnownWins(t *testing.T) {
 	}
 }
 
+func TestALargeStrategyIsHandedOverInParts(t *testing.T) {
+	const size = 50
+	q, known, largest := question(t, board.Antichess, opening), facts{}, 0
+	q.Known = known
+	q.Parts = enginepool.Parts{Size: size, Keep: func(position board.Position, part enginepool.Strategy) bool {
+		largest = max(largest, len(part))
+		var keep func(p board.Position)
+		keep = func(p board.Position) {
+			move, chosen := part[p.Key()]
+			if _, kept := known[p.Key()]; kept || !chosen {
+				return
+			}
+			next := p.After(move)
+			for _, defence := range next.Moves() {
+				keep(next.After(defence))
+			}
+			known[p.Key()] = enginepool.Win{Move: move, Plies: 2, Quiet: 1}
+			for _, defence := range next.Moves() {
+				after := next.After(defence)
+				below, won := known[after.Key()]
+				if !won && after.Outcome() != board.WinFor(q.Winner) {
+					t.Fatalf("a part has no move for %s", after.FEN())
+				}
+				known[p.Key()] = enginepool.Win{Move: move, Plies: max(known[p.Key()].Plies, below.Plies+2), Quiet: 1}
+			}
+		}
+		keep(position)
+		return true
+	}}
+	a := ask(t, newProver(t, prover.Config{}), q)
+	if held := max(largest, len(a.Strategy)); a.Verdict != enginepool.Won || len(known) < 4*size || held > len(known)/2 {
+		t.Errorf("verdict %d, with %d positions handed over and %d held at once", a.Verdict, len(known), held)
+	}
+}
+
 // oneEnding stands for a folder that has a position's table, and none of those that its moves lead to.
 type oneEnding struct {
 	key    board.Key

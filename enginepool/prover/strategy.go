@@ -30,6 +30,7 @@ type step struct{ plies, quiet board.Plies }
 
 type pick struct {
 	key  board.Key
+	hash board.Hash
 	move board.Move
 }
 
@@ -53,14 +54,37 @@ func (w *worker) readStrategy(ctx context.Context, j *job, root result) (enginep
 			break
 		}
 		if !r.revised {
-			strategy := make(enginepool.Strategy, len(r.picks))
-			for _, p := range r.picks {
-				strategy[p.key] = p.move
-			}
-			return strategy, whole.plies
+			return r.strategy(), whole.plies
 		}
 	}
 	return nil, 0
+}
+
+func (r *reader) strategy() enginepool.Strategy {
+	strategy := make(enginepool.Strategy, len(r.picks))
+	for _, p := range r.picks {
+		strategy[p.key] = p.move
+	}
+	return strategy
+}
+
+// handOver lets go of the picks from first on, which prove a position, if it is time and the question's owner keeps them.
+func (r *reader) handOver(p *board.Position, first int) {
+	// A smaller part would cost more to hand over than it frees.
+	const leastShare = 16
+	parts := &r.question.Parts
+	if parts.Size == 0 || len(r.picks) < parts.Size || (len(r.picks)-first)*leastShare < parts.Size || r.revised || *p == r.question.Position {
+		return
+	}
+	if !parts.Keep(*p, r.strategy()) {
+		// The whole strategy will be refused for the same reason, and once is enough.
+		parts.Size = 0
+		return
+	}
+	for _, kept := range r.picks[first:] {
+		delete(r.steps, kept.hash)
+	}
+	r.picks = r.picks[:first]
 }
 
 // walk measures the proof below a position. The table promises a win within promised plies, and the question allows one
@@ -127,13 +151,16 @@ func (r *reader) walkAttack(p *board.Position, legal []board.Move, promised, all
 		}
 		move, promised = win.Move, win.Plies
 	}
+	first := len(r.picks)
 	s, ok := r.walkMove(&at, move, promised, allowed)
 	if inner, again := r.steps[hash]; again && (!seen || inner != earlier) {
 		// The line came back here and then got out, so that later pick is the better one.
 		return inner, ok
 	}
 	r.steps[hash] = s
-	r.picks = append(r.picks, pick{p.Key(), move})
+	if r.picks = append(r.picks, pick{p.Key(), hash, move}); ok {
+		r.handOver(&at, first)
+	}
 	return s, ok
 }
 
