@@ -29,10 +29,13 @@ const maxSizeEntries = 1 << 24
 
 // A File is an open proof. It is safe for concurrent use, up to Close.
 type File struct {
-	prolog board.Line
-	winner board.Color
+	prolog       board.Line
+	rootPosition board.Position
+	winner       board.Color
 	// onProlog gives the number of moves that lead to each position of the prolog, the root included.
 	onProlog map[board.Key]int
+	// playedOut says that the records were built from a strategy, whose lines may not end on a table's word.
+	playedOut bool
 
 	header
 	// data is the whole file.
@@ -118,7 +121,7 @@ func newFile(data []byte, h header, prolog board.Line, winner board.Color) *File
 		f.onProlog[position.Key()] = i
 		position.Play(move)
 	}
-	f.onProlog[position.Key()] = len(prolog.Moves)
+	f.rootPosition, f.onProlog[position.Key()] = position, len(prolog.Moves)
 	return f
 }
 

@@ -21,34 +21,41 @@ type place struct {
 	record Record
 }
 
-// find follows a line from the last of its positions that lies on the prolog, so the opening may come in any order or
-// as a FEN. Below the root a file knows only the move orders that it holds.
+// find follows a line from where it reaches the root, so the opening may come in any order or as a FEN. Below the root
+// a file knows only the move orders that it holds.
 func (f *File) find(line board.Line) (_ place, found bool, err error) {
-	position, joins, played := line.Start, board.Position{}, 0
-	var rest []board.Move
-	for i := 0; ; i++ {
-		if plies, ok := f.onProlog[position.Key()]; ok {
-			joins, played, rest, found = position, plies, line.Moves[i:], true
+	prolog := f.prolog.Moves
+	if line.Start == f.prolog.Start && len(line.Moves) >= len(prolog) && slices.Equal(line.Moves[:len(prolog)], prolog) {
+		if at, found, err := f.descend(line.Moves[len(prolog):]); found || err != nil {
+			return at, found, err
+		}
+	}
+	for i, position := 0, line.Start; ; i++ {
+		played, onProlog := f.onProlog[position.Key()]
+		if onProlog && played == len(prolog) {
+			if at, found, err := f.descend(line.Moves[i:]); found || err != nil {
+				return at, found, err
+			}
 		}
 		if i == len(line.Moves) {
-			break
+			return place{ahead: prolog[played:]}, onProlog, nil
 		}
 		position.Play(line.Moves[i])
 	}
-	if !found || played < len(f.prolog.Moves) {
-		return place{ahead: f.prolog.Moves[played:]}, found && len(rest) == 0, nil
-	}
-	record := root
-	for _, move := range rest {
-		children, err := f.legalChildren(record, &joins)
+}
+
+func (f *File) descend(moves []board.Move) (at place, found bool, _ error) {
+	position := f.rootPosition
+	for _, move := range moves {
+		children, err := f.legalChildren(at.record, &position)
 		i := slices.IndexFunc(children, func(c child) bool { return c.move == move })
 		if err != nil || i < 0 {
 			return place{}, false, err
 		}
-		record = children[i].record
-		joins.Play(move)
+		at.record = children[i].record
+		position.Play(move)
 	}
-	return place{record: record}, true, nil
+	return at, true, nil
 }
 
 func (f *File) legalChildren(record Record, position *board.Position) ([]child, error) {

@@ -96,7 +96,7 @@ func (f *File) count(ctx context.Context, top Record) (below Subtree, err error)
 // A recordSet is a bit for each record. Its pages are made when first touched, so a small subtree of a huge file is cheap.
 type recordSet []*[pageRecords / 64]uint64
 
-const pageRecords = 1 << 16
+const pageRecords = 1 << 14
 
 func newRecordSet(records Record) recordSet { return make(recordSet, records/pageRecords+1) }
 
