@@ -38,7 +38,12 @@ type Option struct {
 	Estimate Nodes `json:"estimate,omitempty"`
 	// Advised marks the engine's choice.
 	Advised bool `json:"advised,omitempty"`
+	// Grace is the Effort up to which the move of an imported proof is kept without a look at the others.
+	Grace Nodes `json:"grace,omitempty"`
 }
+
+// InGrace reports whether the move is still within its Grace.
+func (o Option) InGrace() bool { return o.Effort < o.Grace }
 
 // PutWork stores the work on a position in place of what was there.
 func (t *Tx) PutWork(w Work) {

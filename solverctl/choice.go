@@ -100,6 +100,9 @@ const unrated = 1 << 60
 
 func (w *work) cost(move board.Move) float64 {
 	option := w.option(move)
+	if option.InGrace() {
+		return 0
+	}
 	cost := float64(option.Estimate)
 	if option.Estimate == 0 {
 		cost = float64(unrated)

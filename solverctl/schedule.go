@@ -105,6 +105,9 @@ func (r *run) tasksAt(n *node) (tasks []task) {
 	if n.claim.Plies > 0 {
 		return []task{testingClaim}
 	}
+	if n.inGrace() {
+		return nil
+	}
 	if r.wantsAdvice(n) {
 		tasks = append(tasks, consulting)
 	}
