@@ -47,7 +47,17 @@ type Decision struct {
 
 // AddDecision stores a new decision, and returns it with its ID and time.
 func (t *Tx) AddDecision(d Decision) Decision {
-	d.ID, d.Time = DecisionID(strings.ToLower(rand.Text())), time.UnixMilli(time.Now().UnixMilli())
+	d.ID, d.Time = DecisionID(strings.ToLower(rand.Text())), time.Time{}
+	return t.PutDecision(d)
+}
+
+// PutDecision stores a decision under its own ID, which must be new. Without a time it is made now, and comes after
+// all others on its position even if the clock has been set back.
+func (t *Tx) PutDecision(d Decision) Decision {
+	if d.Time.IsZero() {
+		t.row("SELECT max(?, coalesce(max(time), 0)) FROM decisions WHERE position = ?",
+			params{time.Now().UnixMilli(), endOf(d.Line)}, timeColumn(&d.Time))
+	}
 	t.exec("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", d.ID, d.Time.UnixMilli(), d.Author,
 		d.Action, d.Solution, endOf(d.Line), d.Winner, lineText(d.Line), d.Move, d.Plies, d.Text, d.Undoes)
 	t.Advance(Steered)
@@ -58,7 +68,8 @@ const (
 	isUndone = "EXISTS (SELECT 1 FROM decisions AS later WHERE later.undoes = decisions.id)"
 	// inForce takes a winner and a solution.
 	inForce = "winner = ? AND solution IN (0, ?) AND action <> 'undo' AND NOT " + isUndone
-	inOrder = " ORDER BY sequence"
+	// inOrder goes by time, so that the order in which files are merged does not matter.
+	inOrder = " ORDER BY time, sequence"
 )
 
 // Decisions lists them all, the oldest first.

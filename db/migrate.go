@@ -18,7 +18,7 @@ var migrations embed.FS
 type version int64
 
 // schemaVersion is the last migration.
-const schemaVersion version = 1
+const schemaVersion version = 2
 
 // setUpPatience is how long another process may take to set a new file up.
 const setUpPatience = time.Minute
@@ -45,15 +45,20 @@ func (s *Store) migrate(ctx context.Context) error {
 
 func (s *Store) version(ctx context.Context) (found version, err error) {
 	err = s.View(ctx, func(tx *Tx) error {
-		if tx.exists("SELECT 1 FROM sqlite_schema WHERE name = 'goose_db_version'") {
-			tx.row("SELECT coalesce(max(version_id), 0) FROM goose_db_version", nil, &found)
-		}
+		found = tx.version()
 		return nil
 	})
 	if found > schemaVersion {
 		return found, ErrNewer
 	}
 	return found, err
+}
+
+func (t *Tx) version() (found version) {
+	if t.exists("SELECT 1 FROM sqlite_schema WHERE name = 'goose_db_version'") {
+		t.row("SELECT coalesce(max(version_id), 0) FROM goose_db_version", nil, &found)
+	}
+	return found
 }
 
 // applyMigrations needs the lock.

@@ -32,8 +32,11 @@ type Review struct {
 	Entered time.Time
 }
 
-// PutReview queues a position in place of any entry that it had.
+// PutReview queues a position in place of any entry that it had. A clash gives way only to another.
 func (t *Tx) PutReview(r Review) {
+	if r.Reason != Clash && t.exists("SELECT 1 FROM reviews WHERE position = ? AND winner = ? AND reason = ?", endOf(r.Line), r.Winner, Clash) {
+		return
+	}
 	t.exec("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 		endOf(r.Line), r.Winner, r.Solution, lineText(r.Line), r.Reason, r.Text, r.Share, r.Entered.UnixMilli())
 }
@@ -46,6 +49,11 @@ func (t *Tx) SetShare(key board.Key, winner board.Color, share float64) {
 // DeleteReview takes a position out of the queue.
 func (t *Tx) DeleteReview(key board.Key, winner board.Color) {
 	t.exec("DELETE FROM reviews WHERE position = ? AND winner = ?", packed(key), winner)
+}
+
+// ReleaseReview is DeleteReview for the machine, which cannot settle a clash between people.
+func (t *Tx) ReleaseReview(key board.Key, winner board.Color) {
+	t.exec("DELETE FROM reviews WHERE position = ? AND winner = ? AND reason <> ?", packed(key), winner, Clash)
 }
 
 // DeleteReviewFor is DeleteReview, if the position is queued for that reason.

@@ -11,19 +11,25 @@ import (
 	"lastpiece/solverctl/verify"
 )
 
+// A replayedFact is a position's win as the checker found it.
+type replayedFact struct {
+	key board.Key
+	enginepool.Win
+}
+
 // addProof stores the wins of a replayed strategy, each as short as the facts below it now allow.
 func (l *ledger) addProof(proof *verify.Proof) error {
-	type fact struct {
-		key board.Key
-		enginepool.Win
-	}
-	facts, keys := make([]fact, 0, proof.Stored), make([]board.Key, 0, proof.Stored)
+	facts, keys := make([]replayedFact, 0, proof.Stored), make([]board.Key, 0, proof.Stored)
 	for key, win := range proof.StoredWins() {
-		facts, keys = append(facts, fact{key, win}), append(keys, key)
+		facts, keys = append(facts, replayedFact{key, win}), append(keys, key)
 	}
 	l.fetch(keys)
+	return l.addReplayed(facts)
+}
+
+func (l *ledger) addReplayed(facts []replayedFact) error {
 	// Lengths fall strictly along a proof, so this puts every position after those below it.
-	slices.SortFunc(facts, func(a, b fact) int { return cmp.Compare(a.Plies, b.Plies) })
+	slices.SortFunc(facts, func(a, b replayedFact) int { return cmp.Compare(a.Plies, b.Plies) })
 	for _, replayed := range facts {
 		position := replayed.key.Position()
 		win, won := l.minimaxGate(&position, replayed.Move, db.Proven)

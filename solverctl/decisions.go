@@ -173,6 +173,9 @@ func (w *Workbench) Undo(ctx context.Context, id DecisionID) (undone Decision, e
 		l.tx.AddDecision(Decision{
 			Author: w.author(), Action: Undo, Solution: undone.Solution, Line: undone.Line, Winner: undone.Winner, Undoes: undone.ID,
 		})
+		if position := undone.Line.End(); takesSides(undone) {
+			l.tx.DeleteReviewFor(position.Key(), undone.Winner, db.Clash)
+		}
 		undone.Undone = true
 		l.apply(undone)
 		return nil

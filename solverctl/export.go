@@ -10,7 +10,6 @@ import (
 	"lastpiece/board"
 	"lastpiece/db"
 	"lastpiece/solverctl/exchange"
-	"lastpiece/solverctl/verify"
 )
 
 // A Format is a kind of export.
@@ -27,6 +26,10 @@ type ExportOptions struct {
 	Format Format
 	// Depth cuts a study's lines this many plies below the target. Zero cuts only where Lichess's limits do.
 	Depth board.Plies
+	// Trim leaves out of a book or a study the ends that the prover finds in a moment.
+	Trim bool
+	// Split has ExportFile write as many studies as the solution needs: NAME.pgn, NAME-2.pgn and so on.
+	Split bool
 	// Progress, which may be nil, hears the number of positions so far.
 	Progress func(positions int64)
 }
@@ -37,8 +40,10 @@ type Exported struct {
 	Positions int64
 	// Chapters are those of a study.
 	Chapters []Chapter
-	// Cut says what a study leaves out, or is empty.
+	// Cut says what a study or a trimmed book leaves out, or is empty.
 	Cut string
+	// Files are those of a Split export.
+	Files []string
 }
 
 // A Chapter is one game of a study.
@@ -46,11 +51,8 @@ type Chapter = exchange.Chapter
 
 // Export writes the solution below the target. With io.Discard it gives a preview.
 func (w *Workbench) Export(ctx context.Context, target Target, out io.Writer, options ExportOptions) (Exported, error) {
-	return w.export(ctx, target, options,
-		func(proof *verify.Proof) error { return exchange.WriteCertificate(ctx, out, proof) },
-		func(proof *verify.Proof, study exchange.Study) (exchange.StudySummary, error) {
-			return exchange.WriteStudy(ctx, out, proof, study)
-		})
+	exported, _, err := w.export(ctx, target, toStream(out), options)
+	return exported, err
 }
 
 // ExportFile is Export to a file, whole or not at all, and gzipped if its name ends in ".gz".
@@ -58,11 +60,11 @@ func (w *Workbench) ExportFile(ctx context.Context, target Target, path string, 
 	if err := CheckOutput(path); err != nil {
 		return Exported{}, err
 	}
-	return w.export(ctx, target, options,
-		func(proof *verify.Proof) error { return exchange.SaveCertificate(ctx, path, proof) },
-		func(proof *verify.Proof, study exchange.Study) (exchange.StudySummary, error) {
-			return exchange.SaveStudy(ctx, path, proof, study)
-		})
+	exported, files, err := w.export(ctx, target, toFiles(path), options)
+	for number := 1; options.Split && number <= files; number++ {
+		exported.Files = append(exported.Files, numbered(path, number))
+	}
+	return exported, err
 }
 
 // CheckOutput refuses a path that is in no folder, is a folder, or is any Lastpiece database. Every export to a file
@@ -81,25 +83,20 @@ func CheckOutput(path string) error {
 }
 
 // export writes only what the checker has just replayed.
-func (w *Workbench) export(ctx context.Context, target Target, options ExportOptions,
-	writeCertificate func(*verify.Proof) error, writeStudy func(*verify.Proof, exchange.Study) (exchange.StudySummary, error),
-) (Exported, error) {
-	if options.Format != Certificate && options.Format != Study {
-		return Exported{}, fmt.Errorf("cannot export in the format %q", options.Format)
+func (w *Workbench) export(ctx context.Context, target Target, to destination, options ExportOptions) (_ Exported, files int, _ error) {
+	switch options.Format {
+	case Study:
+		return w.exportStudy(ctx, target, to, options)
+	case Book:
+		exported, err := w.exportBook(ctx, target, to, options)
+		return exported, 1, err
+	case Certificate:
+		proof, _, err := w.replayStored(ctx, target, options.Progress)
+		if err != nil {
+			return Exported{}, 0, err
+		}
+		err = to(1, func(out io.Writer) error { return exchange.WriteCertificate(ctx, out, proof) })
+		return Exported{Plies: proof.Plies, Positions: int64(proof.Positions)}, 1, err
 	}
-	proof, solution, err := w.replayStored(ctx, target, options.Progress)
-	if err != nil {
-		return Exported{}, err
-	}
-	exported := Exported{Plies: proof.Plies, Positions: int64(proof.Positions)}
-	if options.Format == Certificate {
-		return exported, writeCertificate(proof)
-	}
-	study := exchange.Study{Prelude: target.Line, Depth: options.Depth}
-	if solution.ID != 0 && solution.Root.End() == proof.Root() {
-		study.Name = solution.Name
-	}
-	summary, err := writeStudy(proof, study)
-	exported.Chapters, exported.Cut = summary.Chapters, summary.Omissions()
-	return exported, err
+	return Exported{}, 0, fmt.Errorf("cannot export in the format %q", options.Format)
 }

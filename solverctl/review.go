@@ -79,7 +79,7 @@ func (s *scope) stillMatters(entry db.Review) bool {
 			next := position.After(move)
 			return !s.isSettled(&next)
 		}
-		if s.isSettled(&position) || position.Turn() == s.winner && slices.ContainsFunc(s.winsOf(position.Key()), isSkip) {
+		if s.isSettled(&position) || s.isSkipped(&position) {
 			return false
 		}
 		if s.solution.ID == 0 || position == s.solution.Root.End() {
@@ -87,6 +87,12 @@ func (s *scope) stillMatters(entry db.Review) bool {
 		}
 	}
 	return true
+}
+
+// isSkipped tells a person's skip from the like assumption of an imported book, which the loop works on.
+func (s *scope) isSkipped(position *board.Position) bool {
+	return position.Turn() == s.winner && slices.ContainsFunc(s.winsOf(position.Key()), isSkip) &&
+		steeringOf(s.tx.DecisionsInForce(s.winner, s.solution.ID))[position.Key()].skipped
 }
 
 func (s *scope) isSettled(position *board.Position) bool {

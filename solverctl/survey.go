@@ -219,7 +219,7 @@ func (r *run) abandon(tx *db.Tx, top *node) {
 func (r *run) release(tx *db.Tx, n *node) {
 	r.interrupt(func(s *search) bool { return s.node == n })
 	if n.work != nil && n.twin == nil && !n.goal.isRequest() {
-		tx.DeleteReview(n.position.Key(), n.goal.winner)
+		tx.ReleaseReview(n.position.Key(), n.goal.winner)
 	}
 }
 

@@ -23,6 +23,7 @@ type exportJSON struct {
 	Positions int64            `json:"positions"`
 	Chapters  int              `json:"chapters,omitempty"`
 	Cut       string           `json:"cut,omitempty"`
+	Files     []string         `json:"files,omitempty"`
 }
 
 func (c *call) exportCommand() *cobra.Command {
@@ -31,10 +32,11 @@ func (c *call) exportCommand() *cobra.Command {
 	var path string
 	command := &cobra.Command{
 		Use:   "export -o FILE",
-		Short: "Write a solution as a Lichess study or as a certificate",
+		Short: "Write a solution as a Lichess study, a certificate or a book",
 		Long: `Export writes the solution below a proven position, whole or not at all.
 A study (pgn) is for Lichess, and keeps the longest lines when the solution is too large for one.
-A certificate holds every move to the end of the game, for anyone to check.`,
+A certificate holds every move to the end of the game, for anyone to check.
+A book holds the same for tolius's Solver, which expects a name such as e3_c5.bin.`,
 		Example: `  lastpiece export --moves "1. e4" -o e4.pgn
   lastpiece export --moves "1. e4" --format certificate -o e4.txt.gz`,
 		Args: noArguments,
@@ -49,9 +51,11 @@ A certificate holds every move to the end of the game, for anyone to check.`,
 	where.addStoredTo(command)
 	flags := command.Flags()
 	flags.StringVarP(&path, "output", "o", "", "write this `FILE`, gzipped if it ends in .gz; - is standard output")
-	flags.Func("format", "the `FORMAT`: pgn or certificate (default: pgn for a FILE that ends in .pgn, else certificate)",
+	flags.Func("format", "the `FORMAT`: pgn, certificate or book (default: by the name of FILE, else certificate)",
 		into(&options.Format, parseFormat))
 	flags.Func("depth", "cut a study's lines after `N` plies (default: only where Lichess's limits do)", into(&options.Depth, parsePlies))
+	flags.BoolVar(&options.Trim, "trim", false, "leave out of a study or a book the ends that the prover finds in a moment")
+	flags.BoolVar(&options.Split, "split", false, "write as many studies as the solution needs: NAME.pgn, NAME-2.pgn and so on")
 	require(command, "output")
 	return command
 }
@@ -62,6 +66,12 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 	}
 	if options.Depth > 0 && options.Format != solverctl.Study {
 		return wrongCall("--depth cuts a study; a certificate must be whole")
+	}
+	if options.Trim && options.Format != solverctl.Study && options.Format != solverctl.Book {
+		return wrongCall("--trim is for a study or a book")
+	}
+	if options.Split && (options.Format != solverctl.Study || path == standardOutput) {
+		return wrongCall("--split is for a study that is written to a file")
 	}
 	var exported solverctl.Exported
 	err := c.withWorkbench(refuse, func(workbench *solverctl.Workbench) (err error) {
@@ -79,25 +89,33 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 		return err
 	}
 	what := "a certificate"
-	if options.Format == solverctl.Study {
+	switch {
+	case len(exported.Files) > 1:
+		what = fmt.Sprintf("the first of %d studies, up to %s", len(exported.Files), exported.Files[len(exported.Files)-1])
+	case options.Format == solverctl.Study:
 		what = "a study of " + counted(len(exported.Chapters), "chapter")
+	case options.Format == solverctl.Book:
+		what = "a book"
 	}
-	return show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut},
+	return show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files},
 		fmt.Sprintf("Wrote %s: %s (%s, %s)\n%s",
 			path, what, counted(exported.Plies, "ply"), counted(exported.Positions, "position"), exported.Cut))
 }
 
 func parseFormat(text string) (solverctl.Format, error) {
 	format := solverctl.Format(strings.ToLower(text))
-	if format != solverctl.Study && format != solverctl.Certificate {
-		return "", errors.New("use pgn or certificate")
+	if format != solverctl.Study && format != solverctl.Certificate && format != solverctl.Book {
+		return "", errors.New("use pgn, certificate or book")
 	}
 	return format, nil
 }
 
 func formatOf(path string) solverctl.Format {
-	if filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) == ".pgn" {
+	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
+	case ".pgn":
 		return solverctl.Study
+	case ".bin":
+		return solverctl.Book
 	}
 	return solverctl.Certificate
 }

@@ -50,6 +50,7 @@ func (c *call) commands() []*cobra.Command {
 		c.engineCommand(),
 		c.verifyCommand(),
 		c.exportCommand(),
+		c.importCommand(),
 		c.cleanCommand(),
 		c.tablebaseCommand(),
 		c.positionCommand(),

@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"unicode"
 
-	"github.com/klauspost/compress/gzip"
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -39,7 +37,7 @@ type Certificate struct {
 	Strategy enginepool.Strategy
 }
 
-// LoadCertificate reads a certificate file, compressed if its name ends in ".gz". Its error names the file.
+// LoadCertificate reads a certificate file, which may be gzipped. Its error names the file.
 func LoadCertificate(ctx context.Context, path string) (*Certificate, error) {
 	certificate, err := loadCertificate(ctx, path)
 	if err != nil {
@@ -49,20 +47,11 @@ func LoadCertificate(ctx context.Context, path string) (*Certificate, error) {
 }
 
 func loadCertificate(ctx context.Context, path string) (*Certificate, error) {
-	file, err := os.Open(path)
+	text, err := OpenText(path)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	if !isGzipName(path) {
-		return ReadCertificate(ctx, file)
-	}
-	text, err := gzip.NewReader(file)
-	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, errors.New(`the name ends in ".gz", but this is not a gzip file`)
-	} else if err != nil {
-		return nil, err
-	}
+	defer func() { _ = text.Close() }()
 	return ReadCertificate(ctx, text)
 }
 
@@ -70,6 +59,7 @@ func loadCertificate(ctx context.Context, path string) (*Certificate, error) {
 func ReadCertificate(ctx context.Context, r io.Reader) (*Certificate, error) {
 	lines := bufio.NewScanner(transform.NewReader(r, encoding.BOMOverride(transform.Nop)))
 	lines.Buffer(make([]byte, maxLineBytes), maxLineBytes)
+	lines.Split(scanLines)
 	reader := certificateReader{header: map[string]headerField{}}
 	for lines.Scan() {
 		if reader.line%checkInterval == 0 && ctx.Err() != nil {

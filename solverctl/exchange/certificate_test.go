@@ -82,6 +82,7 @@ func TestCertificateAsPeopleSaveIt(t *testing.T) {
 	want, _ := read(t, smallest)
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(smallest)
 	for name, text := range map[string]string{
+		"CR":               strings.ReplaceAll(smallest, "\n", "\r"),
 		"CRLF":             strings.ReplaceAll(smallest, "\n", "\r\n"),
 		"byte-order mark":  "\ufeff" + smallest,
 		"UTF-16":           wide,

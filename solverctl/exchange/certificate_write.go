@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-
-	"github.com/klauspost/compress/gzip"
 )
 
 // checkInterval is how many lines pass between looks at the context.
@@ -14,13 +12,7 @@ const checkInterval = 4096
 
 // SaveCertificate writes a certificate to a file, compressed if its name ends in ".gz".
 func SaveCertificate(ctx context.Context, path string, solution Solution) error {
-	return writeWhole(path, func(file io.Writer) error {
-		if !isGzipName(path) {
-			return WriteCertificate(ctx, file, solution)
-		}
-		compressed := gzip.NewWriter(file)
-		return closeAfter(WriteCertificate(ctx, compressed, solution), compressed)
-	})
+	return WriteWhole(path, func(file io.Writer) error { return WriteCertificate(ctx, file, solution) })
 }
 
 // WriteCertificate writes a certificate as text. It returns ErrIncomplete unless the solution is complete.

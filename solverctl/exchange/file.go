@@ -10,14 +10,23 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/natefinch/atomic"
 )
 
 func isGzipName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }
 
-// writeWhole has write fill a new file, which takes the place of path only once it is complete and on disk.
-func writeWhole(path string, write func(io.Writer) error) error {
-	if err := replace(path, write); err != nil {
+// WriteWhole has write fill a new file, which takes the place of path only once it is complete and on disk.
+// The file is gzipped if its name ends in ".gz".
+func WriteWhole(path string, write func(io.Writer) error) error {
+	err := replace(path, func(file io.Writer) error {
+		if !isGzipName(path) {
+			return write(file)
+		}
+		compressed := gzip.NewWriter(file)
+		return closeAfter(write(compressed), compressed)
+	})
+	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
 	}
 	return nil

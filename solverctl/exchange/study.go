@@ -15,12 +15,17 @@ import (
 	"lastpiece/board/pgn"
 )
 
-// studyLimits bound a study. All but the first are for each chapter.
+// studyLimits bound an export. chapters is for each study, and those after it are for each chapter.
 type studyLimits struct {
-	chapters, moves, characters, plies int
+	studies, chapters, moves, characters, plies int
 }
 
-var lichessLimits = studyLimits{chapters: 64, moves: 3000, characters: 100_000, plies: 600}
+var lichessLimits = studyLimits{studies: 1, chapters: 64, moves: 3000, characters: 100_000, plies: 600}
+
+// mostStudies hold six million moves, which take some 2 GB of memory to lay out.
+const mostStudies = 32
+
+func (l studyLimits) allChapters() int { return l.studies * l.chapters }
 
 // leadIn is the most plies with which a chapter leads up to its subject. Past that it starts from a FEN.
 func (l studyLimits) leadIn() int { return l.plies / 3 }
@@ -38,15 +43,21 @@ type Study struct {
 	Prelude board.Line
 	// Depth stops every line this many plies below the root. Zero follows them to the end.
 	Depth board.Plies
+	// Easy, which may be nil, stops a line at a position of the winner.
+	Easy func(*board.Position) bool
 }
 
 // A StudySummary says what a study holds.
 type StudySummary struct {
+	// Chapters are those of all the Studies.
 	Chapters []Chapter
+	Studies  int
 	// Moves counts each move of the solution once, however many chapters lead through it.
 	Moves int
 	// Stopped counts the lines that end at the study's Depth before the game does.
 	Stopped int
+	// Trimmed counts the lines that end at an Easy position.
+	Trimmed int
 	// CutDefences counts the defences that were left out to fit Lichess's limits, each with all that follows it.
 	CutDefences int
 	// CutEndsBy is the move number by which all of those are lost.
@@ -59,10 +70,17 @@ func (s StudySummary) Omissions() string {
 	if s.Stopped > 0 {
 		sentences = append(sentences, fmt.Sprintf("Lines cut short at the chosen depth: %s.", humanize.Comma(int64(s.Stopped))))
 	}
+	if s.Trimmed > 0 {
+		sentences = append(sentences, fmt.Sprintf("Easy ends left out: %s.", humanize.Comma(int64(s.Trimmed))))
+	}
 	if s.CutDefences > 0 {
+		room := "a study, which keeps"
+		if s.Studies > 1 {
+			room = fmt.Sprintf("%d studies, which keep", s.Studies)
+		}
 		sentences = append(sentences, fmt.Sprintf(
-			"The solution is too large for a study, which keeps its longest lines. Shorter defences cut: %s, all lost by move %d.",
-			humanize.Comma(int64(s.CutDefences)), s.CutEndsBy))
+			"The solution is too large for %s its longest lines. Shorter defences cut: %s, all lost by move %d.",
+			room, humanize.Comma(int64(s.CutDefences)), s.CutEndsBy))
 	}
 	return strings.Join(sentences, " ")
 }
@@ -76,7 +94,7 @@ type Chapter struct {
 
 // SaveStudy writes a study to a file.
 func SaveStudy(ctx context.Context, path string, solution Solution, study Study) (summary StudySummary, err error) {
-	err = writeWhole(path, func(file io.Writer) error {
+	err = WriteWhole(path, func(file io.Writer) error {
 		summary, err = WriteStudy(ctx, file, solution, study)
 		return err
 	})
@@ -89,7 +107,19 @@ func WriteStudy(ctx context.Context, w io.Writer, solution Solution, study Study
 	return writeStudy(ctx, w, solution, study, lichessLimits)
 }
 
+// WriteStudies is WriteStudy for as many studies as the solution needs, up to 32. It calls save for each, with its
+// number from 1 and the function that writes it.
+func WriteStudies(ctx context.Context, solution Solution, study Study, save func(number int, write func(io.Writer) error) error) (StudySummary, error) {
+	limits := lichessLimits
+	limits.studies = mostStudies
+	return writeStudies(ctx, solution, study, limits, save)
+}
+
 func writeStudy(ctx context.Context, w io.Writer, solution Solution, study Study, limits studyLimits) (StudySummary, error) {
+	return writeStudies(ctx, solution, study, limits, func(_ int, write func(io.Writer) error) error { return write(w) })
+}
+
+func writeStudies(ctx context.Context, solution Solution, study Study, limits studyLimits, save func(int, func(io.Writer) error) error) (StudySummary, error) {
 	if !solution.Complete() {
 		return StudySummary{}, ErrIncomplete
 	}
@@ -105,22 +135,34 @@ func writeStudy(ctx context.Context, w io.Writer, solution Solution, study Study
 		return StudySummary{}, err
 	}
 	book := book{tree: tree, chapters: chapters, name: study.Name, summary: tree.summarise()}
-	var text bytes.Buffer
-	for number := range chapters {
-		if err := ctx.Err(); err != nil {
-			return StudySummary{}, err
-		}
-		game := book.game(chapterIndex(number))
-		if err := pgn.Write(&text, game); err != nil {
-			return StudySummary{}, err
-		}
-		book.summary.Chapters = append(book.summary.Chapters,
-			Chapter{game.Tag("ChapterName"), countNodes(game.Moves), utf8.RuneCount(text.Bytes())})
-		if _, err := text.WriteTo(w); err != nil {
+	book.summary.Studies = book.studyOf(chapterIndex(len(chapters) - 1))
+	for number := 1; number <= book.summary.Studies; number++ {
+		if err := save(number, func(w io.Writer) error { return book.write(ctx, w, number) }); err != nil {
 			return StudySummary{}, err
 		}
 	}
 	return book.summary, nil
+}
+
+func (b *book) write(ctx context.Context, w io.Writer, study int) error {
+	var text bytes.Buffer
+	for index := range chapterIndex(len(b.chapters)) {
+		if b.studyOf(index) != study {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		game := b.game(index)
+		if err := pgn.Write(&text, game); err != nil {
+			return err
+		}
+		b.summary.Chapters = append(b.summary.Chapters, Chapter{game.Tag("ChapterName"), countNodes(game.Moves), utf8.RuneCount(text.Bytes())})
+		if _, err := text.WriteTo(w); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func countNodes(nodes []*pgn.Node) int {
@@ -150,7 +192,7 @@ func fitChapters(ctx context.Context, tree *studyTree) ([]chapter, error) {
 		}
 	}
 	if lines == 0 {
-		return nil, fmt.Errorf("the longest line alone needs more than %d chapters", tree.limits.chapters)
+		return nil, fmt.Errorf("the longest line alone needs more than %d chapters", tree.limits.allChapters())
 	}
 	chapters, _ := divide(tree, lines)
 	return chapters, nil

@@ -16,15 +16,44 @@ type book struct {
 	chapters []chapter
 	name     string
 	summary  StudySummary
+	// leadsIn holds the nodes through which the chapter at hand gets to its own.
+	leadsIn map[*studyNode]bool
+}
+
+// An import knows our studies by these.
+const (
+	annotator        = "Lastpiece"
+	mainLineSentence = "The main line is the longest defence."
+)
+
+// studyOf counts from 1.
+func (b *book) studyOf(index chapterIndex) int { return int(index)/b.tree.limits.chapters + 1 }
+
+// reference names a chapter to the reader of another.
+func (b *book) reference(to, from chapterIndex) string {
+	chapter := fmt.Sprintf("chapter %d", int(to)%b.tree.limits.chapters+1)
+	if b.studyOf(to) != b.studyOf(from) {
+		return fmt.Sprintf("study %d, %s", b.studyOf(to), chapter)
+	}
+	return chapter
 }
 
 func (b *book) game(index chapterIndex) *pgn.Game {
-	start := b.chapters[index].start
+	start, event := b.chapters[index].start, b.title()
+	if b.summary.Studies > 1 {
+		event += fmt.Sprintf(" (%d of %d)", b.studyOf(index), b.summary.Studies)
+	}
+	b.leadsIn = map[*studyNode]bool{}
+	for _, branch := range b.chapters[index].branches {
+		for _, n := range branch.path() {
+			b.leadsIn[n] = true
+		}
+	}
 	game := &pgn.Game{
 		Tags: []pgn.Tag{
-			{Name: "Event", Value: b.title()},
+			{Name: "Event", Value: event},
 			{Name: "ChapterName", Value: b.chapterName(index)},
-			{Name: "Annotator", Value: "Lastpiece"},
+			{Name: "Annotator", Value: annotator},
 			{Name: "Orientation", Value: b.tree.solution.Winner().String()},
 		},
 		Start: start.position,
@@ -48,7 +77,7 @@ func (b *book) introduction() []string {
 	}
 	sentences := []string{
 		fmt.Sprintf("%s: %s wins by move %d against every defence.", pgn.Prose(b.title()), winner, b.headline()),
-		"The main line is the longest defence.",
+		mainLineSentence,
 		"The number after a winning move is the most moves that the win can take, counting that one.",
 	}
 	if omissions := b.summary.Omissions(); omissions != "" {
@@ -94,7 +123,7 @@ func (b *book) chapterName(index chapterIndex) string {
 func (b *book) movesAfter(n *studyNode, index chapterIndex) []*pgn.Node {
 	var moves []*pgn.Node
 	for _, child := range b.tree.children(n) {
-		if !child.isShownIn(index) {
+		if child.home != index && !b.leadsIn[child] {
 			continue
 		}
 		move := &pgn.Node{Move: child.move, Next: b.movesAfter(child, index)}
@@ -120,18 +149,18 @@ func (b *book) remarks(n *studyNode, index chapterIndex) (sentences []string) {
 	if n.twin != nil && n.twin.home == index {
 		sentences = append(sentences, fmt.Sprintf("Transposes to %s.", n.route))
 	} else if n.twin != nil {
-		sentences = append(sentences, fmt.Sprintf("Transposes to %s (chapter %d).", n.route, n.twin.home+1))
+		sentences = append(sentences, fmt.Sprintf("Transposes to %s (%s).", n.route, b.reference(n.twin.home, index)))
 	}
 	for _, child := range b.tree.children(n) {
 		if child.home != index {
-			sentences = append(sentences, fmt.Sprintf("%s: chapter %d.", child.numbered(), child.home+1))
+			sentences = append(sentences, fmt.Sprintf("%s: %s.", child.numbered(), b.reference(child.home, index)))
 		}
 	}
 	switch cut := b.tree.cut(n); {
 	case len(cut) == 0:
 	case n.depth == b.tree.horizon && n.wins > 0:
 		sentences = append(sentences, "Cut here.")
-	case n.depth == b.tree.horizon:
+	case n.depth == b.tree.horizon || n.trimmed:
 		sentences = append(sentences, fmt.Sprintf("Cut here: %s, #%d.", n.position.SAN(cut[0].move), cut[0].plies.Moves()))
 	case len(cut) == 1:
 		sentences = append(sentences, fmt.Sprintf("Cut: %s, #%d.", n.position.SAN(cut[0].move), (cut[0].plies-1).Moves()))

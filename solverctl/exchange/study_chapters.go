@@ -24,19 +24,28 @@ const (
 	twinCharacters      = len("Transposes to  (chapter 64). ")
 	cutCharacters       = len("Cut: 999 more defences, none longer than #9999. ")
 	referralCharacters  = len("10000...: chapter 64. ") + commentCharacters
+	studyCharacters     = len("study 32, ")
 )
 
-// A chapterIndex counts from 0.
-type chapterIndex uint8
+// reference is the room for a reference to a chapter, which among several studies names the study too.
+func (l studyLimits) reference(characters int) int {
+	if l.studies > 1 {
+		return characters + studyCharacters
+	}
+	return characters
+}
+
+// A chapterIndex counts from 0, through all the studies.
+type chapterIndex uint16
 
 // A placement is what dividing the tree notes in a node.
 type placement struct {
 	// whole is the size of the node and all that follows it, and deepest the depth of the last of those.
 	whole   size
 	deepest int
-	// home is the chapter that treats the move. shownIn has a bit for that one, and for each that leads through it.
-	home    chapterIndex
-	shownIn uint64
+	// home is the chapter that treats the move, once it is placed.
+	home   chapterIndex
+	placed bool
 }
 
 // A chapter treats one or more branches.
@@ -77,7 +86,7 @@ func (d *division) ownSize(n *studyNode) size {
 		comment += winsCharacters
 	}
 	if n.twin != nil {
-		comment += twinCharacters + len(n.route)
+		comment += d.limits.reference(twinCharacters) + len(n.route)
 	}
 	if len(d.tree.cut(n)) > 0 {
 		comment += cutCharacters
@@ -117,7 +126,7 @@ func (d *division) open(branch *studyNode) bool {
 
 	var collections []chapterIndex
 	for _, variation := range variations {
-		if variation.shownIn != 0 {
+		if variation.placed {
 			continue
 		}
 		if !d.limits.admit(shared.plus(variation.whole)) || variation.deepest-start.depth > d.limits.plies {
@@ -152,7 +161,7 @@ func (d *division) leadIn(branch *studyNode) (*studyNode, size) {
 }
 
 func (d *division) newChapter(start *studyNode, used size) (chapterIndex, bool) {
-	if len(d.chapters) == d.limits.chapters {
+	if len(d.chapters) == d.limits.allChapters() {
 		return 0, false
 	}
 	d.chapters = append(d.chapters, chapter{start: start, used: used})
@@ -172,12 +181,12 @@ func (d *division) placeMainLine(branch *studyNode, own chapterIndex) (variation
 			return variations, shared
 		}
 		for _, child := range children[1:] {
-			c.used.characters += referralCharacters + len(child.san)
+			c.used.characters += d.limits.reference(referralCharacters) + len(child.san)
 		}
 		variations = append(variations, children[1:]...)
 		// The last fifth is ample for one more move, its comment and its referrals.
 		if n.depth-c.start.depth == d.limits.plies || c.used.characters > d.limits.characters*8/10 {
-			c.used.characters += referralCharacters + len(children[0].san)
+			c.used.characters += d.limits.reference(referralCharacters) + len(children[0].san)
 			return append(variations, children[0]), shared
 		}
 		n = children[0]
@@ -202,11 +211,4 @@ func (d *division) placeWhole(n *studyNode, home chapterIndex) {
 	}
 }
 
-func (d *division) place(n *studyNode, home chapterIndex) {
-	n.home = home
-	for ; n != nil && !n.isShownIn(home); n = n.parent {
-		n.shownIn |= 1 << home
-	}
-}
-
-func (p *placement) isShownIn(c chapterIndex) bool { return p.shownIn&(1<<c) != 0 }
+func (d *division) place(n *studyNode, home chapterIndex) { n.home, n.placed = home, true }

@@ -19,6 +19,7 @@ type studyTree struct {
 	limits   studyLimits
 	// horizon is the depth at which lines stop.
 	horizon int
+	easy    func(*board.Position) bool
 	// top is where the prelude starts, and root where the solution does.
 	top, root *studyNode
 	// lines were unfolded, and the first kept of them are in the study.
@@ -46,6 +47,8 @@ type studyNode struct {
 	// twin is where the position is followed up instead, and route is the moves to it from the last common position.
 	twin  *studyNode
 	route string
+	// trimmed says that the line ends here because the rest is easy.
+	trimmed bool
 
 	placement
 }
@@ -62,7 +65,7 @@ func growTree(ctx context.Context, solution Solution, study Study, limits studyL
 		prelude = board.Line{Start: root}
 	}
 	t := &studyTree{
-		solution: solution, limits: limits, horizon: math.MaxInt,
+		solution: solution, limits: limits, horizon: math.MaxInt, easy: study.Easy,
 		top: &studyNode{position: prelude.Start}, followed: map[board.Key]*studyNode{},
 	}
 	if study.Depth > 0 {
@@ -76,7 +79,7 @@ func growTree(ctx context.Context, solution Solution, study Study, limits studyL
 		if err := t.unfold(n); err != nil {
 			return nil, err
 		}
-		if t.lines++; len(t.waiting) == 0 || t.moves >= limits.chapters*limits.moves || ctx.Err() != nil {
+		if t.lines++; len(t.waiting) == 0 || t.moves >= limits.allChapters()*limits.moves || ctx.Err() != nil {
 			return t, ctx.Err()
 		}
 		n = t.takeOption(heap.Pop(&t.waiting).(*studyNode))
@@ -117,6 +120,9 @@ func (t *studyTree) unfold(n *studyNode) (err error) {
 		}
 		if n.options, err = t.optionsAt(&n.position); err != nil || n.depth == t.horizon {
 			return err
+		}
+		if n.trimmed = t.easy != nil && n.position.Turn() == t.solution.Winner() && t.easy(&n.position); n.trimmed {
+			return nil
 		}
 		t.followed[n.position.Key()] = n
 	}
@@ -198,7 +204,9 @@ func (t *studyTree) summarise() (summary StudySummary) {
 		n := stack[len(stack)-1]
 		stack = append(stack[:len(stack)-1], t.children(n)...)
 		summary.Moves += len(t.children(n))
-		if cut := t.cut(n); len(cut) > 0 && n.depth == t.horizon {
+		if cut := t.cut(n); n.trimmed {
+			summary.Trimmed++
+		} else if len(cut) > 0 && n.depth == t.horizon {
 			summary.Stopped++
 		} else if len(cut) > 0 {
 			summary.CutDefences += len(cut)

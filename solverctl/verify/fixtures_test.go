@@ -8,24 +8,11 @@ import (
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
+	"lastpiece/internal/fixture"
 	"lastpiece/solverctl/verify"
 )
 
-func lineOf(t testing.TB, variant board.Variant, fen, moves string) board.Line {
-	t.Helper()
-	start := board.Start(variant)
-	if fen != "" {
-		var err error
-		if start, err = board.ParseFEN(variant, fen); err != nil {
-			t.Fatal(err)
-		}
-	}
-	line, err := board.ParseLine(start, moves)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return line
-}
+var lineOf = fixture.Line
 
 // provenTask is an opening with the real prover's strategy.
 func provenTask(t testing.TB, moves string, winner board.Color) (verify.Task, verify.Moves) {

@@ -1,0 +1,83 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/mattn/go-sqlite3"
+
+	"lastpiece/board"
+)
+
+// ViewForeign runs read on a snapshot of someone else's file, which it neither migrates nor changes in any way.
+// The file may be of an older release, so read must keep to the tables of the first schema. Errors do not name the file.
+func ViewForeign(ctx context.Context, path string, read func(*Tx) error) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
+	// Even a reader makes a log and its index beside a file that has none, unless it is told that the file is at rest.
+	settings := readSettings + "&mode=ro"
+	if _, err := os.Stat(path + "-wal"); errors.Is(err, os.ErrNotExist) {
+		settings += "&immutable=1"
+	}
+	s := &Store{path: path, read: connect(path, settings)}
+	var cause error
+	err = s.View(ctx, func(tx *Tx) error {
+		if cause = tx.checkForeign(); cause == nil {
+			cause = read(tx)
+		}
+		return cause
+	})
+	if cause != nil {
+		err = cause
+	}
+	if failure, ok := errors.AsType[sqlite3.Error](err); ok && (failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB) {
+		err = fmt.Errorf("%w or cut short: %w", ErrDamaged, err)
+	}
+	return errors.Join(err, s.read.Close())
+}
+
+func (t *Tx) checkForeign() error {
+	var id int64
+	if t.row("PRAGMA application_id", nil, &id); t.err == nil && id != applicationID {
+		return ErrNotOurs
+	}
+	// A view could stand in for a table, and compute rows without end.
+	if t.exists("SELECT 1 FROM sqlite_schema WHERE type = 'view'") {
+		return fmt.Errorf("%w: it holds a view", ErrDamaged)
+	}
+	if t.version() > schemaVersion {
+		return ErrNewer
+	}
+	return t.err
+}
+
+// Stop ends the listing in progress, and fails the transaction.
+func (t *Tx) Stop(cause error) { t.fail(cause) }
+
+// Source says on whose word a position has a claimed or assumed win of its own, or is empty.
+func (t *Tx) Source(key board.Key, trust Trust) (source string) {
+	t.row("SELECT source FROM sources WHERE position = ? AND trust = ?", params{packed(key), trust}, &source)
+	return source
+}
+
+// EachBound calls found for every bound.
+func (t *Tx) EachBound(found func(Bound)) {
+	var b Bound
+	t.rows("SELECT position, winner, clock, at_least, derived FROM bounds", nil,
+		func() { found(b) }, keyColumn(&b.Position), &b.Winner, &b.Clock, &b.AtLeast, &b.Derived)
+}
+
+// EachWork calls found for the work on every open position.
+func (t *Tx) EachWork(found func(Work)) {
+	var w Work
+	t.rows("SELECT winner, solution, line, move, progress FROM work", nil,
+		func() { found(w) }, &w.Winner, &w.Solution, lineColumn(&w.Line), &w.Move, jsonColumn(&w.Progress))
+}

@@ -1,0 +1,48 @@
+package exchange
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"lastpiece/board"
+	polyglot "lastpiece/solverctl/exchange/book"
+)
+
+// ErrBookVariant is returned for a book of atomic chess.
+var ErrBookVariant = errors.New("a book holds antichess only")
+
+// WriteBook writes a solution in the Solver's book format, and returns the number of positions that it leaves out.
+// easy, which may be nil, says which those are. The first ones stay, and the records that stay are unchanged.
+func WriteBook(ctx context.Context, w io.Writer, outline *Outline, easy func(*board.Position) bool) (omitted int, _ error) {
+	if len(outline.tops) == 0 {
+		return 0, errors.New("the game ends before the winner has a move, so a book would be empty")
+	}
+	const (
+		unreached = iota
+		reached
+		first
+	)
+	states, records := make([]uint8, len(outline.nodes)), []polyglot.Record{}
+	for _, top := range outline.tops {
+		states[top] = first
+	}
+	for i := outlineIndex(len(outline.nodes)) - 1; i >= 0; i-- {
+		n := &outline.nodes[i]
+		switch position := n.key.Position(); {
+		case ctx.Err() != nil:
+			return 0, ctx.Err()
+		case position.Variant() != board.Antichess:
+			return 0, ErrBookVariant
+		case n.Plies > polyglot.MostPlies:
+			return 0, fmt.Errorf("a book cannot hold a win of more than %d plies", polyglot.MostPlies)
+		case states[i] == first || states[i] == reached && (easy == nil || !easy(&position)):
+			records = append(records, polyglot.Record{Key: polyglot.KeyOf(&position), Move: n.Move, Weight: polyglot.WinIn(n.Plies), Learn: n.size})
+			for _, child := range outline.childrenOf(i) {
+				states[child] = max(states[child], reached)
+			}
+		}
+	}
+	return len(outline.nodes) - len(records), polyglot.Write(w, records)
+}

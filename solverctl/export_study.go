@@ -1,0 +1,33 @@
+package solverctl
+
+import (
+	"context"
+	"io"
+
+	"lastpiece/board"
+	"lastpiece/solverctl/exchange"
+)
+
+// exportStudy also gives the number of studies.
+func (w *Workbench) exportStudy(ctx context.Context, target Target, to destination, options ExportOptions) (Exported, int, error) {
+	proof, solution, err := w.replayStored(ctx, target, options.Progress)
+	if err != nil {
+		return Exported{}, 0, err
+	}
+	study := exchange.Study{Prelude: target.Line, Depth: options.Depth}
+	if solution.ID != 0 && solution.Root.End() == proof.Root() {
+		study.Name = solution.Name
+	}
+	var summary exchange.StudySummary
+	err = w.withEasy(ctx, options.Trim, proof, nil, func(easy func(*board.Position) bool) (err error) {
+		if study.Easy = easy; options.Split {
+			summary, err = exchange.WriteStudies(ctx, proof, study, to)
+			return err
+		}
+		return to(1, func(out io.Writer) error {
+			summary, err = exchange.WriteStudy(ctx, out, proof, study)
+			return err
+		})
+	})
+	return Exported{Plies: proof.Plies, Positions: int64(proof.Positions), Chapters: summary.Chapters, Cut: summary.Omissions()}, summary.Studies, err
+}

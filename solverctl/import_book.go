@@ -1,0 +1,95 @@
+package solverctl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/solverctl/exchange"
+	"lastpiece/solverctl/exchange/book"
+)
+
+// ErrNoRoot marks the refusal of a lone book whose start is not known. ImportOptions.Root supplies it.
+var ErrNoRoot = errors.New(`name the book after its opening, as in e3_c5.bin, or give --moves`)
+
+func (im *importer) readBook(ctx context.Context) error {
+	opening, nameErr := book.OpeningOf(im.path)
+	if errors.Is(nameErr, book.ErrDataFile) && im.asked.Root == nil {
+		return nameErr
+	}
+	records, err := book.Open(ctx, im.path)
+	if err != nil {
+		return err
+	}
+	root := *cmp.Or(im.asked.Root, &opening)
+	switch {
+	case records.IsForChess():
+		return fmt.Errorf("this is a book of standard or atomic chess, with castling rights: %w", exchange.ErrBookVariant)
+	case im.asked.Variant != board.Antichess || root.Start.Variant() != board.Antichess:
+		return exchange.ErrBookVariant
+	case im.asked.Root == nil && nameErr != nil:
+		return fmt.Errorf("the name gives no opening (%w): %w", nameErr, ErrNoRoot)
+	}
+	end := root.End()
+	winner := end.Turn()
+	if !startsAt(records, root, winner) {
+		// A book of ours may start at the defender's turn.
+		winner = winner.Other()
+	}
+	target := Target{Line: root, Winner: *cmp.Or(im.asked.Winner, &winner)}
+	if !startsAt(records, root, target.Winner) && !records.EndsEarly() {
+		return fmt.Errorf("it has no record for %s: it is cut short, or else %w", defaultName(Target{Line: root, Winner: end.Turn()}), ErrNoRoot)
+	}
+	return im.walkBook(ctx, book.NamedBook{Book: records, Name: im.name}, im.home(target), nil)
+}
+
+// firstRecords are those of the root, or at the defender's turn those after each defence.
+func firstRecords(records *book.Book, root board.Line, winner board.Color) (first []book.Record) {
+	positions := []board.Position{root.End()}
+	if positions[0].Turn() != winner {
+		positions = successors(&positions[0])
+	}
+	for i := range positions {
+		if record, found := records.Find(&positions[i]); found {
+			first = append(first, record)
+		}
+	}
+	return first
+}
+
+func startsAt(records *book.Book, root board.Line, winner board.Color) bool {
+	return len(firstRecords(records, root, winner)) > 0
+}
+
+// walkBook offers a finished book. folder is nil for a lone one.
+func (im *importer) walkBook(ctx context.Context, records book.NamedBook, h *home, folder *folderReader) error {
+	cut := fmt.Errorf("the records stop at number %d, before their keys do, so the file is cut short", records.Len())
+	if records.EndsEarly() {
+		return cut
+	}
+	missing, missingAtEnd := 0, 0
+	o := im.newOffer(plainText(records.Name))
+	err := folder.walk(ctx, im, o, h, func(position *board.Position, _ []board.Move) (word, bool, error) {
+		record, found := records.Find(position)
+		if !found {
+			if missing++; records.EndsBefore(position) {
+				missingAtEnd++
+			}
+		}
+		plies := record.Weight.Plies()
+		return word{move: record.Move, plies: plies, tentative: plies == 0}, found, nil
+	})
+	if err != nil {
+		return err
+	}
+	// A cut takes the highest keys and only those, while a line that was left unfinished may have any key.
+	countsMore := slices.ContainsFunc(firstRecords(records.Book, h.target.Line, h.target.Winner),
+		func(r book.Record) bool { return int64(r.Learn) > int64(records.Len()) })
+	if missing > 0 && missing == missingAtEnd && countsMore && !book.IsShort(records.Name) {
+		return fmt.Errorf("%w; if it is a trimmed book, end its name in _short.bin", cut)
+	}
+	return nil
+}

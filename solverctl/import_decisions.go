@@ -1,0 +1,124 @@
+package solverctl
+
+import (
+	"crypto/sha256"
+	"encoding/base32"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"lastpiece/db"
+)
+
+// maxWishes is far above years of handwork, and keeps a run from choking on them.
+const maxWishes = 100_000
+
+// A wish is a decision from a file. One without an ID gets it from its content, so that it is taken only once.
+type wish struct {
+	Decision
+	// home is nil for a decision that holds in every solution.
+	home *home
+}
+
+func (im *importer) wish(h *home, decision Decision) error {
+	if len(im.wishes) == maxWishes {
+		return fmt.Errorf("more than the limit of %d overrides, notes and other decisions", maxWishes)
+	}
+	im.wishes = append(im.wishes, wish{decision, h})
+	return nil
+}
+
+// contentID has the form of any other ID.
+func contentID(d Decision, salt SolutionID) DecisionID {
+	end := d.Line.End()
+	sum := sha256.Sum256(fmt.Appendf(end.Key().AppendPacked(nil), "|%s|%d|%d|%d|%d|%s", d.Action, d.Winner, d.Move, d.Plies, salt, d.Text))
+	return DecisionID(strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:26]))
+}
+
+func (im *importer) mergeWishes(l *ledger) {
+	if len(im.wishes) == 0 {
+		return
+	}
+	known, live := map[DecisionID]Decision{}, map[SolutionID]bool{0: true}
+	for _, decision := range l.tx.Decisions() {
+		known[decision.ID] = decision
+	}
+	for _, solution := range l.tx.Solutions() {
+		live[solution.ID] = true
+	}
+	var added []Decision
+	for _, wished := range im.wishes {
+		d := wished.Decision
+		if d.Solution = wished.home.solutionID(); d.ID == "" {
+			d.ID, d.Author = contentID(d, 0), im.name
+			if earlier, found := known[d.ID]; found && !live[earlier.Solution] {
+				d.ID = contentID(d, d.Solution)
+			}
+		}
+		if _, found := known[d.ID]; found {
+			continue
+		}
+		// A decision from a clock that runs ahead would outrank every one made here until then.
+		if d.Time.After(time.Now()) {
+			d.Time = time.Time{}
+		}
+		d = l.tx.PutDecision(d)
+		known[d.ID], added = d, append(added, d)
+	}
+	im.summary.Decisions += int64(len(added))
+	for _, d := range added {
+		if d.Action == Undo {
+			d = known[d.Undoes]
+		}
+		l.apply(d)
+	}
+	im.queueClashes(l, slices.DeleteFunc(added, func(d Decision) bool { return !takesSides(d) }))
+}
+
+// takesSides reports whether a decision says how its position is to be won, so that another can contradict it.
+func takesSides(d Decision) bool {
+	return d.Action == Approve || d.Action == Override || d.Action == Skip
+}
+
+// queueClashes sends a position to review if a new decision contradicts ours, and its author had not seen that one.
+// The later of the two holds until a person decides.
+func (im *importer) queueClashes(l *ledger, added []Decision) {
+	clashed := map[workKey]bool{}
+	for _, theirs := range added {
+		position, solution := theirs.Line.End(), theirs.Solution
+		key := workKey{position.Key(), theirs.Winner}
+		if solution == 0 {
+			around, _ := l.solutionOf(Target{Line: theirs.Line, Winner: theirs.Winner})
+			solution = around.ID
+		}
+		var ours, theirLast Decision
+		for _, d := range l.tx.DecisionsAt(key.position, key.winner, solution) {
+			if takesSides(d) && (d.ID == theirs.ID || im.history[d.ID]) {
+				theirLast = d
+			} else if takesSides(d) {
+				ours = d
+			}
+		}
+		switch {
+		case theirLast.ID != theirs.ID || clashed[key]:
+		case ours.ID == "" || ours.Move == theirs.Move && ours.Plies == theirs.Plies:
+			l.tx.DeleteReview(key.position, key.winner)
+		default:
+			clashed[key] = true
+			im.summary.Clashes++
+			l.tx.PutReview(db.Review{
+				Line: theirs.Line, Winner: key.winner, Solution: solution, Reason: db.Clash,
+				Text: sideOf(ours) + ", but " + sideOf(theirs), Share: 1, Entered: time.Now(),
+			})
+		}
+	}
+}
+
+func sideOf(d Decision) string {
+	if d.Action == Skip {
+		return fmt.Sprintf("%s skips it as won in %d plies", d.Author, d.Plies)
+	}
+	position := d.Line.End()
+	return fmt.Sprintf("%s chooses %s", d.Author, position.NumberedSAN(d.Move))
+}

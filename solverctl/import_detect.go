@@ -1,0 +1,85 @@
+package solverctl
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"lastpiece/solverctl/exchange"
+	"lastpiece/solverctl/exchange/book"
+)
+
+var errUnknownKind = errors.New("not a kind of file that can be imported: " +
+	"a certificate, PGN, a book (.bin), a solution folder, a Watkins proof (.done, .proof, .rev) or a Lastpiece database")
+
+func (im *importer) readFile(ctx context.Context) (err error) {
+	im.summary.Format, err = formatOfFile(im.path)
+	if errors.Is(err, errUnknownKind) && im.asked.Root != nil {
+		im.summary.Format = Book
+	} else if err != nil {
+		return err
+	}
+	switch im.summary.Format {
+	case Certificate:
+		return im.readCertificate(ctx)
+	case Study:
+		return im.readPGN(ctx)
+	case Book:
+		return im.readBook(ctx)
+	case SolutionFolder:
+		return im.readFolder(ctx)
+	case Database:
+		return im.readDatabase(ctx)
+	}
+	return errUnknownKind
+}
+
+// formatOfFile goes by content where a format has any to go by, and otherwise by name. Study stands for any PGN.
+func formatOfFile(path string) (Format, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return "", err
+	case info.IsDir() || info.Mode().IsRegular() && book.IsSpec(path):
+		return SolutionFolder, nil
+	case !info.Mode().IsRegular():
+		return "", errors.New("not a plain file: save it first")
+	case info.Size() == 0:
+		return "", errors.New("the file is empty")
+	}
+	head, err := headOf(path)
+	if err != nil {
+		return "", err
+	}
+	isText := exchange.IsText(head)
+	switch suffix := strings.ToLower(filepath.Ext(path)); {
+	case bytes.HasPrefix(head, []byte("SQLite format 3\x00")):
+		return Database, nil
+	case isText && exchange.BeginsAsCertificate(head):
+		return Certificate, nil
+	case suffix == ".bin" || suffix == ".book":
+		return Book, nil
+	case isText:
+		return Study, nil
+	}
+	return "", errUnknownKind
+}
+
+// headOf gives the start of a file, or of what it holds if it is gzipped.
+func headOf(path string) ([]byte, error) {
+	file, err := exchange.OpenText(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	head, err := io.ReadAll(io.LimitReader(file, 64<<10))
+	if len(head) > 0 {
+		// The format's own reader meets the same fault, and knows the line.
+		return head, nil
+	}
+	return nil, err
+}

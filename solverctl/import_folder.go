@@ -1,0 +1,117 @@
+package solverctl
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"lastpiece/board"
+	"lastpiece/solverctl/exchange/book"
+)
+
+func (im *importer) readFolder(ctx context.Context) error {
+	specs, err := book.Specs(im.path)
+	if err != nil {
+		return err
+	}
+	for _, spec := range specs {
+		solution, err := book.OpenSolution(ctx, spec)
+		if err != nil {
+			return err
+		}
+		if err := im.readSolution(ctx, solution, plainText(filepath.Base(spec))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A folderReader adds a solution's overrides and skipped branches to the walks of its books and data.
+type folderReader struct {
+	*book.Solution
+	skipped, overridden map[board.Key]bool
+}
+
+// readSolution walks each book by itself: the moves of two together could go round.
+func (im *importer) readSolution(ctx context.Context, solution *book.Solution, name string) error {
+	root := solution.Opening.End()
+	h := im.home(Target{Line: solution.Opening, Winner: root.Turn()})
+	folder := &folderReader{solution, map[board.Key]bool{}, map[board.Key]bool{}}
+	for _, skip := range solution.Skips {
+		if err := folder.takeSkip(im, h, skip); err != nil {
+			return err
+		}
+	}
+	for _, finished := range solution.Books {
+		if !startsAt(finished.Book, solution.Opening, h.target.Winner) && !startsAt(finished.Book, solution.Branch, h.target.Winner) {
+			return fmt.Errorf("%s: it has no record for %s, so it is cut short or belongs to another opening", finished.Name, solution.Opening)
+		}
+		if err := im.walkBook(ctx, finished, h, folder); err != nil {
+			return fmt.Errorf("%s: %w", finished.Name, err)
+		}
+	}
+	if !solution.HasData() {
+		return nil
+	}
+	// The data files hold the work since the books were made, and all of it if they never were.
+	return folder.walk(ctx, im, im.newOffer("the engine of "+name), h, func(position *board.Position, _ []board.Move) (word, bool, error) {
+		if folder.skipped[position.Key()] {
+			return word{}, false, nil
+		}
+		record, found := solution.Choice(position)
+		return word{move: record.Move, plies: record.Weight.Plies(), tentative: true}, found, nil
+	})
+}
+
+func (f *folderReader) takeSkip(im *importer, h *home, skip book.Skip) error {
+	end, decision := skip.Line.End(), Decision{Action: Skip, Line: skip.Line, Winner: h.target.Winner, Plies: skip.Plies}
+	switch {
+	case end.Turn() != h.target.Winner:
+		im.summary.reject("the skipped branch %s ends at the defender's turn, where the Solver ignores it", skip.Line)
+		return nil
+	case skip.Plies == 0:
+		decision.Action, decision.Text = Note, "Skipped as a draw."
+	}
+	f.skipped[end.Key()] = true
+	return im.wish(h, decision)
+}
+
+// walk is walkInto from the opening and from the branch that was being worked on. A nil reader has only the opening.
+func (f *folderReader) walk(ctx context.Context, im *importer, o *offer, h *home, ask informant) error {
+	if f == nil {
+		return im.walkInto(ctx, o, h, h.target.Line, ask)
+	}
+	for _, root := range []board.Line{f.Opening, f.Branch} {
+		err := im.walkInto(ctx, o, h, root, func(position *board.Position, line []board.Move) (word, bool, error) {
+			if err := f.takeOverride(im, h, position, root, line); err != nil {
+				return word{}, false, err
+			}
+			said, found, err := ask(position, line)
+			if said.move == board.NoMove && f.skipped[position.Key()] {
+				// The skip's decision gives the length, so that undoing it takes the length away.
+				return word{}, true, err
+			}
+			return said, found, err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *folderReader) takeOverride(im *importer, h *home, position *board.Position, root board.Line, moves []board.Move) error {
+	record, overridden := f.Override(position)
+	if !overridden || f.overridden[position.Key()] {
+		return nil
+	}
+	line := root.Then(moves...)
+	if !isPlayable(line) {
+		return nil
+	}
+	if f.overridden[position.Key()] = true; !position.IsLegal(record.Move) {
+		im.summary.reject("after %s, the override %s is not legal", line, record.Move)
+		return nil
+	}
+	return im.wish(h, Decision{Action: Override, Line: line, Winner: h.target.Winner, Move: record.Move})
+}

@@ -1,0 +1,107 @@
+package solverctl
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+)
+
+// Imported says what an import did.
+type Imported struct {
+	File   string
+	Format Format
+	// New, Better and Known count the file's positions that are proven now: those that had no proof, those whose
+	// proof got shorter, and the rest. Table positions do not count.
+	New, Better, Known int64
+	// Assumed counts the lengths that were newly taken on the file's word.
+	Assumed int64
+	// Unproven counts the file's positions whose move is not proven, for a flaw or an unfinished line below them.
+	Unproven int64
+	// Decisions counts the new ones, notes included, and Clashes those of them that went to review.
+	Decisions, Clashes int64
+	// Rejected counts the flaws that were left out, and Reasons gives the first few, each with its place.
+	Rejected int64
+	Reasons  []string
+	// Solutions are those that the file speaks of.
+	Solutions []ImportedSolution
+	// Games are the plain games of a PGN file.
+	Games []ImportedGame
+}
+
+// An ImportedSolution is a solution with where the file's root stood before the import, and stands after it.
+type ImportedSolution struct {
+	// Target is the file's root, in the solution that it names.
+	Target Target
+	// Started says that the import started the solution.
+	Started       bool
+	Before, After Result
+}
+
+// listedReasons keeps the summary of a file full of flaws readable.
+const listedReasons = 20
+
+func (i *Imported) reject(format string, args ...any) {
+	if i.Rejected++; len(i.Reasons) < listedReasons {
+		i.Reasons = append(i.Reasons, fmt.Sprintf(format, args...))
+	}
+}
+
+// String sums the import up in one line, such as "120 new positions, 3 better, 1 rejected".
+func (i Imported) String() string {
+	var parts []string
+	for _, part := range []struct {
+		count            int64
+		singular, plural string
+	}{
+		{i.New, "new position", ""}, {i.Better, "better", "better"}, {i.Known, "already known", "already known"},
+		{i.Assumed, "assumed length", ""}, {i.Unproven, "not proven", "not proven"},
+		{i.Decisions, "new decision", ""}, {i.Clashes, "clash for review", "clashes for review"},
+		{i.Rejected, "rejected", "rejected"}, {int64(len(i.Games)), "game", ""},
+	} {
+		if part.count > 0 {
+			parts = append(parts, humanize.Comma(part.count)+" "+english.PluralWord(int(part.count), part.singular, part.plural))
+		}
+	}
+	if len(parts) == 0 {
+		return "nothing new"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Details are the lines that go below String: one for each solution, reason and game.
+func (i Imported) Details() (lines []string) {
+	for _, solution := range i.Solutions {
+		lines = append(lines, solution.String())
+	}
+	for _, reason := range i.Reasons {
+		lines = append(lines, "Rejected: "+reason)
+	}
+	if more := i.Rejected - int64(len(i.Reasons)); more > 0 {
+		lines = append(lines, fmt.Sprintf("Rejected: %s more", humanize.Comma(more)))
+	}
+	for _, game := range i.Games {
+		lines = append(lines, game.String())
+	}
+	return lines
+}
+
+// String is as in "1.e3 g6: proven #19, was open".
+func (s ImportedSolution) String() string {
+	stands := func(r Result) string {
+		return strings.TrimSpace(r.State.String() + " " + r.Headline(s.Target.Line.End()))
+	}
+	text := s.Target.Solution
+	if own := defaultName(s.Target); !s.Started && own != text && len(s.Target.Line.Moves) > 0 {
+		text += ", at " + own
+	}
+	text += ": " + stands(s.After)
+	switch {
+	case s.Started:
+		return text + ", a new solution"
+	case stands(s.Before) != stands(s.After):
+		return text + ", was " + stands(s.Before)
+	}
+	return text + ", as before"
+}
