@@ -89,7 +89,7 @@ var signalReasons = map[advice.Reason]Reason{
 }
 
 func (s *search) consultEngine(ctx context.Context) (err error) {
-	s.question.Threads = s.threads
+	s.question.Threads, s.question.Hear = s.threads, func(report advice.Report) { s.latest.Store(&report) }
 	s.advice, err = s.adviser.Advise(ctx, s.question)
 	if errors.Is(err, uci.ErrNoEngine) || ctx.Err() != nil {
 		return nil //nolint:nilerr // The prover goes on alone, or the run is ending.

@@ -62,6 +62,30 @@ func (w *Workbench) changeRequest(ctx context.Context, id RequestID, change func
 	})
 }
 
+// A RequestProgress says how far the answer to a request is.
+type RequestProgress struct {
+	Request
+	// Searched is the share of its budget that the prover has spent, from 0 to 1. The engine may take longer.
+	Searched float64
+}
+
+func (r *run) requestInHand() RequestProgress {
+	at := slices.IndexFunc(r.goals, (*goal).isRequest)
+	if at < 0 {
+		return RequestProgress{}
+	}
+	g := r.goals[at]
+	return RequestProgress{g.request, min(1, float64(g.spent)/float64(r.pace.requestBudget(g.request.Step)))}
+}
+
+func (s *search) standing() string {
+	report := s.latest.Load()
+	if report == nil {
+		return ""
+	}
+	return fmt.Sprintf("depth %d, %s %s", report.Depth, s.position.SAN(report.Move), report.Score)
+}
+
 // finishRequests ends the requests that are settled, or have had their budget and the engine's answer.
 func (r *run) finishRequests(tx *db.Tx) {
 	r.goals = slices.DeleteFunc(r.goals, func(g *goal) bool {

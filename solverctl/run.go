@@ -36,6 +36,7 @@ type run struct {
 	result        Result
 	open, reviews int
 	saved         int64
+	replyTimes    []replyTime
 }
 
 func (w *Workbench) newRun(options SolveOptions, report *reporter) *run {
@@ -72,8 +73,9 @@ func (r *run) nodes() enginepool.Nodes {
 func (r *run) snapshot() Progress {
 	progress := Progress{Elapsed: time.Since(r.started), Nodes: r.nodes(), Open: r.open, Reviews: r.reviews, Saved: r.saved, Result: r.result}
 	for _, s := range r.running {
-		progress.Workers = append(progress.Workers, Worker{Line: s.line, Activity: s.task.String(), Threads: s.threads})
+		progress.Workers = append(progress.Workers, Worker{Line: s.line, Activity: s.task.String(), Threads: s.threads, Standing: s.standing()})
 	}
+	progress.Request = r.requestInHand()
 	return progress
 }
 

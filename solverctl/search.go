@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"lastpiece/board"
 	"lastpiece/db"
@@ -48,6 +50,10 @@ type search struct {
 	claim      db.Win
 	question   advice.Question
 
+	started time.Time
+	// latest is the engine's last report, for the loop to read while the search runs.
+	latest atomic.Pointer[advice.Report]
+
 	findings
 }
 
@@ -83,6 +89,7 @@ func (r *run) launch(ctx context.Context, s *search) {
 	if s.task == glancing {
 		s.budget = enginepool.Nodes(r.pace.glance)
 	}
+	s.started = time.Now()
 	ctx, s.cancel = context.WithCancel(ctx)
 	go func() {
 		defer s.cancel()
@@ -168,6 +175,7 @@ func (r *run) learn(s *search) error {
 	r.running = slices.DeleteFunc(r.running, func(other *search) bool { return other == s })
 	n := s.node
 	r.saved += s.saved
+	r.bookReplyTime(s)
 	if rejection, rejected := errors.AsType[*verify.Rejection](s.err); rejected {
 		// Most likely two positions shared a hash. Nothing was stored, and the defences may fare better one by one.
 		r.report.log(Warning, s.line, "the checker rejected a strategy: %v", rejection)

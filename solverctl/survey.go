@@ -29,6 +29,7 @@ func (r *run) survey(ctx context.Context) error {
 		r.finishRequests(l.tx)
 		r.updateReviews(l.tx)
 		r.saveWork(l.tx)
+		r.saveReplyTimes(l.tx)
 		if r.target != nil {
 			position := r.target.Line.End()
 			r.result = l.scopeIn(r.solution, r.target.Winner).result(&position)

@@ -27,6 +27,8 @@ type Progress struct {
 	// Result is where the target stands.
 	Result  Result
 	Workers []Worker
+	// Request is the request that is being answered. Its ID is zero when there is none.
+	Request RequestProgress
 }
 
 // A Worker is one search in progress.
@@ -35,6 +37,8 @@ type Worker struct {
 	// Activity is a word such as "proving" or "engine".
 	Activity string
 	Threads  int
+	// Standing is how far an engine has got, as in "depth 14, Ba6 +2.18", or empty.
+	Standing string
 }
 
 // An Event is a line of the log.

@@ -25,6 +25,14 @@ type Question struct {
 	Prover []enginepool.Candidate
 	// Threads is how many threads the engine may use. Zero means one.
 	Threads int
+	// Hear, which may be nil, is told how the search stands as it goes. It must not block.
+	Hear func(Report)
+}
+
+// A Report is the best move so far, with its depth and score.
+type Report struct {
+	Point
+	Move board.Move
 }
 
 // Advice is an engine's view of a position, for the side to move.

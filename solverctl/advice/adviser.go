@@ -78,7 +78,7 @@ func (a *Adviser) analyse(ctx context.Context, question Question, stored []db.An
 			return nil
 		}
 		s := search{engine: engine, preset: preset, endgames: a.config.Endgames, position: position, threads: question.Threads, meter: &a.nodes}
-		s.state.Promised = promised
+		s.state.Promised, s.hear = promised, question.Hear
 		err := s.run(ctx, question.Without)
 		analysis = s.analysis(question.Without)
 		return err

@@ -21,6 +21,7 @@ type search struct {
 	threads  int
 	// meter, if set, is told of the effort as it is spent.
 	meter *atomic.Uint64
+	hear  func(Report)
 
 	state budget.Search
 	// lines holds the latest word on each move: the last report's lines, and then those that narrowing left behind.
@@ -39,7 +40,9 @@ func (s *search) run(ctx context.Context, without []board.Move) error {
 		spent, err := s.engine.Search(ctx, request, func(report uci.Report) bool {
 			report.Nodes += before
 			s.reach(report.Nodes)
-			s.accept(report)
+			if best := report.Best(); s.accept(report) && s.hear != nil {
+				s.hear(Report{Point{best.Depth, best.Score}, best.Moves[0]})
+			}
 			interrupted = s.preset.Decide(s.state).Action != budget.GoOn
 			return !interrupted
 		})
