@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"fmt"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -87,6 +88,7 @@ func (w *window) menus() []menu {
 			{label: "Next open position", run: w.nextOpen, key: fyne.KeyO},
 			{label: "Next review", run: w.tabs.review.next, key: fyne.KeyR},
 			{},
+			{label: "Panel", items: w.tabs.commands()},
 			{label: "Flip the board", run: w.board.view.Flip, key: fyne.KeyF},
 			{label: "Show arrows", setting: &w.settings.Arrows},
 			{label: "Practise", run: w.practice.toggle, key: fyne.KeyP},
@@ -179,11 +181,16 @@ func (w *window) pressKey(event *fyne.KeyEvent) {
 		return
 	}
 	for _, m := range w.menus() {
-		for _, c := range m.commands {
-			if c.key == event.Name && c.key != "" && !c.chord {
-				c.run()
-			}
+		runKey(m.commands, event.Name)
+	}
+}
+
+func runKey(commands []command, key fyne.KeyName) {
+	for _, c := range commands {
+		if c.key == key && c.key != "" && !c.chord {
+			c.run()
 		}
+		runKey(c.items, key)
 	}
 }
 
@@ -234,6 +241,7 @@ func (w *window) showHelp() {
 			}
 		}
 	}
+	lines = append(lines, fmt.Sprintf("**1** to **%d**: The panels", len(w.tabs.content.Items)))
 	keys, words := widget.NewRichTextFromMarkdown("* "+strings.Join(lines, "\n* ")), widget.NewRichTextFromMarkdown(glossary)
 	words.Wrapping = fyne.TextWrapWord
 	w.present("Keys and words", "Close", atLeast(700, 0, container.NewBorder(nil, nil, keys, nil, words)))

@@ -22,6 +22,9 @@ func (w *window) decide(at cursor, ruling solverctl.Ruling) {
 		return bench.Decide(ctx, target, ruling)
 	}, func(decision solverctl.Decision) {
 		w.status.offer("Recorded: "+decisionText(decision)+".", "Undo", func() { w.undo(decision.ID) })
+		if w.runs.current != nil {
+			w.runs.current.called = false
+		}
 		if ruling.Action != solverctl.Note && ruling.Action != solverctl.Skip {
 			w.runs.add(job{kind: solving, target: at.root()})
 		}
@@ -146,6 +149,17 @@ func requestText(request solverctl.Request) string {
 		return "the lines below"
 	}
 	return fmt.Sprintf("search %d of %d", request.Step, searchSteps)
+}
+
+// answerText says how far the prover and the engine are with the request in hand.
+func answerText(progress solverctl.Progress) string {
+	text := fmt.Sprintf("prover %.0f%%", 100*progress.Request.Searched)
+	for _, worker := range progress.Workers {
+		if worker.Standing != "" {
+			return joined(text, "engine at "+worker.Standing)
+		}
+	}
+	return text
 }
 
 func decisionText(decision solverctl.Decision) string {

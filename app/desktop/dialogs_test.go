@@ -217,14 +217,19 @@ func TestPracticeAnswersAWrongMoveAndRemembersIt(t *testing.T) {
 	if u.study.Visible() || len(u.cursor.line.Moves) != 1 {
 		t.Error("practice gives the solution away")
 	}
-	position := u.cursor.position()
-	u.move(position.SAN(u.sight.view.Move))
+	u.move(u.sight.view.Rows[0].SAN)
 	u.until("the defence is played", yourMove(3))
+	for len(u.sight.view.Rows) == 1 || u.sight.view.Rows[len(u.sight.view.Rows)-1].After.State == solverctl.Proven {
+		// No move is wrong here.
+		position, ply := u.cursor.position(), u.cursor.ply
+		u.move(position.SAN(u.sight.view.Move))
+		u.until("the next defence is played", yourMove(ply+2))
+	}
 
-	position = u.cursor.position()
+	position, ply := u.cursor.position(), u.cursor.ply
 	wrong := u.sight.view.Rows[len(u.sight.view.Rows)-1].SAN
 	u.move(wrong)
-	if said := u.practice.feedback.Text; u.cursor.ply != 3 || !strings.HasPrefix(said, wrong+" ") || !strings.HasSuffix(said, "Try again.") {
+	if said := u.practice.feedback.Text; u.cursor.ply != ply || !strings.HasPrefix(said, wrong+" ") || !strings.HasSuffix(said, "Try again.") {
 		t.Errorf("after the wrong move the board is at ply %d, and the panel says %q", u.cursor.ply, said)
 	}
 	u.press(fyne.KeyEscape)

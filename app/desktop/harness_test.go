@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ import (
 )
 
 // patience only ends a test that hangs. No test asserts on speed.
-const patience = time.Minute
+const patience = 3 * time.Minute
 
 // A user works a window on Fyne's test driver, over a real database and the real prover.
 // The test's goroutine stands in for Fyne's.
@@ -26,6 +27,26 @@ type user struct {
 	*window
 	t    testing.TB
 	news chan func()
+	// unheard is the rest of the last batch.
+	unheard []func()
+	outside *outsideWorld
+}
+
+// An outsideWorld is an app that keeps what would leave the window.
+type outsideWorld struct {
+	fyne.App
+	post      func(func())
+	notified  []fyne.Notification
+	addresses []string
+}
+
+func (o *outsideWorld) SendNotification(n *fyne.Notification) {
+	o.post(func() { o.notified = append(o.notified, *n) })
+}
+
+func (o *outsideWorld) OpenURL(address *url.URL) error {
+	o.addresses = append(o.addresses, address.String())
+	return nil
 }
 
 // launch opens a window on a data folder, as it would be opened a second time: with no welcome.
@@ -40,7 +61,10 @@ func launchWith(t testing.TB, options Options, adjust ...func(*settings)) *user 
 	t.Helper()
 	options.Threads, options.Memory = max(1, options.Threads), 64<<20
 	u := &user{t: t, news: make(chan func(), 1)}
-	u.window = newWindow(test.NewApp(), options, (&mailbox{deliver: func(batch func()) { u.news <- batch }}).post)
+	box := &mailbox{deliver: func(batch func()) { u.news <- batch }}
+	post := func(news func()) { box.post(func() { u.unheard = append(u.unheard, news) }) }
+	u.outside = &outsideWorld{App: test.NewApp(), post: post}
+	u.window = newWindow(u.outside, options, post)
 	for _, change := range adjust {
 		change(&u.settings)
 	}
@@ -63,11 +87,18 @@ func (u *user) restart() *user {
 	return launchWith(u.t, u.options)
 }
 
-// until lets the window hear from the background until something holds.
+// until lets the window hear from the background until something holds. It looks after each piece of news,
+// so that it cannot miss a notice that the next one replaces.
 func (u *user) until(what string, holds func() bool) {
 	u.t.Helper()
 	deadline := time.After(patience)
 	for !holds() {
+		if len(u.unheard) > 0 {
+			news := u.unheard[0]
+			u.unheard = u.unheard[1:]
+			news()
+			continue
+		}
 		select {
 		case batch := <-u.news:
 			batch()
@@ -118,6 +149,10 @@ func (u *user) move(text string) {
 	move, err := position.ParseMove(text)
 	if err != nil {
 		u.t.Fatal(err)
+	}
+	if move.Promotion() != board.NoRole {
+		u.board.moved(move) // the chooser has its own tests
+		return
 	}
 	for _, square := range []board.Square{move.From(), move.To()} {
 		event := leftButton(u.board.view.Centre(square))

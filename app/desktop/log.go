@@ -14,6 +14,8 @@ import (
 // maxLogLines bounds what a run of months keeps.
 const maxLogLines = 1000
 
+const doubleClickTime = 300 * time.Millisecond
+
 // A logPanel shows what the runs have done, the latest first. A click puts a line on the board.
 type logPanel struct {
 	w     *window
@@ -21,6 +23,7 @@ type logPanel struct {
 	sheet *sheet.Sheet
 	// entries are in the order of time, and shown are those on the sheet, in its order.
 	entries, shown []logEntry
+	tapped         time.Time
 }
 
 type logEntry struct {
@@ -32,6 +35,11 @@ func newLogPanel(w *window) *logPanel {
 	p := &logPanel{w: w}
 	p.sheet = sheet.New("What the solver does is listed here while it runs.", sheet.Column{Width: 62}, sheet.Column{Width: 170, KeepEnd: true}, sheet.Column{})
 	p.sheet.OnTap = func(row int) {
+		// New lines may have pushed another under the second half of a double click.
+		if time.Since(p.tapped) < doubleClickTime {
+			return
+		}
+		p.tapped = time.Now()
 		w.visitTarget(p.shown[row].target)
 		w.status.say(p.shown[row].row.Cells[2].Text)
 	}

@@ -19,6 +19,7 @@ func (w *window) goTo(c cursor) {
 	w.cursor = c
 	if moved {
 		w.board.overriding, w.board.hovered = false, board.NoMove
+		w.sight.counts.stop()
 		w.expectView()
 	}
 	w.redraw()
@@ -140,10 +141,12 @@ type lineFinder func(ctx context.Context, bench *solverctl.Workbench, from solve
 
 // walk looks for a line in the background, and hands over its end unless the user has moved on.
 func (w *window) walk(from cursor, find lineFinder, then func(cursor)) {
-	change(w, "Cannot follow the solution", func(ctx context.Context, bench *solverctl.Workbench) (board.Line, error) {
+	ask(w.session, func(ctx context.Context, bench *solverctl.Workbench) (board.Line, error) {
 		return find(ctx, bench, from.target())
-	}, func(line board.Line) {
-		if subjectOf(w.cursor.target()) == subjectOf(from.target()) {
+	}, func(line board.Line, err error) {
+		if err != nil {
+			w.fail("Cannot follow the solution", err)
+		} else if subjectOf(w.cursor.target()) == subjectOf(from.target()) {
 			then(w.cursor.to(line))
 		}
 	})

@@ -27,7 +27,7 @@ type reply struct {
 	line   board.Line
 	name   string
 	result solverctl.Result
-	// spent is known only for a reply that has been solved as a solution of its own.
+	// spent includes the time of the solutions whose root the reply is.
 	spent time.Duration
 }
 
@@ -58,11 +58,15 @@ func readReplies(ctx context.Context, bench *solverctl.Workbench, root solverctl
 	if _, err := bench.Count(ctx, target); err != nil {
 		return nil, err
 	}
+	times, err := bench.ReplyTimes(ctx, target)
+	if err != nil {
+		return nil, err
+	}
 	view, err := bench.Look(ctx, target)
 	position := target.Line.End()
 	replies := make([]reply, len(view.Rows))
 	for i, row := range view.Rows {
-		replies[i] = reply{line: target.Line.Then(row.Move), name: position.NumberedSAN(row.Move), result: row.After}
+		replies[i] = reply{line: target.Line.Then(row.Move), name: position.NumberedSAN(row.Move), result: row.After, spent: times[row.Move]}
 		for _, summary := range solutions {
 			if summary.Winner == target.Winner && sameLine(summary.Root, replies[i].line) {
 				replies[i].spent += summary.Spent
@@ -108,7 +112,7 @@ func repliesCSV(replies []reply) ([]byte, error) {
 			ends = strconv.Itoa(fromStart(r.line.End())(plies))
 		}
 		if r.spent > 0 {
-			seconds = fmt.Sprintf("%.1f", r.spent.Seconds())
+			seconds = fmt.Sprintf("%.3f", r.spent.Seconds())
 		}
 		records = append(records, []string{
 			r.line.String(), stateCell(r.result).Text, ends, number(int64(r.lowerBound())),
@@ -130,7 +134,7 @@ func (w *window) showOverview() {
 	table := sheet.New("Counting…", sheet.Column{Title: "Reply"}, sheet.Column{Title: "State", Width: 120},
 		sheet.Column{Title: "Ends on", Width: 76, Right: true}, sheet.Column{Title: "At least", Width: 76, Right: true},
 		sheet.Column{Title: "Positions", Width: 96, Right: true}, sheet.Column{Title: "Time", Width: 76, Right: true})
-	about := sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading)
+	about, untimed := sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading), sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading)
 	path := w.newPathField(w.exportPath(root, ".csv"))
 	save := primaryButton("Save as CSV", func() {
 		// The ending also keeps a slip from replacing a database.
@@ -142,7 +146,7 @@ func (w *window) showOverview() {
 	})
 	save.Disable()
 	box := w.present("Overview of "+lineTail(summary.Root), "Close",
-		container.NewVBox(about, atLeast(620, 420, table), widget.NewForm(widget.NewFormItem("File", path.content))), save)
+		container.NewVBox(about, atLeast(620, 420, table), untimed, widget.NewForm(widget.NewFormItem("File", path.content))), save)
 	table.OnTap = func(row int) {
 		box.Hide()
 		w.visit(w.cursor.to(replies[row].line))
@@ -157,6 +161,9 @@ func (w *window) showOverview() {
 		replies = read
 		if len(replies) > 0 {
 			about.SetCells(muted("Replies to " + lineText(prefix(replies[0].line, len(replies[0].line.Moves)-1))))
+		}
+		if slices.ContainsFunc(replies, func(r reply) bool { return r.spent == 0 && r.result.State.Closed() }) {
+			untimed.SetCells(muted("A reply with no time was settled together with the position before it, or elsewhere."))
 		}
 		rows := make([]sheet.Row, len(replies))
 		for i, r := range replies {

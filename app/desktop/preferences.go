@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,7 +47,7 @@ func (w *window) newSettingsForm() *settingsForm {
 	f := &settingsForm{
 		shade:    newChoice(s.Theme, shadeName, style.System, style.Light, style.Dark),
 		scale:    newChoice(cmp.Or(s.Scale, 1), scaleName, 0.8, 1, 1.25, 1.5, 2),
-		threads:  w.newField("", fmt.Sprintf("every core (%d)", runtime.GOMAXPROCS(0))),
+		threads:  w.newField("", fmt.Sprintf("every core (%d)", defaults.Threads)),
 		memory:   w.newField("", humanize.IBytes(uint64(solverctl.DefaultMemory))),
 		patience: w.newField(nodesText(s.Patience), nodesText(solverctl.DefaultPatience)+" nodes without progress"),
 		engine:   w.newField(s.Engine, "auto (or none, or the file of a UCI engine)"),

@@ -77,13 +77,13 @@ func newProgressPanel(w *window) *progressPanel {
 		length: plot.New("Length", "No win yet", nameSeconds, nameLength),
 	}
 	p.length.Steps = true
-	p.sheet = sheet.New("Nothing is running. Press Solve.", sheet.Column{Width: 200}, sheet.Column{KeepEnd: true})
+	p.sheet = sheet.New("Nothing is running. Press Solve.", sheet.Column{Width: 260}, sheet.Column{KeepEnd: true})
 	p.sheet.OnTap = func(row int) {
 		p.selected = p.tasks[row].request
 		w.visitTarget(p.tasks[row].target)
 		p.show()
 	}
-	p.following = w.newToggle("Follow the search on the board", func(bool) {})
+	p.following = w.newToggle("Follow the search on the board", func(bool) { p.followSearch() })
 	p.front = widget.NewButton("To the front", func() { p.changeRequest((*solverctl.Workbench).PromoteRequest) })
 	p.withdraw = widget.NewButton("Withdraw", func() { p.changeRequest((*solverctl.Workbench).WithdrawRequest) })
 	buttons := container.NewHBox(p.following, layout.NewSpacer(), p.front, p.withdraw)
@@ -109,11 +109,19 @@ func (p *progressPanel) hear(progress solverctl.Progress) {
 	if plies := knownPlies(progress.Result); plies > 0 {
 		p.lengthPoints = p.lengthPoints.with(progress.Elapsed, float64(fromStart(p.job.target.Line.End())(plies)))
 	}
-	if p.following.Checked && len(progress.Workers) > 0 && !sameLine(progress.Workers[0].Line, w.cursor.played()) {
-		w.goTo(w.cursorFor(p.job.at(progress.Workers[0].Line)))
-	}
+	p.followSearch()
 	p.show()
 	w.tabs.log.show()
+}
+
+// followSearch stays with a position for as long as any worker does, since their order changes all the time.
+// It leaves the board alone under a dialog, which may be about the board's position.
+func (p *progressPanel) followSearch() {
+	w, workers := p.w, p.w.runs.progress.Workers
+	onBoard := func(worker solverctl.Worker) bool { return sameLine(worker.Line, w.cursor.played()) }
+	if p.following.Checked && w.runs.current != nil && len(w.dismiss) == 0 && len(workers) > 0 && !slices.ContainsFunc(workers, onBoard) {
+		w.goTo(w.cursorFor(p.job.at(workers[0].Line)))
+	}
 }
 
 func (p *progressPanel) reload() {
@@ -145,12 +153,16 @@ func (p *progressPanel) show() {
 	}
 	if w.runs.current != nil {
 		for _, worker := range w.runs.progress.Workers {
-			add(style.Running, joined(worker.Activity, counted(worker.Threads, "thread")), task{target: p.job.at(worker.Line)})
+			add(style.Running, joined(worker.Activity, counted(worker.Threads, "thread"), worker.Standing), task{target: p.job.at(worker.Line)})
 		}
 	}
 	for _, request := range p.requests {
 		solution, _ := w.solutions.find(request.Solution)
 		target := solverctl.Target{Line: request.Line, Winner: request.Winner, Solution: solution.Name}
+		if inHand := w.runs.progress.Request; w.runs.current != nil && inHand.ID == request.ID {
+			add(style.Running, fmt.Sprintf("requested: %s · %.0f%%", requestText(request), 100*inHand.Searched), task{target, request.ID})
+			continue
+		}
 		add(style.Queued, "requested: "+requestText(request), task{target, request.ID})
 	}
 	for _, queued := range w.runs.queue {

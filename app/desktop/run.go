@@ -52,10 +52,18 @@ func Run(ctx context.Context, options Options) (err error) {
 	if lifecycle, ok := program.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); ok {
 		lifecycle.SetOnStoppedHookExecuted(nil)
 	}
-	w := newWindow(program, options, (&mailbox{deliver: fyne.Do}).post)
+	open, closing := context.WithCancel(ctx)
+	defer closing()
+	idle := &dozer{ctx: open}
+	w := newWindow(program, options, (&mailbox{deliver: idle.deliver}).post)
+	// An entry's cursor blinks.
+	w.closing, idle.busy = closing, func() bool { return w.frame.Canvas().Focused() != nil }
+	program.Lifecycle().SetOnEnteredForeground(func() { w.behind = false })
+	program.Lifecycle().SetOnExitedForeground(func() { w.behind = true })
 	program.Lifecycle().SetOnStarted(func() {
 		w.start()
-		context.AfterFunc(ctx, func() { fyne.Do(w.quit) })
+		idle.stayAwake()
+		context.AfterFunc(ctx, func() { w.post(w.quit) })
 	})
 	w.frame.ShowAndRun()
 	return w.close()

@@ -3,6 +3,7 @@ package desktop
 import (
 	"context"
 	"slices"
+	"time"
 
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
@@ -11,7 +12,10 @@ import (
 // A run is the job in progress.
 type run struct {
 	job
-	cancel context.CancelFunc
+	started time.Time
+	cancel  context.CancelFunc
+	// called is set once the user has been called to a review, until they decide something.
+	called bool
 	// interrupted is set when the run was told to end, and resumes when it is to be queued again.
 	interrupted, resumes bool
 	// waiting is what must be done once it has ended.
@@ -140,7 +144,7 @@ func (r *runner) isQueued(solution string) bool {
 
 func (r *runner) advance() {
 	if r.current == nil && !r.paused && r.held == 0 && len(r.queue) > 0 {
-		this := &run{job: r.queue[0]}
+		this := &run{job: r.queue[0], started: time.Now()}
 		r.current, r.queue, r.progress, r.speed = this, r.queue[1:], solverctl.Progress{}, 0
 		r.w.tabs.progress.begin(this.job)
 		r.w.tabs.log.note(this.target, string(this.kind)+" started")

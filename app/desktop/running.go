@@ -7,15 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
-
-// noticeAfter is how long a run must last for the user to have turned to something else.
-const noticeAfter = 10 * time.Second
 
 // work is the query that carries a job out.
 func (r *runner) work(this *run) query[ending] {
@@ -29,7 +24,7 @@ func (r *runner) work(this *run) query[ending] {
 				s.tell(func() { r.hear(progress) })
 			}
 		},
-		Log: func(event solverctl.Event) { s.tell(func() { r.note(j, event) }) },
+		Log: func(event solverctl.Event) { s.tell(func() { r.note(this, event) }) },
 	}}
 	if r.w.settings.UpperLevel {
 		options.Level = solverctl.Upper
@@ -87,7 +82,8 @@ func (r *runner) hear(progress solverctl.Progress) {
 	r.w.status.showRun()
 }
 
-func (r *runner) note(j job, event solverctl.Event) {
+func (r *runner) note(this *run, event solverctl.Event) {
+	j := this.job
 	if event.Line.Start == (board.Position{}) {
 		event.Line = j.target.Line
 	}
@@ -95,9 +91,7 @@ func (r *runner) note(j job, event solverctl.Event) {
 	switch event.Kind {
 	case solverctl.NeedsReview:
 		r.w.status.offer("A position needs review: "+lineTail(event.Line), "Show", func() { r.w.tabs.review.visit(j.at(event.Line)) })
-		if r.w.tabs.review.waiting() == 0 && !j.unasked {
-			r.w.app.SendNotification(fyne.NewNotification(j.subject()+" needs a person", sentence(event.Text)))
-		}
+		this.called = this.called || r.notify(this, j.subject()+" needs a person", sentence(event.Text))
 	case solverctl.Warning:
 		r.w.status.warn(sentence(event.Text))
 	case solverctl.Detail:
@@ -110,6 +104,7 @@ func (r *runner) finish(this *run, end ending, err error) {
 	case err != nil && !errors.Is(err, context.Canceled) && !end.outOfTime:
 		r.queue, r.paused = nil, false
 		r.w.fail(string(this.kind)+" "+this.subject()+" failed", err)
+		r.notify(this, this.subject()+" failed", sentence(err.Error()))
 	case this.resumes && (r.paused || r.held > 0):
 		r.queue = slices.Insert(slices.DeleteFunc(r.queue, this.same), 0, this.job)
 	case this.resumes || end.outOfTime && !this.unasked:
@@ -119,7 +114,10 @@ func (r *runner) finish(this *run, end ending, err error) {
 	case this.interrupted:
 		r.w.tabs.log.note(this.target, "Stopped")
 		r.w.status.say("Stopped. The work so far is saved, and goes on when you start it again.")
-	case this.kind != answering:
+	case this.kind == answering:
+		r.w.status.offer("The analysis has ended.", "Show", func() { r.w.tabs.review.visit(this.target) })
+		r.notify(this, lineTail(this.target.Line), "The analysis has ended.")
+	default:
 		r.conclude(this, end.Result)
 	}
 	for _, waiting := range this.waiting {
@@ -144,7 +142,5 @@ func (r *runner) announce(this *run, subject, outcome string) {
 		return
 	}
 	r.w.status.say(subject + ": " + outcome)
-	if !this.interrupted && r.progress.Elapsed > noticeAfter {
-		r.w.app.SendNotification(fyne.NewNotification(subject, outcome))
-	}
+	r.notify(this, subject, outcome)
 }

@@ -80,9 +80,7 @@ func TestTablesBuildPauseAndGiveEachMoveItsDepth(t *testing.T) {
 		func(s *settings) { s.Welcomed = true })
 	u.pasteText("8/8/8/8/8/1k6/8/7R w")
 	u.untilSheetHas(u.moves.sheet, "wins, DTW")
-	if !u.tables.content.Visible() {
-		t.Error("the status bar does not show the building")
-	}
+	u.until("the status bar shows the building", u.tables.content.Visible)
 	test.Tap(u.tables.pause)
 	u.until("the building has paused", func() bool { return u.tables.cancel == nil })
 	done := u.tables.progress.Done

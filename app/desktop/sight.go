@@ -65,9 +65,16 @@ func (w *window) look() {
 	c := w.cursor
 	target, subject := c.target(), subjectOf(c.target())
 	type views struct{ here, before solverctl.View }
+	parent := c.at(c.ply - 1).target()
+	// A step forward has just seen the position before, whose many moves make it the dearer of the two to read.
+	last, stepped := w.sight.view, w.sight.subject == subjectOf(parent)
 	load(w, &w.sight.views, subject, func(ctx context.Context, bench *solverctl.Workbench) (seen views, err error) {
-		if c.ply > 0 && !c.winnerToMove() {
-			if seen.before, err = bench.Look(ctx, c.at(c.ply-1).target()); err != nil {
+		switch {
+		case c.ply == 0 || c.winnerToMove():
+		case stepped:
+			seen.before = last
+		default:
+			if seen.before, err = bench.Look(ctx, parent); err != nil {
 				return seen, err
 			}
 		}

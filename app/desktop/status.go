@@ -51,6 +51,9 @@ func (s *statusBar) showRun() {
 		s.run.SetCells(marked(theme.MediaPauseIcon(), "Paused"), muted(joined(queued, "saved")))
 	case runs.current == nil:
 		s.run.SetCells(muted("Idle · saved"))
+	case progress.Request.ID != 0:
+		s.run.SetCells(marked(style.Running, string(answering)+" "+lineTail(progress.Request.Line)),
+			muted(joined(answerText(progress), progress.Elapsed.Truncate(time.Second).String(), queued)))
 	default:
 		var workers, speed, open string
 		if len(progress.Workers) > 0 {

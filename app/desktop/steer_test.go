@@ -35,7 +35,7 @@ func TestOverrideAStuckPositionUndoItAndRestart(t *testing.T) {
 	}
 	u.press(fyne.KeyR)
 	u.until("the candidates are there", func() bool { return u.tabs.review.current() && len(u.tabs.review.here.Candidates) > 0 })
-	candidates := u.tabs.review.here.Candidates
+	candidates := slices.DeleteFunc(slices.Clone(u.tabs.review.here.Candidates), func(c solverctl.Candidate) bool { return c.State == solverctl.Refuted })
 	choice := candidates[min(1, len(candidates)-1)].SAN
 
 	test.Tap(u.tabs.review.override)
@@ -57,7 +57,8 @@ func TestOverrideAStuckPositionUndoItAndRestart(t *testing.T) {
 }
 
 func TestSkipNoteAndRequest(t *testing.T) {
-	u := launch(t, t.TempDir())
+	// The request must outlast the test on any machine.
+	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = maxPatience })
 	u.pasteText("1. e3 b6")
 	u.create(u.cursor.target(), false)
 	u.until("the solution is there", u.hasSolution)
@@ -68,9 +69,10 @@ func TestSkipNoteAndRequest(t *testing.T) {
 	u.untilDialogSays("Give a number of moves")
 	u.fill("#40")
 	u.confirm("Skip")
-	u.until("the headline is provisional", func() bool { return strings.Contains(u.toolbar.headline.String(), "#41? provisional") })
 	u.untilNotice("Recorded: skip")
-	test.Tap(u.status.action)
+	undo := u.status.action.OnTapped
+	u.until("the headline is provisional", func() bool { return strings.Contains(u.toolbar.headline.String(), "#41? provisional") })
+	undo()
 	u.until("the skip is undone", func() bool { return !strings.Contains(u.toolbar.headline.String(), "provisional") })
 
 	u.settle()
@@ -94,6 +96,7 @@ func TestSkipNoteAndRequest(t *testing.T) {
 	u.tabs.content.Select(u.tabs.progress.tab)
 	u.press(fyne.KeyA)
 	u.untilNotice("Requested: search 1 of 3")
+	u.until("the status bar follows the request", func() bool { return strings.HasPrefix(u.status.run.String(), "Analysing 1.e3 b6 2.a4 prover 0%") })
 	u.runs.stop()
 	u.untilSheetHas(u.tabs.progress.sheet, "requested: search 1 of 3 1.e3 b6 2.a4")
 	u.until("the run has stopped", func() bool { return !u.runs.busy() })

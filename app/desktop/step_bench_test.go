@@ -57,7 +57,7 @@ func BenchmarkStep(b *testing.B) {
 	if folder == "" {
 		folder = b.TempDir()
 	}
-	options := Options{defaultDatabase: filepath.Join(folder, "solutions.db"), Threads: 2}
+	options := Options{defaultDatabase: filepath.Join(folder, "solutions.db"), Threads: reserveProcessors()}
 	if _, err := os.Stat(options.defaultDatabase); err != nil {
 		if err := fillStore(b, options.defaultDatabase); err != nil {
 			b.Fatal(err)

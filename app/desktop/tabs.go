@@ -1,6 +1,10 @@
 package desktop
 
 import (
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"lastpiece/board"
@@ -32,6 +36,16 @@ func newTabs(w *window) *tabs {
 		w.board.showArrows()
 	}
 	return t
+}
+
+// commands choose a panel by its number.
+func (t *tabs) commands() []command {
+	commands := make([]command, len(t.content.Items))
+	for i, tab := range t.content.Items {
+		name, _, _ := strings.Cut(tab.Text, " (")
+		commands[i] = command{label: name, key: fyne.KeyName(strconv.Itoa(i + 1)), run: func() { t.content.Select(tab) }}
+	}
+	return commands
 }
 
 func (t *tabs) showing(tab *container.TabItem) bool {

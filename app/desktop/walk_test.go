@@ -53,7 +53,9 @@ func TestPanelsAgreeWhateverIsPressed(t *testing.T) {
 		position := u.cursor.position()
 		var want, got []string
 		for _, move := range position.Moves() {
-			want = append(want, position.SAN(move))
+			if position.Outcome() == board.Ongoing {
+				want = append(want, position.SAN(move))
+			}
 		}
 		for _, row := range u.moves.sheet.Rows() {
 			got = append(got, row.Cells[moveColumn].Text)
@@ -182,6 +184,7 @@ func TestNextOpenGoesRoundTheOpenDefences(t *testing.T) {
 	u.confirm("Create")
 	u.until("the solution is there", u.hasSolution)
 	u.runs.stop()
+	u.until("the run has stopped", func() bool { return !u.runs.busy() })
 	seen := map[string]bool{}
 	for range 3 {
 		before := u.cursor.played()

@@ -24,6 +24,10 @@ type window struct {
 	post           func(func())
 	session        *session
 	opener         opener
+	// closing is called before Fyne's loop is told to end.
+	closing func()
+	// behind is set while another window has the keyboard.
+	behind bool
 
 	cursor cursor
 	sight  sight
@@ -45,7 +49,8 @@ type window struct {
 }
 
 func newWindow(app fyne.App, options Options, post func(func())) *window {
-	w := &window{app: app, options: options, post: post, session: newSession("", nil, post)}
+	options.defaults.Threads = reserveProcessors()
+	w := &window{app: app, options: options, post: post, session: newSession("", nil, post), closing: func() {}}
 	w.settings, w.unreadSettings = loadSettings(settingsPath(options))
 	w.applyLook()
 	w.frame = app.NewWindow("Lastpiece")
@@ -87,6 +92,7 @@ func (w *window) quit() {
 	size := w.frame.Canvas().Size()
 	w.settings.Width, w.settings.Height = size.Width, size.Height
 	w.session.cancel()
+	w.closing()
 	w.app.Quit()
 }
 

@@ -174,6 +174,9 @@ func nodesText(nodes enginepool.Nodes) string {
 }
 
 func durationText(duration time.Duration) string {
+	if duration < time.Second {
+		return fmt.Sprintf("%.2fs", duration.Seconds())
+	}
 	if duration < 10*time.Second {
 		return fmt.Sprintf("%.1fs", duration.Seconds())
 	}

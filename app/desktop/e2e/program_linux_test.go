@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"testing"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 )
 
 // patience only ends a test that hangs. No test asserts on speed.
-const patience = 90 * time.Second
+const patience = 3 * time.Minute
 
 // A program is Lastpiece on a screen and in a home folder of its own.
 type program struct {
@@ -26,9 +27,9 @@ type program struct {
 	store *solverctl.Workbench
 }
 
-func install(t *testing.T, settings string) *program {
+func install(t testing.TB, scale int, settings string) *program {
 	t.Helper()
-	p := &program{screen: newScreen(t), binary: os.Getenv("LASTPIECE_BIN"), home: t.TempDir()}
+	p := &program{screen: newScreen(t, scale), binary: os.Getenv("LASTPIECE_BIN"), home: t.TempDir()}
 	if p.binary == "" {
 		p.binary = filepath.Join(p.home, "program")
 		if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", p.binary, "lastpiece").CombinedOutput(); err != nil {
@@ -58,7 +59,7 @@ func (p *program) launch(arguments ...string) {
 	process := exec.CommandContext(p.t.Context(), p.binary, append([]string{"--memory", "256MiB", "--tablebase", "none"}, arguments...)...)
 	// Without a session bus of its own, the program would send its notifications to the tester's desktop.
 	process.Env = append(os.Environ(), "DISPLAY="+p.display, "HOME="+p.home, "XDG_DATA_HOME="+p.home, "XDG_CONFIG_HOME="+p.home,
-		"XDG_CACHE_HOME="+p.home, "FYNE_SCALE=1", "LC_ALL=en_US.UTF-8", "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(p.home, "no-bus"))
+		"XDG_CACHE_HOME="+p.home, "FYNE_SCALE="+strconv.Itoa(p.scale), "LC_ALL=en_US.UTF-8", "DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(p.home, "no-bus"))
 	process.Stderr = p.t.Output()
 	p.check(process.Start())
 	p.process = process
@@ -67,7 +68,7 @@ func (p *program) launch(arguments ...string) {
 	var window string
 	p.until("the window has opened its file", func() bool {
 		var err error
-		window, err = p.try("search", "--onlyvisible", "--name", `solutions\.db`)
+		window, err = p.try("search", "--onlyvisible", "--name", `\.db`)
 		return err == nil
 	})
 	p.do("windowmove", window, "0", "0", "windowfocus", "--sync", window)
@@ -86,19 +87,19 @@ func (p *program) quit() {
 
 func (p *program) until(what string, holds func() bool) {
 	p.t.Helper()
-	for start := time.Now(); !holds(); time.Sleep(100 * time.Millisecond) {
+	for start := time.Now(); !holds(); time.Sleep(50 * time.Millisecond) {
 		if time.Since(start) > patience {
 			path := filepath.Join(p.t.ArtifactDir(), "screen.png")
-			p.save(path, p.picture())
+			p.save(path, p.picture(), png.BestSpeed)
 			p.t.Fatalf("gave up waiting until %s; with -artifacts the screen is kept as %s", what, path)
 		}
 	}
 }
 
-func (p *program) save(path string, picture image.Image) {
+func (p *program) save(path string, picture image.Image, level png.CompressionLevel) {
 	file, err := os.Create(path)
 	p.check(err)
-	p.check((&png.Encoder{CompressionLevel: png.BestCompression}).Encode(file, picture))
+	p.check((&png.Encoder{CompressionLevel: level}).Encode(file, picture))
 	p.check(file.Close())
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -18,12 +19,14 @@ import (
 
 // A screen is an X server that keeps its pixels in a file.
 type screen struct {
-	t       *testing.T
+	t       testing.TB
 	display string
 	file    string
+	// scale is the screen's size as a multiple of 1280x720, and the window's scale on it.
+	scale int
 }
 
-func need(t *testing.T, program string) {
+func need(t testing.TB, program string) {
 	t.Helper()
 	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "true" {
 		t.Fatal(err)
@@ -32,13 +35,14 @@ func need(t *testing.T, program string) {
 	}
 }
 
-func newScreen(t *testing.T) *screen {
+func newScreen(t testing.TB, scale int) *screen {
 	t.Helper()
 	need(t, "Xvfb")
 	need(t, "xdotool")
 	folder := t.TempDir()
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir", folder,
-		"-nolisten", "tcp", "-noreset", "-nocursor")
+	// Without -r, a key would repeat if a busy machine held xdotool up between pressing and releasing it.
+	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", 1280*scale, 720*scale),
+		"-fbdir", folder, "-nolisten", "tcp", "-noreset", "-nocursor", "-r")
 	server.Cancel = func() error { return server.Process.Signal(syscall.SIGTERM) }
 	output, err := server.StdoutPipe()
 	if err != nil {
@@ -52,7 +56,7 @@ func newScreen(t *testing.T) *screen {
 	if err != nil {
 		t.Fatal("Xvfb did not start: ", err)
 	}
-	return &screen{t, ":" + strings.TrimSpace(number), filepath.Join(folder, "Xvfb_screen0")}
+	return &screen{t, ":" + strings.TrimSpace(number), filepath.Join(folder, "Xvfb_screen0"), scale}
 }
 
 func (s *screen) try(arguments ...string) (string, error) {
@@ -74,6 +78,11 @@ func (s *screen) press(keys ...string) { s.do(append([]string{"key", "--delay", 
 func (s *screen) write(text string) { s.do("type", "--delay", "5", "--", text) }
 
 func (s *screen) point(at image.Point) { s.do("mousemove", fmt.Sprint(at.X), fmt.Sprint(at.Y)) }
+
+// menu opens a menu with the keyboard, and goes down to an item. Both count from 1, and separators do not count.
+func (s *screen) menu(title, item int) {
+	s.press(slices.Concat([]string{"Alt_L"}, slices.Repeat([]string{"Right"}, title-1), slices.Repeat([]string{"Down"}, item))...)
+}
 
 func (s *screen) click(at image.Point) {
 	s.point(at)
@@ -103,8 +112,8 @@ func (s *screen) picture() *image.RGBA {
 // still is the screen once it has stopped changing, or after a while if it never does.
 func (s *screen) still() *image.RGBA {
 	last := s.picture()
-	for range 5 {
-		time.Sleep(time.Second)
+	for range 4 {
+		time.Sleep(time.Duration(s.scale) * 600 * time.Millisecond)
 		next := s.picture()
 		if bytes.Equal(next.Pix, last.Pix) {
 			break

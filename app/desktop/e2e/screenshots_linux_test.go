@@ -3,6 +3,7 @@ package e2e
 import (
 	"flag"
 	"image"
+	"image/png"
 	"path/filepath"
 	"testing"
 	"time"
@@ -15,20 +16,21 @@ var images = flag.String("images", "", "write the documentation's screenshots in
 // Places in a window of 1280x720.
 var (
 	lastSolution = image.Pt(90, 230)
-	analysisTab  = image.Pt(892, 366)
-	lengthTab    = image.Pt(945, 366)
 	engineToggle = image.Pt(780, 402)
 	proverToggle = image.Pt(780, 553)
 	nowhere      = image.Pt(700, 12)
 )
 
+func fromRoot(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join("..", "..", "..", path)
+}
+
 func (p *program) shoot(name string) {
 	p.point(nowhere)
-	folder := *images
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join("..", "..", "..", folder)
-	}
-	p.save(filepath.Join(folder, name+".png"), p.still())
+	p.save(filepath.Join(fromRoot(*images), name+".png"), p.still(), png.BestCompression)
 }
 
 func TestScreenshots(t *testing.T) {
@@ -36,7 +38,7 @@ func TestScreenshots(t *testing.T) {
 		t.Skip("no -images folder was given")
 	}
 	t.Run("first launch", func(t *testing.T) {
-		p := install(t, "theme = 'dark'\n")
+		p := install(t, 1, "theme = 'dark'\n")
 		p.launch()
 		p.until("the last opening has been shortened", func() bool { return p.summary("1.e3 g6").Spent > 3*time.Second })
 		p.click(lastSolution)
@@ -54,7 +56,7 @@ func TestScreenshots(t *testing.T) {
 		p.shoot("practice")
 	})
 	t.Run("a hard opening", func(t *testing.T) {
-		p := install(t, "theme = 'light'\nwelcomed = true\npatience = 300000\npreset = 'quick'\n")
+		p := install(t, 1, "theme = 'light'\nwelcomed = true\npatience = 300000\npreset = 'quick'\n")
 		p.launch()
 		p.newSolution("1. e3 b6")
 		p.until("positions wait for review", func() bool {
@@ -71,16 +73,16 @@ func TestScreenshots(t *testing.T) {
 		})
 		p.press("F7")
 		p.shoot("review")
-		p.click(analysisTab)
+		p.press("3")
 		p.click(engineToggle)
 		p.click(proverToggle)
 		p.shoot("analysis")
 	})
 	t.Run("shortening", func(t *testing.T) {
-		p := install(t, "theme = 'light'\nwelcomed = true\n")
+		p := install(t, 1, "theme = 'light'\nwelcomed = true\n")
 		p.launch()
+		p.press("4")
 		p.newSolution("1. e3 Na6")
-		p.click(lengthTab)
 		p.until("it has been shortened for a while", func() bool {
 			history, err := p.store.History(t.Context(), p.summary("1.e3 Na6").ID)
 			p.check(err)

@@ -31,19 +31,25 @@ func (p *program) untilPlayed(move board.Move) {
 	})
 }
 
+// untilWinning waits for a move's green arrow, which also shows that the window has read the position.
+func (p *program) untilWinning(move board.Move) {
+	p.t.Helper()
+	middle := p.square(move.From()).Add(p.square(move.To())).Div(2)
+	p.until("a green arrow shows "+move.String(), func() bool {
+		pixel := p.picture().RGBAAt(middle.X, middle.Y)
+		return int(pixel.G) > int(pixel.R)+30 && int(pixel.G) > int(pixel.B)+30
+	})
+}
+
 func TestSolveWalkOverrideUndoPractiseExportRestart(t *testing.T) {
-	p := install(t, "welcomed = true\nshorten_after_solving = false\n")
+	p := install(t, 1, "welcomed = true\nshorten_after_solving = false\n")
 	p.launch("--threads", "1", "--engine", "none")
 
 	p.newSolution("1. e3 d5")
 	p.until("it is proven", func() bool { return p.summary("1.e3 d5").Result.State == solverctl.Proven })
 	summary := p.summary("1.e3 d5")
 	root := solverctl.TargetOf(summary.Solution)
-	p.until("a green arrow shows the winning move", func() bool {
-		middle := p.square(summary.Result.Move.From()).Add(p.square(summary.Result.Move.To())).Div(2)
-		pixel := p.picture().RGBAAt(middle.X, middle.Y)
-		return int(pixel.G) > int(pixel.R)+30 && int(pixel.G) > int(pixel.B)+30
-	})
+	p.untilWinning(summary.Result.Move)
 
 	// Walk: the winner's move with a key, and the defence with the mouse.
 	afterMove := root.Then(summary.Result.Move)
@@ -66,6 +72,7 @@ func TestSolveWalkOverrideUndoPractiseExportRestart(t *testing.T) {
 	p.until("it is undone", func() bool { return p.decisions()[0].Undone })
 	p.press("F8", "Home")
 	p.untilPlayed(root.Line.Moves[1])
+	p.untilWinning(p.look(root).Move)
 
 	// Practice answers the right move with a defence, and counts asking for the next one as a miss.
 	p.press("p")

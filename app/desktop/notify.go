@@ -1,0 +1,20 @@
+package desktop
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+)
+
+// noticeAfter is how long a run must last for the user to have looked away from a window that is still in front.
+const noticeAfter = 10 * time.Second
+
+// notify tells the desktop of a run that the user is probably not watching, and reports whether it did.
+func (r *runner) notify(this *run, title, text string) bool {
+	if this.unasked || this.interrupted || !r.w.behind && time.Since(this.started) < noticeAfter {
+		return false
+	}
+	// Fyne waits for the desktop's answer, which may take half a minute.
+	go r.w.app.SendNotification(fyne.NewNotification(title, text))
+	return true
+}

@@ -1,0 +1,58 @@
+package desktop
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"lastpiece/solverctl"
+)
+
+func (u *user) untilNotified(title string) fyne.Notification {
+	u.t.Helper()
+	titled := func(n fyne.Notification) bool { return n.Title == title }
+	u.until("the desktop hears "+title, func() bool { return slices.ContainsFunc(u.outside.notified, titled) })
+	return u.outside.notified[slices.IndexFunc(u.outside.notified, titled)]
+}
+
+func TestTheDesktopHearsOfAnEndAndOfAReview(t *testing.T) {
+	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = 1 << 14 })
+	u.behind = true
+	u.solved(rookEnding)
+	if heard := u.untilNotified(u.cursor.solution.Name); !strings.HasPrefix(heard.Content, "White wins in") {
+		t.Errorf("the notification says %q", heard.Content)
+	}
+	u.pasteText("1. e3 b6")
+	u.press(fyne.KeyF5)
+	u.untilNotified("1.e3 b6 needs a person")
+}
+
+func TestTheBoardFollowsTheSearchUntilTheUserMoves(t *testing.T) {
+	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = maxPatience })
+	u.pasteText("1. e3 b6 2. a4")
+	u.switchWinner()
+	u.press(fyne.KeyF5, fyne.Key5)
+	u.until("the solve runs", func() bool { return u.runs.current != nil })
+	u.tabs.progress.following.SetChecked(true)
+	u.until("the board is on a worker's position", func() bool {
+		return slices.ContainsFunc(u.runs.progress.Workers, func(w solverctl.Worker) bool { return sameLine(w.Line, u.cursor.played()) })
+	})
+	if u.cursor.ply <= 3 || !u.cursor.inSolution() || !u.tabs.showing(u.tabs.progress.tab) {
+		t.Errorf("the board is after %s, in the solution %q", u.cursor.played(), u.cursor.solution.Name)
+	}
+	if u.press(fyne.KeyHome); u.tabs.progress.following.Checked {
+		t.Error("the board goes on following")
+	}
+}
+
+func TestOpenOnLichess(t *testing.T) {
+	u := launch(t, t.TempDir())
+	u.pasteText("1. e3")
+	u.openOnLichess()
+	want := "https://lichess.org/analysis/antichess/rnbqkbnr/pppppppp/8/8/8/4P3/PPPP1PPP/RNBQKBNR_b_-_-_0_1?color=black"
+	if !slices.Equal(u.outside.addresses, []string{want}) {
+		t.Errorf("opened %q, want %s", u.outside.addresses, want)
+	}
+}
