@@ -59,18 +59,24 @@ func (n *node) engineStep() int {
 }
 
 func (r *run) wantsAdvice(n *node) bool {
+	spent, due := n.adviceDue()
+	return due && r.analysts.adviser.Worthwhile(n.position.Variant(), spent)
+}
+
+// adviceDue reports whether there is a new question for an engine, and the prover's effort that speaks for asking it.
+func (n *node) adviceDue() (_ enginepool.Nodes, due bool) {
 	if !n.hasChoice() || n.chosenByPerson {
-		return false
+		return 0, false
 	}
 	last := n.consultation
 	if last.asked && n.engineStep() <= last.step && !n.setAside[last.advised] {
-		return false
+		return 0, false
 	}
 	spent := n.work.Own
 	if n.engineStep() > 0 {
 		spent = unrated
 	}
-	return r.analysts.adviser.Worthwhile(n.position.Variant(), enginepool.Nodes(spent))
+	return enginepool.Nodes(spent), true
 }
 
 // consult words the next question to the engine, and notes that it has been asked.
@@ -96,6 +102,11 @@ func (s *search) consultEngine(ctx context.Context) (err error) {
 	} else if err != nil {
 		return err
 	}
+	return s.heedAdvice(ctx)
+}
+
+// heedAdvice notes the engine's doubts, and puts its mate to the gate.
+func (s *search) heedAdvice(ctx context.Context) error {
 	for _, signal := range s.advice.Signals {
 		s.doubts = append(s.doubts, doubt{signalReasons[signal.Reason], signal.Text})
 	}

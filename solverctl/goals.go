@@ -76,7 +76,7 @@ func (r *run) renewGoals(l *ledger) {
 		} else {
 			g.root = newNode(g, nil, line)
 			// A person is waiting for it, so the threads are shared out afresh.
-			r.interrupt(func(*search) bool { return true })
+			r.interrupt(func(s *search) bool { return !s.isLent() })
 		}
 		r.goals = append(r.goals, g)
 	}

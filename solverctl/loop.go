@@ -19,20 +19,21 @@ func (r *run) loop(ctx context.Context) (err error) {
 			if err := r.survey(ctx); err != nil {
 				return err
 			}
-			if err := r.startSearches(ctx); err != nil {
+			if err := r.startWork(ctx); err != nil {
 				return err
 			}
-			if len(r.running) == 0 {
+			if len(r.running) == 0 && !r.awaitsWorkers() {
 				// Everything is closed, refuted or skipped.
 				return nil
 			}
 		}
 		select {
 		case s := <-r.finished:
-			news, err = true, r.learn(s)
+			news, err = true, r.learnAll(s)
 		case <-ticker.C:
 			r.report.progress(r.snapshot())
 			news, err = r.othersHaveWritten(ctx)
+			news = news || r.hasIdleWorkers()
 		case <-ctx.Done():
 		}
 		if err != nil {
@@ -40,6 +41,20 @@ func (r *run) loop(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// learnAll also takes in the other searches that have finished, so that many workers do not cost a survey each.
+func (r *run) learnAll(s *search) error {
+	for {
+		if err := r.learn(s); err != nil {
+			return err
+		}
+		select {
+		case s = <-r.finished:
+		default:
+			return nil
+		}
+	}
 }
 
 // stop ends the searches, and saves where the work stands.

@@ -31,6 +31,8 @@ type run struct {
 	// startNodes is the analysts' count when the run first used them.
 	startNodes enginepool.Nodes
 	analysts   *analysts
+	// rumours are what workers have said of nodes and could not show.
+	rumours []*rumour
 
 	// These are for reports.
 	result        Result

@@ -65,7 +65,9 @@ type findings struct {
 	saved       int64
 	doubts      []doubt
 	interrupted bool
-	err         error
+	// sender is the person whose worker did the search, if one did.
+	sender string
+	err    error
 }
 
 func (r *run) newSearch(n *node, task task) *search {
@@ -173,6 +175,7 @@ const trapClock = board.ClockLimit / 4
 // learn takes a finished search's findings into the tree.
 func (r *run) learn(s *search) error {
 	r.running = slices.DeleteFunc(r.running, func(other *search) bool { return other == s })
+	r.hearBack(s)
 	n := s.node
 	r.saved += s.saved
 	r.bookReplyTime(s)

@@ -83,6 +83,8 @@ type Workbench struct {
 	}
 	// listener is the reporter of the run in progress.
 	listener atomic.Pointer[reporter]
+	// team is nil unless the file is shared with workers.
+	team atomic.Pointer[Team]
 }
 
 // OpenWorkbench opens a database, creating the file and its folder if need be. It starts no engine and no search.
