@@ -25,6 +25,12 @@ func (t *Tx) Count(counter Counter) (value int64) {
 	return value
 }
 
+// CountAll is the sum of the counters, and so rises with any of them.
+func (t *Tx) CountAll() (sum int64) {
+	t.row("SELECT coalesce(sum(value), 0) FROM counters", nil, &sum)
+	return sum
+}
+
 // Advance raises a counter.
 func (t *Tx) Advance(counter Counter) {
 	t.exec("INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1", counter)

@@ -19,19 +19,23 @@ var (
 // RequestAnalysis puts an open position at the front of the work, or joins the request that is queued for it.
 // It starts a solution when the target lies in none.
 func (w *Workbench) RequestAnalysis(ctx context.Context, target Target) (request Request, err error) {
-	position := target.Line.End()
 	err = w.write(ctx, func(l *ledger) error {
-		solution, err := l.solutionFor(target)
-		if err != nil {
-			return err
-		}
-		if state := l.scopeIn(solution, target.Winner).result(&position).State; state == Proven || state == Refuted {
-			return fmt.Errorf("the position is %s: %w", state, ErrNotOpen)
-		}
-		request = l.tx.AddRequest(Request{Solution: solution.ID, Line: target.Line, Winner: target.Winner, Author: w.author()})
-		return nil
+		request, err = l.addRequest(target, w.author())
+		return err
 	})
 	return request, err
+}
+
+func (l *ledger) addRequest(target Target, author string) (Request, error) {
+	solution, err := l.solutionFor(target)
+	if err != nil {
+		return Request{}, err
+	}
+	position := target.Line.End()
+	if state := l.scopeIn(solution, target.Winner).result(&position).State; state == Proven || state == Refuted {
+		return Request{}, fmt.Errorf("the position is %s: %w", state, ErrNotOpen)
+	}
+	return l.tx.AddRequest(Request{Solution: solution.ID, Line: target.Line, Winner: target.Winner, Author: author}), nil
 }
 
 // Requests lists the queued requests, the next first.

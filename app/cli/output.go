@@ -75,14 +75,6 @@ func named(line board.Line) string {
 	return strings.Join(parts, ", ")
 }
 
-// uci is empty for no move, which JSON then leaves out.
-func uci(move board.Move) string {
-	if move == board.NoMove {
-		return ""
-	}
-	return move.String()
-}
-
 // cell is a user's text made safe for one column of one line of a terminal.
 func cell(text string) string {
 	return strings.Map(func(r rune) rune {

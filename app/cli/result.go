@@ -7,43 +7,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
-
-// resultJSON is what the manual calls RESULT.
-type resultJSON struct {
-	State  string `json:"state"`
-	Winner string `json:"winner"`
-	Move   string `json:"move,omitempty"`
-	// Plies is null without a win, since a game that is already won has the length 0.
-	Plies          *board.Plies     `json:"plies"`
-	ClaimedPlies   board.Plies      `json:"claimed_plies,omitempty"`
-	AssumedPlies   board.Plies      `json:"assumed_plies,omitempty"`
-	AtLeast        board.Plies      `json:"at_least"`
-	BestPossible   bool             `json:"best_possible"`
-	Headline       string           `json:"headline,omitempty"`
-	Positions      int64            `json:"positions"`
-	Stored         int64            `json:"stored"`
-	PositionsExact bool             `json:"positions_exact"`
-	TablesMissing  bool             `json:"tables_missing,omitempty"`
-	Nodes          enginepool.Nodes `json:"nodes"`
-	Seconds        float64          `json:"seconds"`
-}
-
-func resultAsJSON(position board.Position, result solverctl.Result) resultJSON {
-	shown := resultJSON{
-		State: result.State.String(), Winner: result.Winner.String(), Move: uci(result.Move),
-		ClaimedPlies: result.ClaimedPlies, AssumedPlies: result.AssumedPlies,
-		AtLeast: result.AtLeast, BestPossible: result.BestPossible(), Headline: result.Headline(position),
-		Positions: result.Positions, Stored: result.Stored, PositionsExact: result.PositionsExact,
-		TablesMissing: result.TablesMissing, Nodes: result.Nodes, Seconds: result.Elapsed.Seconds(),
-	}
-	if result.State.Closed() {
-		shown.Plies = &result.Plies
-	}
-	return shown
-}
 
 // showResult prints RESULT.
 func (c *call) showResult(line board.Line, result solverctl.Result) error {

@@ -4,20 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/solverctl"
 )
-
-type requestJSON struct {
-	ID solverctl.RequestID `json:"id"`
-	placeJSON
-	Step    int       `json:"step"`
-	Author  string    `json:"author"`
-	Created time.Time `json:"created"`
-}
 
 func (c *call) requestCommand() *cobra.Command {
 	var where positionFlags
@@ -101,7 +93,7 @@ func (c *call) showRequests(ctx context.Context, workbench *solverctl.Workbench)
 	return showList(c, requests, row("Id", "Step", "Author", "Winner", "Position"), "There are no requests.", describeRequest)
 }
 
-func describeRequest(request solverctl.Request) (requestJSON, string) {
-	return requestJSON{request.ID, placeAsJSON(request.Line, request.Winner), request.Step, request.Author, request.Created},
+func describeRequest(request solverctl.Request) (wire.Request, string) {
+	return wire.RequestOf(request),
 		row(fmt.Sprint(request.ID), fmt.Sprint(request.Step), cell(request.Author), request.Winner.Title(), named(request.Line))
 }

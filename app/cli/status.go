@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
@@ -17,21 +18,8 @@ type statusJSON struct {
 	resultJSON
 	FEN       string         `json:"fen"`
 	Solution  string         `json:"solution,omitempty"`
-	Replies   []replyJSON    `json:"replies"`
+	Replies   []wire.Reply   `json:"replies"`
 	Decisions []decisionJSON `json:"decisions"`
-}
-
-type replyJSON struct {
-	Move  string `json:"move"`
-	SAN   string `json:"san"`
-	State string `json:"state"`
-	// Plies counts the move itself, so that it compares with the position's.
-	Plies      *board.Plies `json:"plies"`
-	Positions  int64        `json:"positions"`
-	Left       int          `json:"left"`
-	Chosen     bool         `json:"chosen,omitempty"`
-	Overridden bool         `json:"overridden,omitempty"`
-	Refutation string       `json:"refutation,omitempty"`
 }
 
 func (c *call) statusCommand() *cobra.Command {
@@ -86,14 +74,14 @@ func (c *call) showStatus(line board.Line, view solverctl.View) error {
 	position := line.End()
 	status := statusJSON{
 		resultJSON: resultAsJSON(position, view.Result), FEN: position.FEN(), Solution: view.Solution,
-		Replies: []replyJSON{}, Decisions: []decisionJSON{},
+		Replies: []wire.Reply{}, Decisions: []decisionJSON{},
 	}
 	lines := []string{resultAsText(line, view.Result)}
 	if len(view.Rows) > 0 {
 		lines = append(lines, row("Move", "Result", "Length", "Positions", ""))
 	}
 	for _, reply := range view.Rows {
-		status.Replies = append(status.Replies, replyAsJSON(reply))
+		status.Replies = append(status.Replies, wire.ReplyOf(reply))
 		after := position.After(reply.Move)
 		lines = append(lines, row(reply.SAN, reply.After.State.String(), reply.After.Headline(after), positions(reply.After), remarks(after, reply, view.State)))
 	}
@@ -105,17 +93,6 @@ func (c *call) showStatus(line board.Line, view solverctl.View) error {
 		status.Decisions, lines = append(status.Decisions, shown), append(lines, text)
 	}
 	return show(c, status, strings.Join(lines, "\n"))
-}
-
-func replyAsJSON(reply solverctl.Row) replyJSON {
-	shown := replyJSON{
-		Move: uci(reply.Move), SAN: reply.SAN, State: reply.After.State.String(), Positions: reply.After.Positions,
-		Left: reply.Left, Chosen: reply.Chosen, Overridden: reply.Overridden, Refutation: uci(reply.Refutation),
-	}
-	if reply.After.State.Closed() {
-		shown.Plies = new(reply.After.Plies + 1)
-	}
-	return shown
 }
 
 func remarks(after board.Position, reply solverctl.Row, above solverctl.State) string {

@@ -1,9 +1,9 @@
-package cli
+package wire
 
 import "lastpiece/board"
 
-// placeJSON names a position in a list, in the forms that the POSITION flags take.
-type placeJSON struct {
+// A Place names a position in a list, in the forms that the POSITION flags take.
+type Place struct {
 	Variant string `json:"variant"`
 	// FEN is the position itself. Moves lead to it from StartFEN.
 	FEN      string `json:"fen"`
@@ -12,9 +12,10 @@ type placeJSON struct {
 	Winner   string `json:"winner"`
 }
 
-func placeAsJSON(line board.Line, winner board.Color) placeJSON {
+// PlaceOf names the end of a line.
+func PlaceOf(line board.Line, winner board.Color) Place {
 	end := line.End()
-	return placeJSON{
+	return Place{
 		Variant: end.Variant().String(), FEN: end.FEN(), StartFEN: line.Start.FEN(), Moves: line.String(), Winner: winner.String(),
 	}
 }

@@ -1,0 +1,155 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"lastpiece/board"
+	"lastpiece/solverctl"
+)
+
+// maxInput limits a body, and a query string. The longest line that board reads fits twice.
+const maxInput = 64 << 10
+
+var errTooLarge = refusef(http.StatusRequestEntityTooLarge, "the input is larger than the limit of %d KiB", maxInput>>10)
+
+// The fields of each operation. A visitor who could name a solution in a request could start one under any name.
+var (
+	requestFields = []string{"fen", "variant", "moves", "winner"}
+	queryFields   = []string{"fen", "variant", "moves", "winner", "solution"}
+)
+
+// fields are a call's input by name, from its address and its body alike.
+type fields map[string]string
+
+// fieldsOf refuses a name that is not allowed: a misspelt "variant" must not get an answer for the other game.
+func fieldsOf(r *http.Request, allowed []string) (fields, error) {
+	if len(r.URL.RawQuery) > maxInput {
+		return nil, errTooLarge
+	}
+	inAddress, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, badInput("cannot read the address: %w", err)
+	}
+	var inBody url.Values
+	if r.Method == http.MethodPost {
+		if inBody, err = valuesInBody(r); errors.As(err, new(*http.MaxBytesError)) {
+			return nil, errTooLarge
+		} else if err != nil {
+			return nil, badInput("cannot read the body: %w", err)
+		}
+	}
+	given := fields{}
+	for _, values := range []url.Values{inAddress, inBody} {
+		for _, written := range slices.Sorted(maps.Keys(values)) {
+			name := strings.ToLower(strings.TrimSpace(written))
+			if !slices.Contains(allowed, name) {
+				return nil, badInput("unknown field %.40q: use %s", written, strings.Join(allowed, ", "))
+			}
+			for _, value := range values[written] {
+				if earlier, twice := given[name]; twice && earlier != value {
+					return nil, badInput("%s is given twice", name)
+				}
+				given[name] = value
+			}
+		}
+	}
+	return given, nil
+}
+
+func valuesInBody(r *http.Request) (url.Values, error) {
+	content, err := io.ReadAll(transform.NewReader(r.Body, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, err
+	}
+	mediaType, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	switch text := bytes.TrimSpace(content); {
+	case mediaType == "multipart/form-data":
+		return valuesInParts(content, parameters["boundary"])
+	// curl calls JSON a form unless it is told otherwise.
+	case mediaType == "application/json" && len(text) > 0 || bytes.HasPrefix(text, []byte("{")):
+		return valuesInJSON(text)
+	default:
+		return url.ParseQuery(string(text))
+	}
+}
+
+func valuesInParts(content []byte, boundary string) (url.Values, error) {
+	form, err := multipart.NewReader(bytes.NewReader(content), boundary).ReadForm(2 * maxInput)
+	if err != nil {
+		return nil, err
+	}
+	if len(form.File) > 0 {
+		return nil, errors.Join(errors.New("it holds a file, where a field's text belongs"), form.RemoveAll())
+	}
+	return form.Value, nil
+}
+
+func valuesInJSON(text []byte) (url.Values, error) {
+	var object map[string]*string
+	if err := json.Unmarshal(text, &object); errors.As(err, new(*json.UnmarshalTypeError)) {
+		return nil, errors.New(`it must be a JSON object of strings, as in {"fen": "..."}`)
+	} else if err != nil {
+		return nil, fmt.Errorf("it is not JSON: %w", err)
+	}
+	values := url.Values{}
+	for name, value := range object {
+		if value != nil {
+			values.Set(name, *value)
+		}
+	}
+	return values, nil
+}
+
+// target has the command line's defaults. An empty field counts as left out, but for fen, where it is a script's slip.
+func (f fields) target() (_ solverctl.Target, err error) {
+	variant := board.Antichess
+	if f.has("variant") {
+		if variant, err = board.ParseVariant(f["variant"]); err != nil {
+			return solverctl.Target{}, badInput("variant: %w", err)
+		}
+	}
+	start := board.Start(variant)
+	if fen, given := f["fen"]; given {
+		if start, err = board.ParseFEN(variant, fen); err != nil {
+			return solverctl.Target{}, badInput("fen: %w", err)
+		}
+	} else if _, given := f["moves"]; !given {
+		return solverctl.Target{}, badInput("fen is missing: give a FEN, moves from the initial position, or both")
+	}
+	line, err := board.ParseLine(start, f["moves"])
+	if err != nil {
+		return solverctl.Target{}, badInput("moves: %w", err)
+	}
+	end := line.End()
+	winner := end.Turn()
+	if f.has("winner") {
+		if winner, err = board.ParseColor(f["winner"]); err != nil {
+			return solverctl.Target{}, badInput("winner: %w", err)
+		}
+	}
+	return solverctl.Target{Line: line, Winner: winner, Solution: f["solution"]}, nil
+}
+
+func (f fields) has(name string) bool { return strings.TrimSpace(f[name]) != "" }
+
+func targetOf(r *http.Request, allowed []string) (solverctl.Target, error) {
+	given, err := fieldsOf(r, allowed)
+	if err != nil {
+		return solverctl.Target{}, err
+	}
+	return given.target()
+}

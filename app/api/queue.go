@@ -1,0 +1,49 @@
+package api
+
+import (
+	"net/http"
+	"strconv"
+
+	"lastpiece/app/wire"
+	"lastpiece/solverctl"
+)
+
+func (s *service) request(r *http.Request) (body, error) {
+	target, err := targetOf(r, requestFields)
+	if err != nil {
+		return body{}, err
+	}
+	request, err := s.workbench.RequestAs(r.Context(), s.visitors.nameOf(r), target)
+	if err != nil {
+		return body{}, err
+	}
+	return asJSON(wire.RequestOf(request))
+}
+
+func (s *service) withdraw(r *http.Request) (body, error) {
+	id, err := strconv.ParseUint(r.PathValue("id"), 10, 63)
+	if err != nil {
+		return body{}, badInput("%.40q is not a request's id, as /api/queue lists them", r.PathValue("id"))
+	}
+	if err := s.workbench.WithdrawAs(r.Context(), s.visitors.nameOf(r), solverctl.RequestID(id)); err != nil {
+		return body{}, err
+	}
+	return s.queue(r)
+}
+
+func (s *service) queue(r *http.Request) (body, error) {
+	requests, err := s.workbench.Requests(r.Context())
+	return listOf(requests, err, wire.RequestOf)
+}
+
+// listOf is a bare array of what the workbench has listed.
+func listOf[Item, JSON any](items []Item, err error, describe func(Item) JSON) (body, error) {
+	if err != nil {
+		return body{}, err
+	}
+	list := make([]JSON, len(items))
+	for i, item := range items {
+		list[i] = describe(item)
+	}
+	return asJSON(list)
+}

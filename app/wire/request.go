@@ -1,0 +1,21 @@
+package wire
+
+import (
+	"time"
+
+	"lastpiece/solverctl"
+)
+
+// A Request is an entry of the queue for analysis.
+type Request struct {
+	ID solverctl.RequestID `json:"id"`
+	Place
+	Step    int       `json:"step"`
+	Author  string    `json:"author"`
+	Created time.Time `json:"created"`
+}
+
+// RequestOf is the entry of a request.
+func RequestOf(request solverctl.Request) Request {
+	return Request{request.ID, PlaceOf(request.Line, request.Winner), request.Step, request.Author, request.Created}
+}

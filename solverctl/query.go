@@ -1,0 +1,117 @@
+package solverctl
+
+import (
+	"context"
+	"time"
+
+	"lastpiece/board"
+	"lastpiece/db"
+	"lastpiece/solverctl/advice"
+)
+
+// A Briefing is a View with what the file knows of the position for the other side, and from an engine.
+type Briefing struct {
+	View
+	// PliesExact says that the length is the certificate's, and not only that of the stored fact.
+	PliesExact bool
+	// Verdict is the side that is proven to win, Draw if both are refuted, and otherwise Ongoing.
+	Verdict board.Outcome
+	// Opponent is the result for the other side, when that side has a proven or claimed win.
+	Opponent *Result
+	// Advice is the engine's stored analysis, for the side to move. It has no candidates if there is none.
+	Advice advice.Advice
+}
+
+// A TargetError says that a target names a solution that does not exist or does not fit it.
+type TargetError struct{ error }
+
+func (e TargetError) Unwrap() error { return e.error }
+
+// briefingCount is the most positions that Query walks for an exact length: some ten milliseconds' worth.
+const briefingCount = 1000
+
+// Query is Look for strangers: it writes nothing, and its cost does not grow with the solution.
+func (w *Workbench) Query(ctx context.Context, target Target) (briefing Briefing, err error) {
+	started, position := time.Now(), target.Line.End()
+	err = w.read(ctx, func(l *ledger) error {
+		s, err := l.scopeOf(target)
+		if err != nil {
+			return TargetError{err}
+		}
+		briefing.View = s.view(position)
+		if briefing.PliesExact, err = s.sharpen(ctx, &position, &briefing.Result); err != nil {
+			return err
+		}
+		briefing.markChosen()
+		if briefing.Opponent, err = l.winOf(ctx, Target{Line: target.Line, Winner: target.Winner.Other()}); err != nil {
+			return err
+		}
+		briefing.Verdict = l.verdict(&position, briefing.Result, briefing.Opponent)
+		briefing.Advice, _ = advice.New(advice.Config{Endgames: l.endgames}).Stored(l.tx, position)
+		return nil
+	})
+	briefing.Elapsed = time.Since(started)
+	return briefing, err
+}
+
+// sharpen makes a proven result's length exact if that is quick, and reports whether it is.
+func (s *scope) sharpen(ctx context.Context, position *board.Position, result *Result) (exact bool, err error) {
+	if result.State != Proven || result.PositionsExact {
+		return result.State == Proven, nil
+	}
+	if plies, exact := s.exactLength(position); exact {
+		result.setLength(plies)
+		return true, nil
+	}
+	measured, err := s.measure(ctx, position, briefingCount)
+	if measured != nil {
+		result.setSize(measured.size, true)
+	}
+	return measured != nil, err
+}
+
+// winOf gives the target's result if it is closed, and else nil without the cost of finding its solution.
+func (l *ledger) winOf(ctx context.Context, target Target) (*Result, error) {
+	position := target.Line.End()
+	if _, won := l.winAt(&position, target.Winner, db.Claimed); !won {
+		return nil, nil
+	}
+	s, err := l.scopeOf(target)
+	if err != nil {
+		return nil, err
+	}
+	result := s.result(&position)
+	if !result.State.Closed() {
+		return nil, nil
+	}
+	_, err = s.sharpen(ctx, &position, &result)
+	return &result, err
+}
+
+func (l *ledger) verdict(position *board.Position, own Result, opponent *Result) board.Outcome {
+	switch {
+	case own.State == Proven:
+		return board.WinFor(own.Winner)
+	case opponent != nil && opponent.State == Proven:
+		return board.WinFor(opponent.Winner)
+	case own.State == Refuted && l.atLeast(position, own.Winner.Other()) == db.Never:
+		return board.Draw
+	}
+	return board.Ongoing
+}
+
+// A Revision differs from the last after any win, pin, decision, request or table has changed, in any process.
+// Bounds, sizes and open work change without it.
+type Revision struct {
+	changes int64
+	tables  uint32
+}
+
+// Revision costs one look-up, so a cache of answers can ask before each use.
+func (w *Workbench) Revision(ctx context.Context) (revision Revision, err error) {
+	err = w.store.View(ctx, func(tx *db.Tx) error {
+		revision = Revision{tx.CountAll(), w.tables.stamp()}
+		return nil
+	})
+	return revision, err
+}
