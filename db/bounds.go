@@ -42,3 +42,6 @@ func (t *Tx) BoundsAt(keys ...board.Key) (bounds []Bound) {
 func (t *Tx) DeleteWrongBound(b Bound) {
 	t.exec("DELETE FROM bounds WHERE derived OR position = ? AND winner = ? AND clock = ?", packed(b.Position), b.Winner, b.Clock)
 }
+
+// DeleteDerivedBounds removes the bounds that were worked out from others, or from the other side's wins.
+func (t *Tx) DeleteDerivedBounds() { t.exec("DELETE FROM bounds WHERE derived") }

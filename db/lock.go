@@ -22,7 +22,7 @@ func (s *Store) Lock(ctx context.Context) (unlock func() error, err error) {
 	if _, err = lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return nil, ErrLocked
 	} else if err != nil {
-		return nil, err
+		return nil, s.named(err)
 	}
 	return lock.Unlock, nil
 }

@@ -64,7 +64,8 @@ func (t *Tx) version() (found version) {
 // applyMigrations needs the lock.
 func (s *Store) applyMigrations(ctx context.Context) error {
 	// Another process may have done the work while this one waited.
-	if found, err := s.version(ctx); found == schemaVersion || err != nil {
+	found, err := s.version(ctx)
+	if found == schemaVersion || err != nil {
 		return err
 	}
 	// The mark comes first, so that a file is never seen with content but without it.
@@ -74,6 +75,16 @@ func (s *Store) applyMigrations(ctx context.Context) error {
 	folder, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
+	}
+	return s.upgrade(ctx, found, folder)
+}
+
+// upgrade changes no file that holds work unless a copy of it is safe. Earlier releases can still open that.
+func (s *Store) upgrade(ctx context.Context, found version, folder fs.FS) error {
+	if found > 0 {
+		if err := s.CopyTo(ctx, s.CopyName(fmt.Sprint("schema", found))); err != nil {
+			return fmt.Errorf("this release must upgrade the file, and first keeps a copy: %w", err)
+		}
 	}
 	provider, err := goose.NewProvider(goose.DialectSQLite3, s.write, folder)
 	if err != nil {

@@ -41,7 +41,7 @@ type Store struct {
 func Open(path string) (*Store, error) {
 	store, err := open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, withRemedy(err))
 	}
 	return store, nil
 }
@@ -141,6 +141,8 @@ func (s *Store) Close() error { return errors.Join(s.read.Close(), s.write.Close
 
 // Sync makes what has been committed survive a power cut too, and not only the end of the process.
 func (s *Store) Sync(ctx context.Context) error {
-	_, err := s.write.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
-	return err
+	if _, err := s.write.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)"); err != nil {
+		return s.named(err)
+	}
+	return nil
 }

@@ -56,7 +56,7 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body f
 }
 
 func (s *Store) named(err error) error {
-	return fmt.Errorf("database %s: %w", s.path, err)
+	return fmt.Errorf("database %s: %w", s.path, withRemedy(err))
 }
 
 // Err is the first failure so far.

@@ -52,6 +52,8 @@ func (c *call) commands() []*cobra.Command {
 		c.exportCommand(),
 		c.importCommand(),
 		c.cleanCommand(),
+		c.backupCommand(),
+		c.checkCommand(),
 		c.tablebaseCommand(),
 		c.positionCommand(),
 		c.perftCommand(),

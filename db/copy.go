@@ -1,0 +1,81 @@
+package db
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/natefinch/atomic"
+)
+
+// ErrCopyExists is returned by CopyTo for a name that is taken.
+var ErrCopyExists = errors.New("it exists already, and a backup replaces nothing")
+
+// CopyTo writes a snapshot of the file to a new one, whole or not at all. It holds up no writer.
+func (s *Store) CopyTo(ctx context.Context, path string) error {
+	if err := s.copyTo(ctx, path); err != nil {
+		return fmt.Errorf("cannot write the backup %s: %w", path, withCause(err))
+	}
+	return nil
+}
+
+func (s *Store) copyTo(ctx context.Context, path string) error {
+	if exists(path) {
+		return ErrCopyExists
+	}
+	if exists(path + "-wal") {
+		return fmt.Errorf("%s-wal is the log of an earlier database, and would damage it", path)
+	}
+	// SQLite would take a relative name that starts with "file:" for an address.
+	folder, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
+	}
+	draft := filepath.Join(folder, ".lastpiece-"+rand.Text()+".part")
+	defer func() {
+		for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
+			_ = os.Remove(draft + suffix)
+		}
+	}()
+	if err := s.writeSnapshot(ctx, draft); err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(draft, path)
+}
+
+func (s *Store) writeSnapshot(ctx context.Context, path string) error {
+	// The readers' connections refuse VACUUM, and the writer's would keep the solver waiting. FULL flushes the copy.
+	source := connect(s.path, "_busy_timeout=120000&_synchronous=FULL")
+	_, err := source.ExecContext(ctx, "VACUUM INTO ?", path)
+	if err := errors.Join(err, source.Close()); err != nil {
+		return err
+	}
+	// VACUUM does not carry the journal mode over, and without a log the copy's readers and solver would block each other.
+	snapshot := connect(path, "_synchronous=FULL")
+	_, err = snapshot.ExecContext(ctx, "PRAGMA journal_mode = WAL")
+	return errors.Join(err, snapshot.Close())
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// CopyName is a free name beside the file, as in "e3-backup-20260131-184502.db" for the label "backup".
+func (s *Store) CopyName(label string) string {
+	extension := filepath.Ext(s.path)
+	stem := fmt.Sprintf("%s-%s-%s", strings.TrimSuffix(s.path, extension), label, time.Now().Format("20060102-150405"))
+	name := stem + extension
+	for number := 2; exists(name); number++ {
+		name = fmt.Sprintf("%s-%d%s", stem, number, extension)
+	}
+	return name
+}
