@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"lastpiece/board"
 	"lastpiece/db"
@@ -60,6 +61,9 @@ func (w *Workbench) ExportFile(ctx context.Context, target Target, path string, 
 	if err := CheckOutput(path); err != nil {
 		return Exported{}, err
 	}
+	if suffix := strings.ToLower(filepath.Ext(path)); options.Format == Watkins && (suffix == ".gz" || suffix == ".bz2") {
+		return Exported{}, fmt.Errorf("cannot write %s: a Watkins proof is written plain, so leave out %s and run bzip2 on it", path, suffix)
+	}
 	exported, files, err := w.export(ctx, target, toFiles(path), options)
 	for number := 1; options.Split && number <= files; number++ {
 		exported.Files = append(exported.Files, numbered(path, number))
@@ -89,6 +93,9 @@ func (w *Workbench) export(ctx context.Context, target Target, to destination, o
 		return w.exportStudy(ctx, target, to, options)
 	case Book:
 		exported, err := w.exportBook(ctx, target, to, options)
+		return exported, 1, err
+	case Watkins:
+		exported, err := w.exportWatkins(ctx, target, to, options)
 		return exported, 1, err
 	case Certificate:
 		proof, _, err := w.replayStored(ctx, target, options.Progress)

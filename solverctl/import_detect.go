@@ -11,6 +11,7 @@ import (
 
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/book"
+	"lastpiece/solverctl/exchange/watkins"
 )
 
 var errUnknownKind = errors.New("not a kind of file that can be imported: " +
@@ -30,6 +31,8 @@ func (im *importer) readFile(ctx context.Context) (err error) {
 		return im.readPGN(ctx)
 	case Book:
 		return im.readBook(ctx)
+	case Watkins:
+		return im.readWatkins(ctx)
 	case SolutionFolder:
 		return im.readFolder(ctx)
 	case Database:
@@ -61,6 +64,8 @@ func formatOfFile(path string) (Format, error) {
 		return Database, nil
 	case isText && exchange.BeginsAsCertificate(head):
 		return Certificate, nil
+	case watkins.HasName(path) || watkins.Begins(head, info.Size()):
+		return Watkins, nil
 	case suffix == ".bin" || suffix == ".book":
 		return Book, nil
 	case isText:

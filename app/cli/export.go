@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,11 +33,12 @@ func (c *call) exportCommand() *cobra.Command {
 	var path string
 	command := &cobra.Command{
 		Use:   "export -o FILE",
-		Short: "Write a solution as a Lichess study, a certificate or a book",
+		Short: "Write a solution as a Lichess study, a certificate, a book or a Watkins proof",
 		Long: `Export writes the solution below a proven position, whole or not at all.
 A study (pgn) is for Lichess, and keeps the longest lines when the solution is too large for one.
 A certificate holds every move to the end of the game, for anyone to check.
-A book holds the same for tolius's Solver, which expects a name such as e3_c5.bin.`,
+A book holds the same for tolius's Solver, which expects a name such as e3_c5.bin.
+A Watkins proof holds it for his programs, if the position is given as antichess moves.`,
 		Example: `  lastpiece export --moves "1. e4" -o e4.pgn
   lastpiece export --moves "1. e4" --format certificate -o e4.txt.gz`,
 		Args: noArguments,
@@ -51,7 +53,7 @@ A book holds the same for tolius's Solver, which expects a name such as e3_c5.bi
 	where.addStoredTo(command)
 	flags := command.Flags()
 	flags.StringVarP(&path, "output", "o", "", "write this `FILE`, gzipped if it ends in .gz; - is standard output")
-	flags.Func("format", "the `FORMAT`: pgn, certificate or book (default: by the name of FILE, else certificate)",
+	flags.Func("format", "the `FORMAT`: pgn, certificate, book or watkins (default: by the name of FILE, else certificate)",
 		into(&options.Format, parseFormat))
 	flags.Func("depth", "cut a study's lines after `N` plies (default: only where Lichess's limits do)", into(&options.Depth, parsePlies))
 	flags.BoolVar(&options.Trim, "trim", false, "leave out of a study or a book the ends that the prover finds in a moment")
@@ -65,7 +67,7 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 		options.Format = formatOf(path)
 	}
 	if options.Depth > 0 && options.Format != solverctl.Study {
-		return wrongCall("--depth cuts a study; a certificate must be whole")
+		return wrongCall("--depth cuts a study; a proof must be whole")
 	}
 	if options.Trim && options.Format != solverctl.Study && options.Format != solverctl.Book {
 		return wrongCall("--trim is for a study or a book")
@@ -96,6 +98,8 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 		what = "a study of " + counted(len(exported.Chapters), "chapter")
 	case options.Format == solverctl.Book:
 		what = "a book"
+	case options.Format == solverctl.Watkins:
+		what = "a Watkins proof"
 	}
 	return show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files},
 		fmt.Sprintf("Wrote %s: %s (%s, %s)\n%s",
@@ -104,8 +108,8 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 
 func parseFormat(text string) (solverctl.Format, error) {
 	format := solverctl.Format(strings.ToLower(text))
-	if format != solverctl.Study && format != solverctl.Certificate && format != solverctl.Book {
-		return "", errors.New("use pgn, certificate or book")
+	if !slices.Contains([]solverctl.Format{solverctl.Study, solverctl.Certificate, solverctl.Book, solverctl.Watkins}, format) {
+		return "", errors.New("use pgn, certificate, book or watkins")
 	}
 	return format, nil
 }
@@ -116,6 +120,12 @@ func formatOf(path string) solverctl.Format {
 		return solverctl.Study
 	case ".bin":
 		return solverctl.Book
+	case ".proof":
+		// People give certificates this name too.
+		return solverctl.Certificate
+	}
+	if solverctl.IsProofFile(path) {
+		return solverctl.Watkins
 	}
 	return solverctl.Certificate
 }

@@ -54,6 +54,8 @@ func (c *call) commands() []*cobra.Command {
 		c.cleanCommand(),
 		c.backupCommand(),
 		c.checkCommand(),
+		c.auditCommand(),
+		c.browseCommand(),
 		c.tablebaseCommand(),
 		c.positionCommand(),
 		c.perftCommand(),

@@ -162,7 +162,7 @@ func TestEndingsArePlayedOutFromTheTables(t *testing.T) {
 
 func TestAnUnfoldedProofIsAsLongAsItsSource(t *testing.T) {
 	h := newHunt(t)
-	f := h.unfolded(t, 2*pageRecords)
+	f := h.unfolded(t, pageRecords+1000)
 	report, source := audited(t, f, nil), audited(t, h.written(t, h.fastest), nil)
 	all, err := f.count(t.Context(), root)
 	must(t, err)

@@ -1,6 +1,7 @@
 package watkins
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -53,6 +54,22 @@ type File struct {
 // The format has no mark of its own.
 func HasName(path string) bool {
 	return slices.Contains([]string{".done", ".proof", ".rev"}, filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".bz2")))
+}
+
+// Begins judges a file of any name by its size and its first bytes, which must take in the prolog. It takes every bzip2
+// file for a proof.
+func Begins(head []byte, size int64) bool {
+	if len(head) < headerBytes {
+		return false
+	} else if isBzip2(bytes.NewReader(head)) {
+		return true
+	}
+	h, err := parseHeader(head)
+	if err != nil || h.fits(size) != nil || h.offset(1) > int64(len(head)) {
+		return false
+	}
+	_, err = parseProlog(head[headerBytes:h.offset(1)])
+	return err == nil
 }
 
 // Open maps a file, and reads only its header and prolog. A bzip2 file is first unpacked into a temporary file, which

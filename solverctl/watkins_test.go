@@ -1,0 +1,258 @@
+package solverctl
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"lastpiece/board"
+	"lastpiece/db"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl/exchange/watkins"
+	"lastpiece/solverctl/verify"
+)
+
+const watkinsData = "exchange/watkins/testdata/"
+
+func (b *bench) importProof(path string) Imported {
+	b.t.Helper()
+	imported, err := b.Import(context.Background(), path, ImportOptions{})
+	must(b.t, err)
+	return imported
+}
+
+func writeProof(t *testing.T, target Target, strategy enginepool.Strategy) string {
+	t.Helper()
+	var data bytes.Buffer
+	must(t, watkins.Write(t.Context(), &data, target.Line, target.Winner, func(p board.Position) board.Move { return strategy[p.Key()] }))
+	path := filepath.Join(t.TempDir(), "any name")
+	must(t, os.WriteFile(path, data.Bytes(), 0o600))
+	return path
+}
+
+func auditOf(t *testing.T, path string, options Options) Audit {
+	t.Helper()
+	audit, err := AuditFile(t.Context(), path, options, AuditOptions{})
+	must(t, err)
+	return audit
+}
+
+func TestASolutionKeepsItsLengthThroughAWatkinsProof(t *testing.T) {
+	from, target := newBench(t), opening(t, "e4")
+	want, path := from.prove(target, SolveOptions{}), filepath.Join(t.TempDir(), "e4.done")
+	_, err := from.ExportFile(t.Context(), target, path, ExportOptions{Format: Watkins})
+	must(t, err)
+	if audit := auditOf(t, path, Options{}); !audit.Holds() || audit.Plies != want.Plies-1 || audit.Line.UCI() != target.Line.Then(want.Move).UCI() {
+		t.Errorf("the audit is %+v, and the result %+v", audit.Report, want)
+	}
+
+	to := newBench(t)
+	first := to.importProof(path)
+	if got := to.certificate(target); got.Plies != want.Plies || int64(got.Positions) != want.Positions || first.Rejected+first.Unproven != 0 {
+		t.Errorf("%s: %d plies and %d positions, want %+v", first, got.Plies, got.Positions, want)
+	}
+	if second := to.importProof(path); second.New+second.Better != 0 || second.Known != first.New || second.Solutions[0].Started {
+		t.Errorf("first %s, then %s", first, second)
+	}
+}
+
+func TestAProofIsBackedUpItsProlog(t *testing.T) {
+	b := newBench(t)
+	b.importProof(watkinsData + "example.proof.bz2")
+	proof, err := OpenProofFile(t.Context(), watkinsData+"example.proof")
+	must(t, err)
+	defer func() { must(t, proof.Close()) }()
+	// Every defence from ply 30 on is in the file. The one before it is not forced.
+	for plies, want := range map[int]Result{31: {State: Proven, Plies: 5}, 30: {State: Proven, Plies: 6}, 28: {State: Open}} {
+		target := proof.Root()
+		target.Line.Moves = target.Line.Moves[:plies]
+		if got := b.view(target).Result; got.State != want.State || got.Plies != want.Plies {
+			t.Errorf("after %d plies: %+v", plies, got)
+		}
+	}
+	if got := rootOf(opening(t, "e3 c6 Bb5 cxb5 b4").Line).String(); got != "1.e3 c6" {
+		t.Errorf("the root is %s", got)
+	}
+}
+
+func TestADamagedProofChangesNothing(t *testing.T) {
+	data, err := os.ReadFile(watkinsData + "example.proof")
+	must(t, err)
+	// The last record makes a cycle, after a first reply that is sound.
+	data[116] = 7
+	b, path := newBench(t), filepath.Join(t.TempDir(), "cyclic.rev")
+	must(t, os.WriteFile(path, data, 0o600))
+	if _, err := b.Import(t.Context(), path, ImportOptions{}); !errors.Is(err, ErrRefused) || !strings.Contains(err.Error(), "record 9") {
+		t.Errorf("got %v", err)
+	}
+	b.change(func(l *ledger) {
+		l.tx.EachFact(func(board.Key, []db.Win) { t.Error("a fact was stored") })
+		if len(l.tx.Solutions()) > 0 {
+			t.Error("a solution was started")
+		}
+	})
+}
+
+// A rookHunt is a game that ends with a rook against a king, and the tables' fastest win from there.
+type rookHunt struct {
+	Target
+	options  Options
+	endgames enginepool.Endgames
+}
+
+func newRookHunt(t *testing.T) rookHunt {
+	moves, err := os.ReadFile(watkinsData + "rook-ending.txt")
+	must(t, err)
+	h := rookHunt{Target: opening(t, string(moves)), options: withTables(t, "RvK")}
+	tables, err := openTables(h.options)
+	must(t, err)
+	t.Cleanup(func() { must(t, tables.close()) })
+	h.endgames = tables.endgames()
+	return h
+}
+
+// play follows the pins, and elsewhere the tables, from clock 0.
+func (h rookHunt) play(t *testing.T, pins verify.Moves) (*verify.Proof, error) {
+	root := h.Line.End()
+	return verify.Check(t.Context(), verify.Task{Root: root.WithClock(0), Winner: h.Winner, Pins: pins, Endgames: h.endgames, PlayOut: true})
+}
+
+func movesOf(proof *verify.Proof) enginepool.Strategy {
+	strategy := enginepool.Strategy{}
+	for key, win := range proof.Wins() {
+		strategy[key] = win.Move
+	}
+	return strategy
+}
+
+// runClockUp shuffles to and fro until a win of so many plies has less than four to spare.
+func (h *rookHunt) runClockUp(t *testing.T, plies board.Plies) {
+	start := h.Line.End()
+	back := func(m board.Move) board.Move { return board.NewMove(m.To(), m.From(), board.NoRole) }
+	for _, first := range start.Moves() {
+		after := start.After(first)
+		for _, second := range after.Moves() {
+			round := board.Line{Start: start, Moves: []board.Move{first, second, back(first), back(second)}}
+			if _, err := board.ParseLine(start, round.UCI()); err == nil {
+				for clock := start.Clock(); clock+4+plies <= board.ClockLimit; clock += 4 {
+					h.Line = h.Line.Then(round.Moves...)
+				}
+				return
+			}
+		}
+	}
+	t.Fatal("there is no way round")
+}
+
+// plantDraw makes the winner dawdle once, as late on the longest line as it can, so that the clock runs out.
+func (h *rookHunt) plantDraw(t *testing.T) (_ enginepool.Strategy, planted board.Line) {
+	fastest, err := h.play(t, nil)
+	must(t, err)
+	h.runClockUp(t, fastest.Quiet)
+	longest := auditOf(t, writeProof(t, h.Target, movesOf(fastest)), Options{}).Replies
+	line := slices.MaxFunc(longest, func(a, b ProofReply) int { return int(a.Plies - b.Plies) }).Longest
+	for plies := len(line.Moves) - 2; plies >= len(h.Line.Moves)+4; plies -= 2 {
+		planted = board.Line{Start: line.Start, Moves: line.Moves[:plies]}
+		position, root := planted.End(), h.Line.End()
+		for _, move := range position.Moves() {
+			if slow, err := h.play(t, verify.Moves{position.Key(): move}); err == nil && root.Clock()+slow.Quiet > board.ClockLimit {
+				return movesOf(slow), planted.Then(move)
+			}
+		}
+	}
+	t.Fatal("there is no move to dawdle with")
+	return nil, planted
+}
+
+func TestAPlantedDrawIsFoundByAuditAndRepairedBySolve(t *testing.T) {
+	h := newRookHunt(t)
+	strategy, planted := h.plantDraw(t)
+	path := writeProof(t, h.Target, strategy)
+
+	audit := auditOf(t, path, Options{})
+	if audit.Holds() || audit.Draws.Total == 0 || audit.Gaps.Total != 0 {
+		t.Fatalf("the audit is %+v", audit.Report)
+	}
+	dawdled := planted.End()
+	for _, draw := range audit.Draws.Listed {
+		if end := draw.Line.End(); end.Outcome() != board.Draw || !slices.Contains(keysOf(positionsOn(draw.Line)), dawdled.Key()) {
+			t.Errorf("%s is not the planted draw", draw.Line)
+		}
+	}
+	var study bytes.Buffer
+	if chapters, err := audit.WriteStudy(&study); err != nil || chapters != 2 || strings.Count(study.String(), "{ Drawn") != len(audit.Draws.Listed) {
+		t.Errorf("%d chapters, %v:\n%s", chapters, err, &study)
+	}
+
+	b := newBench(t)
+	imported := b.importProof(path)
+	if b.view(h.Target).State != Open || imported.Rejected != int64(audit.Draws.Total) || imported.Unproven == 0 || imported.New == 0 {
+		t.Fatalf("%s, and the root is %s", imported, b.view(h.Target).State)
+	}
+	b.prove(h.Target, SolveOptions{})
+	repaired, positions := b.certificate(h.Target), positionsOn(planted)
+	for plies := len(h.Line.Moves); plies < len(planted.Moves); plies += 2 {
+		win, played := repaired.Win(&positions[plies])
+		if kept := win.Move == planted.Moves[plies]; !played || kept != (plies < len(planted.Moves)-1) {
+			t.Errorf("at ply %d of %d the file plays %s, and the repair %s", plies, len(planted.Moves), planted.Moves[plies], win.Move)
+		}
+	}
+}
+
+func TestEndingsOfAProofNeedTheirTables(t *testing.T) {
+	h := newRookHunt(t)
+	fastest, err := h.play(t, nil)
+	must(t, err)
+	root := h.Line.End()
+	path := writeProof(t, h.Target, enginepool.Strategy{root.Key(): fastest.Move})
+
+	without := newBench(t)
+	imported := without.importProof(path)
+	if got := without.view(h.Target); got.State != Open || got.Move != fastest.Move || !strings.Contains(strings.Join(imported.Reasons, ""), "tablebase generate") {
+		t.Errorf("without tables: %+v, %+v", imported, got.Result)
+	}
+	with := newBenchWith(t, h.options)
+	if imported := with.importProof(path); imported.Rejected != 0 || with.certificate(h.Target).Plies != fastest.Plies {
+		t.Errorf("with tables: %+v", imported)
+	}
+}
+
+func TestAProofThatLiesProvesNothing(t *testing.T) {
+	// Every leaf of a file passes for a win, and this one is Black's.
+	target := opening(t, "e4 b5")
+	target.Winner = board.White
+	root := target.Line.End()
+	b := newBench(t)
+	imported := b.importProof(writeProof(t, target, enginepool.Strategy{root.Key(): moveIn(t, target, "Bxb5")}))
+	if got := b.view(target); got.State == Proven || imported.New != 0 || imported.Rejected == 0 {
+		t.Errorf("%s, and the root is %s", imported, got.State)
+	}
+}
+
+func TestAProofFileMayBeClosedWhileItIsBrowsed(t *testing.T) {
+	proof, err := OpenProofFile(t.Context(), watkinsData+"example.proof")
+	must(t, err)
+	var browsers sync.WaitGroup
+	for range 4 {
+		browsers.Go(func() {
+			for {
+				branches, err := proof.Branches(t.Context(), proof.Root().Line)
+				if errors.Is(err, fs.ErrClosed) {
+					return
+				} else if !errors.Is(err, context.Canceled) && (err != nil || len(branches) != 2) {
+					t.Errorf("got %v, %v", branches, err)
+					return
+				}
+			}
+		})
+	}
+	must(t, proof.Close())
+	browsers.Wait()
+}
