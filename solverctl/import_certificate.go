@@ -27,7 +27,11 @@ func (im *importer) readCertificate(ctx context.Context) error {
 		return err
 	}
 	root := board.Line{Start: certificate.Root}
-	return im.walk(ctx, im.home(Target{Line: root, Winner: certificate.Winner}), func(position *board.Position, line []board.Move) (word, bool, error) {
+	home := im.home(Target{Line: root, Winner: certificate.Winner})
+	im.afterwards = func(l *ledger) error {
+		return im.reopen(l, home, func(line board.Line) (board.Move, error) { return certificate.Strategy[new(line.End()).Key()], nil })
+	}
+	return im.walk(ctx, home, func(position *board.Position, line []board.Move) (word, bool, error) {
 		move, found := certificate.Strategy[position.Key()]
 		if !found {
 			return word{}, false, &verify.Rejection{Fault: verify.NoMove, Line: root.Then(line...), Reason: "the game goes on, and no winning move is given"}

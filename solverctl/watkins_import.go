@@ -15,12 +15,8 @@ import (
 	"lastpiece/solverctl/verify"
 )
 
-const (
-	// piecePositions bounds the memory of an import, and how long it keeps other writers waiting.
-	piecePositions = 1 << 15
-	// mostReopened bounds the tree that an import hands to the loop, which walks all of it at every turn.
-	mostReopened = 20_000
-)
+// piecePositions bounds the memory of an import, and how long it keeps other writers waiting.
+const piecePositions = 1 << 15
 
 // readWatkins walks the whole file, so that damage anywhere refuses it. Unlike the other readers it keeps no positions:
 // a proof may have hundreds of millions, so they go from the mapped file to the proof gate in pieces.
@@ -43,10 +39,7 @@ func (im *importer) readWatkins(ctx context.Context) error {
 	}
 	im.afterwards = func(l *ledger) error {
 		l.backUpLine(file.Prolog(), file.Winner())
-		r := reopening{ledger: l, survey: survey, winner: file.Winner(), solution: home.solution.ID, reached: map[clockedKey]bool{}}
-		open, err := r.reopen(home.target.Line)
-		im.summary.Unproven += open
-		return err
+		return im.reopen(l, home, survey.Move)
 	}
 	return nil
 }
@@ -111,58 +104,4 @@ func (im *importer) keepPiece(ctx context.Context, position board.Position, stra
 	}
 	im.progress("storing", int(counts.New+counts.Better+counts.Known))
 	return proof, nil
-}
-
-// A reopening leaves the lines of a proof that are not proven as open work, so that the loop resumes at their ends.
-type reopening struct {
-	*ledger
-	survey   *watkins.Survey
-	winner   board.Color
-	solution SolutionID
-	reached  map[clockedKey]bool
-}
-
-// reopen counts the open positions at and below the end of a line, where the winner is to move.
-func (r *reopening) reopen(line board.Line) (open int64, _ error) {
-	position := line.End()
-	key := clockedKey{position.Key(), position.Clock()}
-	if _, won := r.winAt(&position, r.winner, db.Proven); won || r.reached[key] || len(r.reached) == mostReopened {
-		return 0, nil
-	}
-	r.reached[key] = true
-	move, err := r.survey.Move(line)
-	if err != nil || move == board.NoMove || position.Outcome() != board.Ongoing {
-		return 1, err
-	}
-	if defended := position.After(move); defended.Outcome() == board.Ongoing {
-		for _, defence := range defended.Moves() {
-			below, err := r.reopen(line.Then(move, defence))
-			if err != nil {
-				return 0, err
-			}
-			open += below
-		}
-	}
-	// Each piece was stored at one clock, and the pieces below may add up to a win at this one.
-	r.revalue(&position, move)
-	r.link(&position, move)
-	if _, won := r.winAt(&position, r.winner, db.Proven); won {
-		return 0, nil
-	}
-	r.resume(line, move, graceStep*db.Nodes(max(open, 1)))
-	return open + 1, nil
-}
-
-// resume makes a move the one in hand, unless an earlier import has done so and the search has had its say.
-func (r *reopening) resume(line board.Line, move board.Move, grace db.Nodes) {
-	position := line.End()
-	stored, found := r.tx.Work(position.Key(), r.winner)
-	if !found {
-		stored.Line, stored.Solution = line, r.solution
-	}
-	w := work{Work: stored}
-	if option := w.option(move); option.Grace == 0 {
-		option.Grace, w.Move, w.Split = option.Effort+grace, move, true
-		r.tx.PutWork(w.Work)
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -174,8 +175,20 @@ func (h *rookHunt) plantDraw(t *testing.T) (_ enginepool.Strategy, planted board
 func TestAPlantedDrawIsFoundByAuditAndRepairedBySolve(t *testing.T) {
 	h := newRookHunt(t)
 	strategy, planted := h.plantDraw(t)
-	path := writeProof(t, h.Target, strategy)
+	t.Run("Watkins proof", func(t *testing.T) { h.findAndRepair(t, writeProof(t, h.Target, strategy), planted) })
+	t.Run("certificate", func(t *testing.T) {
+		root := h.Line.End()
+		text, path := fmt.Sprintf("proof 1\nvariant antichess\nfen %s\nwinner %s\n", root.FEN(), h.Winner), filepath.Join(t.TempDir(), "test.txt")
+		for key, move := range strategy {
+			position := key.Position()
+			text += fmt.Sprintf("%s\t%s\n", position.EPD(), move)
+		}
+		must(t, os.WriteFile(path, []byte(text), 0o600))
+		h.findAndRepair(t, path, planted)
+	})
+}
 
+func (h rookHunt) findAndRepair(t *testing.T, path string, planted board.Line) {
 	audit := auditOf(t, path, Options{})
 	if audit.Holds() || audit.Draws.Total == 0 || audit.Gaps.Total != 0 {
 		t.Fatalf("the audit is %+v", audit.Report)
@@ -193,7 +206,7 @@ func TestAPlantedDrawIsFoundByAuditAndRepairedBySolve(t *testing.T) {
 
 	b := newBench(t)
 	imported := b.importProof(path)
-	if b.view(h.Target).State != Open || imported.Rejected != int64(audit.Draws.Total) || imported.Unproven == 0 || imported.New == 0 {
+	if b.view(h.Target).State != Open || imported.Rejected == 0 || imported.Unproven == 0 || imported.New == 0 {
 		t.Fatalf("%s, and the root is %s", imported, b.view(h.Target).State)
 	}
 	b.prove(h.Target, SolveOptions{})

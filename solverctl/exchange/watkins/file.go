@@ -228,6 +228,8 @@ func parseProlog(data []byte) (board.Line, error) {
 			return prolog, damagedAt(int64(headerBytes+i), "%#04x in the prolog is not a move", uint16(code))
 		case !position.IsLegal(move):
 			return prolog, damagedAt(int64(headerBytes+i), "%s in the prolog is not legal in antichess (%s)", move, position.FEN())
+		case position.Outcome() == board.Draw:
+			return prolog, fmt.Errorf("byte %d: the prolog goes on after the game is drawn (%s)", headerBytes+i, position.FEN())
 		}
 		prolog.Moves = append(prolog.Moves, move)
 		position.Play(move)

@@ -177,7 +177,7 @@ func useFully(ctx context.Context, data []byte) error {
 }
 
 func TestDamageIsRefusedWithItsCauseAndPlace(t *testing.T) {
-	example := read(t, "example.proof")
+	example, knightsOutAndBack := read(t, "example.proof"), []byte{0x95, 0x01, 0xad, 0x0f, 0x46, 0x05, 0x7e, 0x0b}
 	for want, data := range map[string][]byte{
 		"byte 0: the file is cut short":                                  {},
 		"byte 100: the file is cut short: it needs 122 bytes":            example[:100],
@@ -190,6 +190,7 @@ func TestDamageIsRefusedWithItsCauseAndPlace(t *testing.T) {
 		"byte 4: a prolog of 65535 plies":                                exampleWith(t, 0, 10, 0, 0, 0x40, 0xff, 0xff),
 		"byte 6: d2d5 in the prolog is not legal":                        exampleWith(t, 0, 10, 0, 0, 0x40, 31, 0, 0xe3),
 		"byte 6: the prolog has a side pass":                             exampleWith(t, 0, 10, 0, 0, 0x40, 31, 0, 0xdc, 0xfe),
+		"byte 206: the prolog goes on after the game is drawn":           slices.Concat([]byte{1, 0, 0, 0, 104, 0}, bytes.Repeat(knightsOutAndBack, 26)),
 		"record 1 at byte 68: its sibling is record 10":                  exampleWith(t, 1, 10),
 		"record 6 at byte 98: its sibling, record 5, does not come":      exampleWith(t, 6, 5),
 		"record 9 at byte 116: it transposes to the root":                exampleWith(t, 9, 0),
