@@ -115,6 +115,9 @@ func (s *scope) checkSkip(position *board.Position, plies board.Plies) error {
 
 // apply brings the facts in line with a decision that has just been made or undone.
 func (l *ledger) apply(decision Decision) {
+	if position := decision.Line.End(); decision.Undone && takesSides(decision) {
+		l.tx.DeleteReviewFor(position.Key(), decision.Winner, db.Clash)
+	}
 	switch decision.Action {
 	case Override:
 		l.tx.Advance(db.Pinned)
@@ -173,9 +176,6 @@ func (w *Workbench) Undo(ctx context.Context, id DecisionID) (undone Decision, e
 		l.tx.AddDecision(Decision{
 			Author: w.author(), Action: Undo, Solution: undone.Solution, Line: undone.Line, Winner: undone.Winner, Undoes: undone.ID,
 		})
-		if position := undone.Line.End(); takesSides(undone) {
-			l.tx.DeleteReviewFor(position.Key(), undone.Winner, db.Clash)
-		}
 		undone.Undone = true
 		l.apply(undone)
 		return nil

@@ -71,3 +71,30 @@ func (l *ledger) withdrawDisproved(key board.Key) {
 		l.withdraw(key, func(w db.Win) bool { return l.isDisproved(key, w) })
 	}
 }
+
+// sourceOf says on whose word the longest unproven line below a position ends, or is empty.
+func (s *scope) sourceOf(position board.Position, state State) string {
+	trust := db.Assumed
+	if state == Claimed {
+		trust = db.Claimed
+	}
+	// The clock runs along the line, so it ends.
+	for {
+		win, found := s.unprovenWin(&position, trust, 0)
+		switch {
+		case !found:
+			return ""
+		case isHearsay(win):
+			return s.tx.Source(position.Key(), win.Trust)
+		case position.Turn() == s.winner:
+			position.Play(win.Move)
+			continue
+		}
+		var longest board.Plies
+		for _, defended := range successors(&position) {
+			if below, unproven := s.unprovenWin(&defended, trust, 0); unproven && below.Plies > longest {
+				position, longest = defended, below.Plies
+			}
+		}
+	}
+}

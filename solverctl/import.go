@@ -72,7 +72,9 @@ func (r refusal) Error() string {
 	if failure, ok := errors.AsType[*fs.PathError](cause); ok && failure.Path == r.path {
 		cause = failure.Err
 	}
-	return r.path + ": " + strings.TrimPrefix(cause.Error(), r.path+": ")
+	// Some readers name the file themselves.
+	text := strings.TrimPrefix(cause.Error(), r.path+": ")
+	return r.path + ": " + strings.TrimPrefix(text, filepath.Base(r.path)+": ")
 }
 
 func (r refusal) Unwrap() []error { return []error{ErrRefused, r.cause} }

@@ -63,6 +63,8 @@ func (im *importer) mergeWishes(l *ledger) {
 		if d.Time.After(time.Now()) {
 			d.Time = time.Time{}
 		}
+		// Whether it is undone here follows from the undo's own row.
+		d.Undone = false
 		d = l.tx.PutDecision(d)
 		known[d.ID], added = d, append(added, d)
 	}
@@ -70,6 +72,7 @@ func (im *importer) mergeWishes(l *ledger) {
 	for _, d := range added {
 		if d.Action == Undo {
 			d = known[d.Undoes]
+			d.Undone = true
 		}
 		l.apply(d)
 	}

@@ -173,19 +173,21 @@ func (l *ledger) followOffer(o *offer, proven []board.Plies) {
 	}
 	slices.SortStableFunc(open, func(a, b entryIndex) int { return cmp.Compare(depths[a], depths[b]) })
 	open = open[:min(len(open), mostFollowed)]
-	isParent := map[entryIndex]bool{}
-	for _, i := range open {
-		isParent[o.entries[i].parent] = true
-	}
-	for _, i := range open {
+	openBelow := map[entryIndex]db.Nodes{}
+	for _, i := range slices.Backward(open) {
 		e := &o.entries[i]
+		openBelow[e.parent] += openBelow[i] + 1
+		option := db.Option{Move: e.move, Advised: true}
+		if !e.tentative {
+			option.Grace = graceStep * openBelow[i]
+		}
 		line, h := o.wayTo(i)
 		if _, started := l.tx.Work(e.key, h.target.Winner); started || !isPlayable(line) {
 			continue
 		}
 		l.tx.PutWork(db.Work{
 			Line: line, Winner: h.target.Winner, Solution: h.solution.ID, Move: e.move,
-			Progress: db.Progress{Split: isParent[i], Options: []db.Option{{Move: e.move, Advised: true}}},
+			Progress: db.Progress{Split: openBelow[i] > 0, Options: []db.Option{option}},
 		})
 	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"lastpiece/board"
-	"lastpiece/db"
 	"lastpiece/internal/shareddata"
 	"lastpiece/solverctl/exchange/book"
 )
@@ -124,11 +123,9 @@ func TestAnUnfinishedBookBringsItsHeadlineAndProvesNothing(t *testing.T) {
 	if view.State != Open || view.Headline(target.Line.End()) != "#79?" || view.Move != moveIn(t, target, "Bb5") || imported.Assumed != 1 {
 		t.Errorf("%s gives %+v", imported, view.Result)
 	}
-	b.change(func(l *ledger) {
-		if source := l.tx.Source(new(target.Line.End()).Key(), db.Assumed); source != "e3_c5_up.bin" {
-			t.Errorf("the source is %q", source)
-		}
-	})
+	if view.Source != "e3_c5_up.bin" {
+		t.Errorf("the source is %q", view.Source)
+	}
 }
 
 func TestATrimmedExportKeepsTheHeadlineAndSolveFinishesIt(t *testing.T) {
@@ -237,6 +234,9 @@ func TestASolutionFolder(t *testing.T) {
 	}
 	if got := imported.Details(); !slices.Equal(got, []string{"1.e3 c5: open #79?, a new solution"}) {
 		t.Errorf("%s %q", imported, got)
+	}
+	if got := b.view(target).Source; got != "skipped by "+filepath.Base(folder) {
+		t.Errorf("the source is %q", got)
 	}
 	once := b.contents()
 	if b.take(filepath.Join(folder, "data/tag/e3_c5.spec"), ImportOptions{}); !slices.Equal(once, b.contents()) {

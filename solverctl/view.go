@@ -20,6 +20,8 @@ type View struct {
 	Rows []Row
 	// Decisions are those in force on the position, notes too, the oldest first.
 	Decisions []Decision
+	// Source says on whose word a claimed or assumed length rests. Look leaves it empty.
+	Source string
 }
 
 // A Row is one legal move.
@@ -66,6 +68,7 @@ func (w *Workbench) status(ctx context.Context, target Target, limit int64) (vie
 	position := target.Line.End()
 	err = w.within(ctx, target, func(s *scope) error {
 		if view = s.view(position); view.State != Proven {
+			view.Source = s.sourceOf(position, view.State)
 			return nil
 		}
 		if plies, exact := s.exactLength(&position); exact {

@@ -18,6 +18,7 @@ type statusJSON struct {
 	resultJSON
 	FEN       string         `json:"fen"`
 	Solution  string         `json:"solution,omitempty"`
+	Source    string         `json:"source,omitempty"`
 	Replies   []wire.Reply   `json:"replies"`
 	Decisions []decisionJSON `json:"decisions"`
 }
@@ -73,10 +74,13 @@ func (c *call) pointToOtherWinner(ctx context.Context, workbench *solverctl.Work
 func (c *call) showStatus(line board.Line, view solverctl.View) error {
 	position := line.End()
 	status := statusJSON{
-		resultJSON: resultAsJSON(position, view.Result), FEN: position.FEN(), Solution: view.Solution,
+		resultJSON: resultAsJSON(position, view.Result), FEN: position.FEN(), Solution: view.Solution, Source: view.Source,
 		Replies: []wire.Reply{}, Decisions: []decisionJSON{},
 	}
 	lines := []string{resultAsText(line, view.Result)}
+	if view.Source != "" {
+		lines[0] += row("  Source", cell(view.Source)) + "\n"
+	}
 	if len(view.Rows) > 0 {
 		lines = append(lines, row("Move", "Result", "Length", "Positions", ""))
 	}
