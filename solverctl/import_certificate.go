@@ -28,8 +28,10 @@ func (im *importer) readCertificate(ctx context.Context) error {
 	}
 	root := board.Line{Start: certificate.Root}
 	home := im.home(Target{Line: root, Winner: certificate.Winner})
-	im.afterwards = func(l *ledger) error {
-		return im.reopen(l, home, func(line board.Line) (board.Move, error) { return certificate.Strategy[new(line.End()).Key()], nil })
+	if err != nil {
+		im.afterwards = func(l *ledger) error {
+			return im.reopen(l, home, func(line board.Line) (board.Move, error) { return certificate.Strategy[new(line.End()).Key()], nil })
+		}
 	}
 	return im.walk(ctx, home, func(position *board.Position, line []board.Move) (word, bool, error) {
 		move, found := certificate.Strategy[position.Key()]
