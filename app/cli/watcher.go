@@ -32,7 +32,17 @@ func (c *call) watchRun(target solverctl.Target, verbose bool) (watcher solverct
 		}
 		shown.setf("%s", strings.Join(parts, ", "))
 	}
-	watcher.Log = func(event solverctl.Event) {
+	watcher.Log = c.logEvents(verbose)
+	stopHint := c.hintAtTables(position)
+	return watcher, func() {
+		stopHint()
+		shown.stop()
+	}
+}
+
+// logEvents shows warnings and what needs review, and with verbose every step.
+func (c *call) logEvents(verbose bool) func(solverctl.Event) {
+	return func(event solverctl.Event) {
 		text := cell(event.Text)
 		if len(event.Line.Moves) > 0 {
 			text = event.Line.String() + ": " + text
@@ -45,11 +55,6 @@ func (c *call) watchRun(target solverctl.Target, verbose bool) (watcher solverct
 		case verbose:
 			c.notef("%s", text)
 		}
-	}
-	stopHint := c.hintAtTables(position)
-	return watcher, func() {
-		stopHint()
-		shown.stop()
 	}
 }
 

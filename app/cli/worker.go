@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"lastpiece/app/userdata"
+	"lastpiece/solverctl"
+)
+
+// tokenVariable keeps a token out of the list of processes.
+const tokenVariable = "LASTPIECE_TOKEN"
+
+type workerFlags struct {
+	searchFlags
+	engineFlags
+	lend           solverctl.LendOptions
+	updates        []string
+	check, verbose bool
+}
+
+type joinedJSON struct {
+	Name string `json:"name"`
+}
+
+func (c *call) workerCommand() *cobra.Command {
+	var how workerFlags
+	command := &cobra.Command{
+		Use:   "worker URL",
+		Short: "Lend this machine to a server",
+		Long: `Worker joins a server and works on its tasks until it is stopped. It needs no database.
+The server's owner gives you the URL and a token.`,
+		Example: `  lastpiece worker nats://127.0.0.1:4222 --token TOKEN
+  LASTPIECE_TOKEN=TOKEN lastpiece worker tls://example.org:4222 --threads 6 --memory 8GiB --update engine,worker`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			how.lend.URL = strings.TrimSpace(args[0])
+			how.lend.Token = strings.ToUpper(strings.Trim(cmp.Or(how.lend.Token, os.Getenv(tokenVariable)), "\ufeff \t\r\n"))
+			if how.lend.URL == "" || how.lend.Token == "" {
+				return wrongCall("give the server's URL, and your token with --token or in %s", tokenVariable)
+			}
+			return c.work(command.Context(), how)
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&how.lend.Token, "token", "", "your `TOKEN` (default: the variable "+tokenVariable+")")
+	flags.StringVar(&how.lend.Authority, "tls-ca", "", "trust the server's certificate by the authority in this PEM `FILE`")
+	flags.StringSliceVar(&how.updates, "update", nil, "take and run the `PROGRAMS` that the server's owner publishes: engine, worker or both")
+	flags.BoolVar(&how.check, "check", false, "only see whether the server takes this worker")
+	how.searchFlags.addTo(command)
+	how.engineFlags.addTo(command)
+	flags.BoolVarP(&how.verbose, "verbose", "v", false, "log every task to standard error")
+	return command
+}
+
+func (c *call) work(ctx context.Context, how workerFlags) error {
+	options, err := how.appliedTo(c.options(how.searchFlags))
+	if err != nil {
+		return err
+	}
+	if how.lend.Updates, err = how.wantedUpdates(); err != nil {
+		return err
+	}
+	ctx, cancel := how.limit(ctx)
+	defer cancel()
+	var shown error
+	if how.check {
+		shown = errors.New("the server did not answer")
+	}
+	how.lend.Log = c.logEvents(how.verbose)
+	how.lend.Joined = func(name string) {
+		if shown = show(c, joinedJSON{name}, "Joined as "+cell(name)+"."); how.check {
+			cancel()
+		}
+	}
+	err = solverctl.Lend(ctx, how.lend, options)
+	if errors.Is(err, solverctl.ErrUpdated) {
+		c.notef("Starting the new build.")
+		return restart(how.lend.Updates.Worker)
+	}
+	return cmp.Or(err, shown)
+}
+
+func parseProgram(text string) (solverctl.Program, error) {
+	program := solverctl.Program(strings.ToLower(strings.TrimSpace(text)))
+	if program != solverctl.EngineProgram && program != solverctl.WorkerProgram {
+		return "", wrongCall("%q is no program: use engine or worker", text)
+	}
+	return program, nil
+}
+
+func (f *workerFlags) wantedUpdates() (updates solverctl.Updates, err error) {
+	for _, wanted := range f.updates {
+		program, err := parseProgram(wanted)
+		switch {
+		case err != nil:
+		case program == solverctl.EngineProgram:
+			var folder string
+			folder, err = userdata.Folder()
+			updates.Engine = filepath.Join(folder, "published", "engine.exe") // Windows needs the ending, and nothing else minds it.
+		default:
+			updates.TryWorker = f.tryBuild
+			updates.Worker, err = os.Executable()
+		}
+		if err != nil {
+			return updates, err
+		}
+	}
+	return updates, nil
+}
+
+// tryBuild has a new build prove a small win, and join the server.
+func (f *workerFlags) tryBuild(ctx context.Context, path string) error {
+	for _, trial := range []struct {
+		args []string
+		want string
+	}{
+		{[]string{"prove", "--fen", "8/8/8/8/8/1p6/8/R7 w", "--memory", "16MiB"}, `"state":"proven"`},
+		{[]string{"worker", f.lend.URL, "--check", "--tls-ca", f.lend.Authority}, `"name":`},
+	} {
+		command := exec.CommandContext(ctx, path, append(trial.args, "--json", "--engine", "none", "--tablebase", "none")...)
+		command.Env = append(os.Environ(), tokenVariable+"="+f.lend.Token)
+		if output, err := command.CombinedOutput(); err != nil || !bytes.Contains(output, []byte(trial.want)) {
+			return fmt.Errorf("its %s command said %.200q: %w", trial.args[0], output, cmp.Or(err, errors.New("that is not the answer")))
+		}
+	}
+	return nil
+}
