@@ -26,6 +26,8 @@ type tally struct {
 	advisedSpent db.Nodes
 	// queued says that the position has been sent to review.
 	queued bool
+	// hasteFailed says that a search which drops lines has run out of them.
+	hasteFailed bool
 }
 
 // An attempt is a try with all that it takes to make it.

@@ -29,9 +29,9 @@ func (t *trimming) try(ctx context.Context, a attempt, in lane) (db.Nodes, error
 			return nodesPerTry, err
 		}
 	}
-	// Dropping unlikely lines finds wins no sooner, and misses the stalemates that end many of the shortest.
+	hasty := in == lowering && !a.tally.hasteFailed && a.isRoomy(t.target.Winner)
 	question := enginepool.Question{
-		Position: a.position, Winner: t.target.Winner, Within: a.Within, Exhaustive: a.Method == db.ShorterWin, Moves: a.moves,
+		Position: a.position, Winner: t.target.Winner, Within: a.Within, Exhaustive: a.Method == db.ShorterWin && !hasty, Moves: a.moves,
 		Budget: enginepool.Nodes(t.budget(a, in)), Threads: t.options.Threads, Known: t.known,
 	}
 	if in == lowering {
@@ -48,7 +48,9 @@ func (t *trimming) try(ctx context.Context, a attempt, in lane) (db.Nodes, error
 	}
 	a.tally.spent += db.Nodes(max(answer.Nodes, 1))
 	a.tally.failed = max(a.tally.failed, a.tally.spent)
-	if answer.Verdict != enginepool.Open {
+	if hasty && answer.Verdict == enginepool.Unlikely {
+		a.tally.hasteFailed = true
+	} else if answer.Verdict != enginepool.Open {
 		a.tally.failed = db.Exhausted
 	}
 	if answer.Verdict == enginepool.Won {
@@ -61,6 +63,13 @@ func (t *trimming) try(ctx context.Context, a attempt, in lane) (db.Nodes, error
 		}
 		return nil
 	})
+}
+
+// isRoomy reports whether the length leaves time for many quiet moves. An exhaustive search can lose itself among them.
+// With less room it finds wins as soon as one that drops lines, and does not miss the stalemates that end many.
+func (a *attempt) isRoomy(winner board.Color) bool {
+	const pliesAPiece = 5
+	return a.Within >= pliesAPiece*board.Plies(a.position.Side(winner).Count())
 }
 
 // budget doubles a try's effort. It is no more than the lane has had, so that after a restart each lane gets a turn,
