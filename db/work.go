@@ -28,6 +28,22 @@ type Progress struct {
 	// Split says that the position has been given over to its defences.
 	Split   bool     `json:"split,omitempty"`
 	Options []Option `json:"options,omitempty"`
+
+	Guidance Guidance `json:"guidance,omitzero"`
+}
+
+// Guidance is a guide's move, and how it fared against the engine's.
+type Guidance struct {
+	Move board.Move `json:"move"`
+	// Rival is the engine's move, once the two have been weighed. Overruled says that it won, and Why on what grounds.
+	Rival     board.Move `json:"rival,omitempty"`
+	Overruled bool       `json:"overruled,omitempty"`
+	Why       string     `json:"why,omitempty"`
+}
+
+// Favours reports whether a move is the guide's, and has not lost to the engine's.
+func (g Guidance) Favours(move board.Move) bool {
+	return move != board.NoMove && move == g.Move && !g.Overruled
 }
 
 // An Option is a move of the winner with what the work has shown of it.

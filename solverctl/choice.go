@@ -107,7 +107,9 @@ func (w *work) cost(move board.Move) float64 {
 	if option.Estimate == 0 {
 		cost = float64(unrated)
 	}
-	if option.Advised {
+	if w.Guidance.Favours(move) {
+		cost /= guideCredit
+	} else if option.Advised {
 		cost /= engineCredit
 	}
 	if move == w.Move {

@@ -113,7 +113,7 @@ func (s *search) heedAdvice(ctx context.Context) error {
 	if claim := s.advice.Claim; claim != nil && s.level == Upper {
 		return s.mateLineGate(ctx, db.Win{Move: claim.Move, Plies: claim.Plies, Quiet: claim.Quiet}, s.advice.Engine)
 	}
-	return nil
+	return s.weighAgainstGuide(ctx)
 }
 
 // learnAdvice marks the engine's move. An engine's score only orders the work.
@@ -127,7 +127,7 @@ func (r *run) learnAdvice(n *node, given advice.Advice) {
 		option := &n.work.Options[i]
 		option.Advised = option.Advised && n.setAside[option.Move]
 	}
-	if !given.Follow {
+	if guidance := n.work.Guidance; !given.Follow || guidance.Rival == move && !guidance.Overruled && !n.setAside[guidance.Move] {
 		return
 	}
 	n.work.option(move).Advised = true

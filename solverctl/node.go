@@ -50,6 +50,9 @@ type node struct {
 	// consultation is the last question put to the engine, and candidates the prover's last word on the moves.
 	consultation consultation
 	candidates   []enginepool.Candidate
+	// followsGuide says that the guide may have more to give here. hardestFirst are its defences to its move.
+	followsGuide bool
+	hardestFirst []board.Move
 	// doubts are grounds for review that the next survey enters.
 	doubts []doubt
 }

@@ -42,7 +42,7 @@ const (
 	// splitting then serves to save finished proofs, and to show a person where the work is.
 	proverLeads = 7.0 / 8
 	engineLeads = 1.0 / 2
-	// At the upper level, and above a person's decision, the work must be done below.
+	// At the upper level, and above a person's decision or a guide's move, the work must be done below.
 	loopLeads = 1.0 / 8
 )
 

@@ -28,6 +28,10 @@ type Review struct {
 	Candidates []Candidate
 	// Scores is the engine's score by depth. It is empty without an engine.
 	Scores []ScorePoint
+	// GuideMove is NoMove where no guide has advised, and EngineMove until the engine's has been weighed against it.
+	// Why says in a sentence why Move was taken, and is empty without a guide's move.
+	GuideMove, EngineMove board.Move
+	Why                   string
 }
 
 // A Candidate is a move that the winner might play, as the prover and the engine see it.
@@ -138,6 +142,7 @@ func (s *scope) review(entry db.Review) Review {
 	if best := review.Candidates[0]; review.Move == board.NoMove && best.State != Refuted && (best.Score != "" || best.Estimate > 0) {
 		review.Move = best.Move
 	}
+	review.GuideMove, review.EngineMove, review.Why = work.Guidance.Move, work.Guidance.Rival, explainChoice(work.Guidance, review.Move)
 	return review
 }
 

@@ -7,6 +7,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/db"
 	"lastpiece/enginepool"
+	"lastpiece/solverctl/guide"
 )
 
 // A run is the state of one call of the loop. Only the loop's goroutine touches it.
@@ -20,6 +21,8 @@ type run struct {
 	// target is nil for a run that only answers requests.
 	target   *Target
 	solution Solution
+	// guide advises the target's winner. It may be nil.
+	guide guide.Guide
 	// goals are the roots of the work: requests, then overrides to try, then the target.
 	goals []*goal
 	work  map[workKey]*work

@@ -73,13 +73,15 @@ func (r *run) planBelow(n *node, wanted int, join bool) {
 			r.running = append(r.running, r.newSearch(n, task))
 		}
 	}
-	if slices.Contains(tasks, proving) {
+	if slices.Contains(tasks, proving) || slices.Contains(tasks, following) {
 		return
 	}
 	// Every defence must fall, so each gets a turn before any gets twice as much: the easy ones close and are saved,
 	// and one that refutes the move is met early. Staying until the effort has doubled keeps the prover's table warm.
 	defences := slices.Clone(n.defences)
-	slices.SortStableFunc(defences, func(a, b *node) int { return cmp.Compare(a.turn(), b.turn()) })
+	slices.SortStableFunc(defences, func(a, b *node) int {
+		return cmp.Or(cmp.Compare(a.turn(), b.turn()), cmp.Compare(n.guideRank(a), n.guideRank(b)))
+	})
 	for _, defence := range defences {
 		if len(r.running) < wanted {
 			r.planBelow(defence, wanted, join)
@@ -105,6 +107,9 @@ func (r *run) tasksAt(n *node) (tasks []task) {
 	if n.claim.Plies > 0 {
 		return []task{testingClaim}
 	}
+	if n.followsGuide && !n.chosenByPerson && !n.setAside[n.work.Guidance.Move] {
+		return []task{following}
+	}
 	if n.inGrace() {
 		return nil
 	}
@@ -121,7 +126,7 @@ func (r *run) tasksAt(n *node) (tasks []task) {
 func (r *run) ownShare(n *node) float64 {
 	advised := slices.ContainsFunc(n.work.Options, func(o db.Option) bool { return o.Advised && o.Move == n.move })
 	switch {
-	case n.steeredBelow || advised && r.level == Upper || n.goal.isRequest() && n.parent == nil:
+	case n.steeredBelow || n.work.Guidance.Favours(n.move) || advised && r.level == Upper || n.goal.isRequest() && n.parent == nil:
 		return loopLeads
 	case advised:
 		return engineLeads

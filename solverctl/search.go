@@ -12,6 +12,7 @@ import (
 	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl/advice"
+	"lastpiece/solverctl/guide"
 	"lastpiece/solverctl/verify"
 )
 
@@ -22,10 +23,11 @@ const (
 	glancing
 	consulting
 	testingClaim
+	following
 )
 
 func (t task) String() string {
-	return [...]string{"proving", "saving", "engine", "testing a claim"}[t]
+	return [...]string{"proving", "saving", "engine", "testing a claim", "following the guide"}[t]
 }
 
 // A search is one task on one position, run on a goroutine of its own. It stores what it finds, and does not
@@ -49,6 +51,9 @@ type search struct {
 	exhaustive bool
 	claim      db.Win
 	question   advice.Question
+	// guide may be nil. guided is the line with the guide's move, if it has one.
+	guide  guide.Guide
+	guided board.Line
 
 	started time.Time
 	// latest is the engine's last report, for the loop to read while the search runs.
@@ -68,6 +73,10 @@ type findings struct {
 	// sender is the person whose worker did the search, if one did.
 	sender string
 	err    error
+
+	guidance     db.Guidance
+	hardestFirst []board.Move
+	moreToFollow bool
 }
 
 func (r *run) newSearch(n *node, task task) *search {
@@ -82,6 +91,9 @@ func (r *run) newSearch(n *node, task task) *search {
 	}
 	if task == consulting {
 		s.question = n.consult()
+	}
+	if s.guidance = n.work.Guidance; r.guide != nil && !n.setAside[s.guidance.Move] {
+		s.guide, s.guided = r.guide, n.defended(s.guidance.Move)
 	}
 	return s
 }
@@ -101,6 +113,9 @@ func (r *run) launch(ctx context.Context, s *search) {
 		case consulting:
 			s.budget = enginepool.Nodes(r.pace.gate)
 			s.err = s.consultEngine(ctx)
+		case following:
+			s.budget = enginepool.Nodes(r.pace.slice)
+			s.err = s.followGuide(ctx)
 		case testingClaim:
 			_, s.err = s.testClaim(ctx, s.claim, enginepool.Nodes(r.pace.slice))
 		}
@@ -193,8 +208,8 @@ func (r *run) learn(s *search) error {
 	// A search costs at least one node, so that even those that find nothing to do use up their budget.
 	effort := db.Nodes(max(s.proverNodes, 1))
 	n.charge(effort)
-	if s.task != glancing {
-		// A glance must not call for more glances below.
+	if s.task != glancing && s.task != following {
+		// A glance must not call for more glances below, and following the guide weighs no moves.
 		n.work.Own += effort
 	}
 	n.doubts = append(n.doubts, s.doubts...)
@@ -203,9 +218,12 @@ func (r *run) learn(s *search) error {
 		r.learnAnswer(n, s)
 	case s.task == testingClaim:
 		n.claimTested = !s.interrupted
+	case s.task == following:
+		n.learnGuide(s)
 	case s.interrupted:
 		n.consultation = consultation{}
 	default:
+		n.work.Guidance = s.guidance
 		r.learnAdvice(n, s.advice)
 	}
 	return nil
@@ -226,8 +244,8 @@ func (r *run) learnAnswer(n *node, s *search) {
 	case answer.Verdict == enginepool.NoWin && !answer.AtAnyClock && n.position.Clock() >= trapClock && n.parent != nil:
 		n.parent.doubts = append(n.parent.doubts, doubt{db.DrawTrap, "the 50-move rule draws " + n.line.String()})
 	}
-	// Where there is no move to choose, splitting commits to nothing.
-	if !n.hasChoice() || n.inherited+n.work.Own >= r.pace.split || n.goal.request.Step > deepestStep && n.parent == nil {
+	// Where there is no move to choose, splitting commits to nothing, and a guide has chosen already.
+	if !n.hasChoice() || n.work.Guidance.Move != board.NoMove || n.inherited+n.work.Own >= r.pace.split || n.goal.request.Step > deepestStep && n.parent == nil {
 		n.work.Split = true
 	}
 }

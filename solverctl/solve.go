@@ -34,6 +34,8 @@ type SolveOptions struct {
 	// Patience is the effort without progress after which a position goes to review. The loop's other budgets are
 	// fractions of it. Zero is DefaultPatience.
 	Patience enginepool.Nodes
+	// Guide, unless empty, is the path of a proof, a book or a study whose moves are tried first.
+	Guide string
 
 	// credulous leaves out the mate-line gate's short searches, so that tests of claims do not hang on the prover's strength.
 	credulous bool
@@ -46,12 +48,19 @@ func (w *Workbench) Solve(ctx context.Context, target Target, options SolveOptio
 	err := w.exclusively(ctx, options.Watcher, func(report *reporter) error {
 		// A run that is stopped before it starts still says where things stand.
 		lasting := context.WithoutCancel(ctx)
+		guide, err := openGuide(ctx, options.Guide, target)
+		if err != nil && ctx.Err() == nil {
+			return err
+		} else if guide != nil {
+			// The file has only been read.
+			defer func() { _ = guide.Close() }()
+		}
 		solution, err := w.adopt(lasting, &target)
 		if err != nil {
 			return err
 		}
 		r := w.newRun(options, report)
-		r.target, r.solution = &target, solution
+		r.target, r.solution, r.guide = &target, solution, guide
 		if err := r.loop(ctx); err != nil {
 			return err
 		}

@@ -97,6 +97,7 @@ func (r *run) judge(l *ledger, n *node, trust db.Trust) status {
 func (r *run) enter(l *ledger, n *node) {
 	if n.work == nil {
 		n.work = r.workOn(l.tx, n)
+		r.askGuide(n)
 	}
 	n.claim = db.Win{}
 	// Every defence must be met, so splitting at the defender's turn commits to nothing.

@@ -23,6 +23,9 @@ type reviewJSON struct {
 	Effort     enginepool.Nodes `json:"effort"`
 	Candidates []candidateJSON  `json:"candidates"`
 	Scores     []scoreJSON      `json:"scores"`
+	GuideMove  string           `json:"guide_move,omitempty"`
+	EngineMove string           `json:"engine_move,omitempty"`
+	Why        string           `json:"why,omitempty"`
 }
 
 type candidateJSON struct {
@@ -110,6 +113,7 @@ func reviewAsJSON(review solverctl.Review) reviewJSON {
 		placeJSON: placeAsJSON(review.Target.Line, review.Target.Winner), Solution: review.Target.Solution,
 		Reason: review.Reason, Text: review.Text, Share: review.Share, Entered: review.Entered,
 		Move: uci(review.Move), Effort: review.Effort, Candidates: []candidateJSON{}, Scores: []scoreJSON{},
+		GuideMove: uci(review.GuideMove), EngineMove: uci(review.EngineMove), Why: review.Why,
 	}
 	for _, candidate := range review.Candidates {
 		shown.Candidates = append(shown.Candidates, candidateJSON{
@@ -128,6 +132,13 @@ func reviewAsText(review solverctl.Review) string {
 	lines := []string{named(review.Target.Line), "", diagram(&position)}
 	if review.Text != "" {
 		lines = append(lines, cell(review.Text), "")
+	}
+	if review.Why != "" {
+		moves := "The guide plays " + position.SAN(review.GuideMove)
+		if review.EngineMove != board.NoMove {
+			moves += ", and the engine " + position.SAN(review.EngineMove)
+		}
+		lines = append(lines, moves+". "+review.Why, "")
 	}
 	lines = append(lines, row("Move", "Result", "Score", "Nodes", "Left to prove", ""))
 	for _, candidate := range review.Candidates {

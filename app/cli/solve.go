@@ -14,6 +14,7 @@ type solveFlags struct {
 	searchFlags
 	engineFlags
 	level   solverctl.Level
+	guide   string
 	verbose bool
 }
 
@@ -28,6 +29,7 @@ Work is saved as it goes: stop it at any time, and the same command resumes it.`
 		Example: `  lastpiece solve --moves "1. e4"
   lastpiece solve --moves "e3 h5" --level upper --time 10m --db e3.db
   lastpiece solve --moves e3 --winner white
+  lastpiece solve --moves "e3 c6" --guide e3c6.done
   lastpiece solve --variant atomic --moves "Nf3 a6" --json`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -41,6 +43,7 @@ Work is saved as it goes: stop it at any time, and the same command resumes it.`
 	where.addStoredTo(command)
 	command.Flags().Func("level", "the `LEVEL`: full proves every line, upper ends lines at an engine's mate (default: full)",
 		into(&how.level, parseLevel))
+	command.Flags().StringVar(&how.guide, "guide", "", "try the moves of this `FILE` first: a certificate, Watkins proof, book or PGN study")
 	how.searchFlags.addTo(command)
 	how.engineFlags.addTo(command)
 	command.Flags().BoolVarP(&how.verbose, "verbose", "v", false, "log every step to standard error")
@@ -58,7 +61,7 @@ func (c *call) solve(ctx context.Context, target solverctl.Target, how solveFlag
 	err = c.withOptions(create, options, func(workbench *solverctl.Workbench) (err error) {
 		watcher, stop := c.watchRun(target, how.verbose)
 		defer stop()
-		result, err = workbench.Solve(ctx, target, solverctl.SolveOptions{Level: how.level, Watcher: watcher})
+		result, err = workbench.Solve(ctx, target, solverctl.SolveOptions{Level: how.level, Guide: how.guide, Watcher: watcher})
 		return err
 	})
 	if err != nil {

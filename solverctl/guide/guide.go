@@ -1,0 +1,52 @@
+// Package guide reads someone's solution as advice: which move to try first, and which defences are the hard ones.
+//
+// Nothing in a guide is believed. Where it is silent, damaged or names an illegal move, it has no advice.
+package guide
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"lastpiece/board"
+)
+
+// A Guide advises one winner. It is safe for concurrent use.
+type Guide interface {
+	// Move is a legal move for the winner at the end of a line, or NoMove.
+	Move(line board.Line) board.Move
+	// Defences lists the defender's moves at the end of a line, first the one with the most below it.
+	// It is empty where the guide gives no sizes.
+	Defences(ctx context.Context, line board.Line) []board.Move
+	Close() error
+}
+
+// A size is how much of a guide lies below a position, in the guide's own unit.
+type size int64
+
+// byPosition is a guide that knows a position by whatever line it is reached.
+type byPosition func(*board.Position) (board.Move, size)
+
+func (find byPosition) Move(line board.Line) board.Move {
+	position := line.End()
+	if move, _ := find(&position); move != board.NoMove && position.IsLegal(move) {
+		return move
+	}
+	return board.NoMove
+}
+
+func (find byPosition) Defences(_ context.Context, line board.Line) []board.Move {
+	position, sizes := line.End(), map[board.Move]size{}
+	defences := position.Moves()
+	for _, defence := range defences {
+		next := position.After(defence)
+		_, sizes[defence] = find(&next)
+	}
+	slices.SortStableFunc(defences, func(a, b board.Move) int { return cmp.Compare(sizes[b], sizes[a]) })
+	if len(defences) == 0 || sizes[defences[0]] == 0 {
+		return nil
+	}
+	return defences
+}
+
+func (byPosition) Close() error { return nil }

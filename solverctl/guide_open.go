@@ -1,0 +1,110 @@
+package solverctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"lastpiece/board"
+	"lastpiece/board/pgn"
+	"lastpiece/solverctl/exchange"
+	"lastpiece/solverctl/exchange/book"
+	"lastpiece/solverctl/exchange/watkins"
+	"lastpiece/solverctl/guide"
+)
+
+// openGuide reads a file as advice for a target. It gives nil for an empty path.
+func openGuide(ctx context.Context, path string, target Target) (guide.Guide, error) {
+	if path == "" {
+		return nil, nil
+	}
+	opened, err := readGuide(ctx, path, target)
+	if err != nil {
+		return nil, fmt.Errorf("the guide %s: %w", path, err)
+	}
+	return opened, nil
+}
+
+func readGuide(ctx context.Context, path string, target Target) (guide.Guide, error) {
+	format, err := formatOfFile(path)
+	if err != nil {
+		return nil, err
+	}
+	switch format {
+	case Certificate:
+		return certificateGuide(ctx, path, target)
+	case Study:
+		return studyGuide(ctx, path, target)
+	case Watkins:
+		return watkinsGuide(ctx, path, target)
+	case Book, SolutionFolder:
+		return bookGuide(ctx, path, format, target)
+	}
+	return nil, errors.New("a database cannot be a guide: import it instead")
+}
+
+// checkAim refuses a guide that was made for another game or for the other side.
+func checkAim(target Target, variant board.Variant, winner board.Color) error {
+	switch {
+	case variant != target.Line.Start.Variant():
+		return fmt.Errorf("it is for %s, and the position is %s", variant, target.Line.Start.Variant())
+	case winner != target.Winner:
+		return fmt.Errorf("it is a win for %s, and the winner here is %s", winner.Title(), target.Winner.Title())
+	}
+	return nil
+}
+
+func certificateGuide(ctx context.Context, path string, target Target) (guide.Guide, error) {
+	text, err := exchange.OpenText(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = text.Close() }()
+	certificate, err := exchange.ReadCertificate(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	return guide.OfStrategy(certificate.Strategy), checkAim(target, certificate.Root.Variant(), certificate.Winner)
+}
+
+func studyGuide(ctx context.Context, path string, target Target) (guide.Guide, error) {
+	text, err := exchange.OpenText(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = text.Close() }()
+	return guide.OfStudy(ctx, pgn.Games(text, target.Line.Start.Variant()), target.Winner)
+}
+
+func watkinsGuide(ctx context.Context, path string, target Target) (guide.Guide, error) {
+	file, err := watkins.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkAim(target, board.Antichess, file.Winner()); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return guide.OfWatkins(file), nil
+}
+
+// bookGuide needs no winner: a book's keys hold the side to move, so one for the other side is merely silent.
+func bookGuide(ctx context.Context, path string, format Format, target Target) (guide.Guide, error) {
+	if err := checkAim(target, board.Antichess, target.Winner); err != nil {
+		return nil, err
+	}
+	if format == Book {
+		lone, err := book.Open(ctx, path)
+		return guide.OfBooks(lone), err
+	}
+	specs, err := book.Specs(path)
+	if err != nil {
+		return nil, err
+	}
+	books := make([]guide.Book, len(specs))
+	for i, spec := range specs {
+		if books[i], err = book.OpenSolution(ctx, spec); err != nil {
+			return nil, err
+		}
+	}
+	return guide.OfBooks(books...), nil
+}
