@@ -17,6 +17,8 @@ const (
 	maxCounter = 9999
 )
 
+var fenSpacer = strings.NewReplacer("_", " ", `"`, " ")
+
 // ParseFEN reads a FEN. The fields after the side to move may be left out, and underscores may stand for spaces,
 // as they do in a Lichess address. Its error wraps ErrUnreadableFEN or ErrIllegalPosition.
 func ParseFEN(variant Variant, text string) (Position, error) {
@@ -31,7 +33,7 @@ func (s *Setup) readFEN(text string) error {
 	if len(text) > maxFENBytes {
 		return fmt.Errorf("it has %d bytes, and the most is %d", len(text), maxFENBytes)
 	}
-	fields := words(strings.NewReplacer("_", " ", `"`, " ").Replace(text))
+	fields := words(fenSpacer.Replace(text))
 	readers := []func(string) error{s.readPieces, s.readTurn, s.readCastling, s.readEnPassant, s.readClock, s.readMoveNumber}
 	for i, field := range fields {
 		if i == len(readers) {

@@ -15,11 +15,13 @@ type Line struct {
 	Moves []Move
 }
 
+var lineSpacer = strings.NewReplacer(",", " ", "…", "...", "e.p.", " ")
+
 // ParseLine reads moves in SAN or UCI, with or without numbers, commas and a result.
 // Its error names the move, and wraps that of ParseMove.
 func ParseLine(start Position, text string) (Line, error) {
 	line, p := Line{Start: start}, start
-	for _, word := range words(strings.NewReplacer(",", " ", "…", "...", "e.p.", " ").Replace(text)) {
+	for _, word := range words(lineSpacer.Replace(text)) {
 		if word = withoutNumber(word); word == "" || slices.Contains([]string{"1-0", "0-1", "1/2-1/2", "*"}, word) {
 			continue
 		}

@@ -25,7 +25,8 @@ func inBatches(statement, row string, values params, run func(statement string, 
 	}
 }
 
-// rowsAt is rows for a query whose "%s" is a list of positions.
+// rowsAt is rows for a query whose "%s" comes before a table that is joined on column1, the position. A list after IN
+// would be copied into a temporary index at each call.
 func (t *Tx) rowsAt(query string, keys []board.Key, found func(), columns ...any) {
 	if len(keys) == 0 {
 		return
@@ -39,7 +40,7 @@ func (t *Tx) rowsAt(query string, keys []board.Key, found func(), columns ...any
 	for _, key := range slices.CompactFunc(sorted, bytes.Equal) {
 		values = append(values, key)
 	}
-	inBatches(query, "?", values, func(query string, values params) { t.rows(query, values, found, columns...) })
+	inBatches(strings.Replace(query, "%s", "(VALUES %s) CROSS JOIN", 1), "(?)", values, func(query string, values params) { t.rows(query, values, found, columns...) })
 }
 
 // insert writes rows, each of which starts with a packed key. In the order of their keys they go in three times as fast.

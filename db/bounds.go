@@ -33,7 +33,7 @@ func (t *Tx) BoundsAt(keys ...board.Key) (bounds []Bound) {
 		return nil
 	}
 	var b Bound
-	t.rowsAt("SELECT position, winner, clock, at_least, derived FROM bounds WHERE position IN (%s)", keys,
+	t.rowsAt("SELECT position, winner, clock, at_least, derived FROM %s bounds ON position = column1", keys,
 		func() { bounds = append(bounds, b) }, keyColumn(&b.Position), &b.Winner, &b.Clock, &b.AtLeast, &b.Derived)
 	return bounds
 }

@@ -23,7 +23,7 @@ func (t *Tx) Wins(key board.Key) (wins []Win) {
 func (t *Tx) WinsAt(keys []board.Key, found func(board.Key, []Win)) {
 	var key board.Key
 	var wins []Win
-	t.rowsAt("SELECT position, wins FROM facts WHERE position IN (%s)", keys,
+	t.rowsAt("SELECT position, wins FROM %s facts ON position = column1", keys,
 		func() { found(key, wins) }, keyColumn(&key), winsColumn(&wins))
 }
 
@@ -65,7 +65,7 @@ func (t *Tx) PutEdges(edges []Edge) {
 // EdgesTo lists the edges that lead to any of the positions.
 func (t *Tx) EdgesTo(children ...board.Key) (edges []Edge) {
 	var edge Edge
-	t.rowsAt("SELECT child, parent, move FROM edges WHERE child IN (%s)", children,
+	t.rowsAt("SELECT child, parent, move FROM %s edges ON child = column1", children,
 		func() { edges = append(edges, edge) }, keyColumn(&edge.Child), keyColumn(&edge.Parent), &edge.Move)
 	return edges
 }

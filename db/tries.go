@@ -38,6 +38,6 @@ func (t *Tx) PutTry(try Try, effort Nodes) {
 func (t *Tx) TriesAt(keys []board.Key, found func(Try, Nodes)) {
 	var try Try
 	var effort Nodes
-	t.rowsAt("SELECT position, within, method, effort FROM tries WHERE position IN (%s)", keys,
+	t.rowsAt("SELECT position, within, method, effort FROM %s tries ON position = column1", keys,
 		func() { found(try, effort) }, keyColumn(&try.Position), &try.Within, &try.Method, &effort)
 }
