@@ -6,7 +6,7 @@ LINT := $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # Go turns cgo off when it finds no C compiler, and SQLite would then fail only when it is opened.
 export CGO_ENABLED := 1
 
-.PHONY: run build headless test race bench lint windows clean
+.PHONY: run build headless test race bench lint windows package clean
 
 # With no display there is no window to build, which spares a server the graphics libraries.
 ifeq ($(shell uname -s)$(DISPLAY),Linux)
@@ -53,6 +53,13 @@ lint:
 	$(GO) vet -tags ci ./...
 	$(LINT) run --build-tags ci ./...
 	$(LINT) run --build-tags headless . ./app
+
+# PACKAGES may also hold windows-headless.
+PACKAGES ?= deb linux linux-headless windows
+
+package:
+	@$(SETUP) compiler archives $(if $(filter deb linux,$(PACKAGES)),graphics) $(if $(filter windows%,$(PACKAGES)),windows)
+	GO="$(GO)" sh packaging/package.sh $(PACKAGES)
 
 clean:
 	rm -rf bin dist
