@@ -193,6 +193,28 @@ func TestTeamRefutationStandsOnceTheServerConfirmsIt(t *testing.T) {
 	}
 }
 
+func TestTeamServerSearchesWhatAWorkerRefutes(t *testing.T) {
+	t.Parallel()
+	for moves, truth := range map[string]State{lostByForce: Refuted, wonByForce: Proven} {
+		b, target, ctx := newBench(t), opening(t, moves), context.Background()
+		r := b.newRun(SolveOptions{}, new(reporter))
+		solution, err := b.adopt(ctx, &target)
+		r.target, r.solution = &target, solution
+		must(t, errors.Join(err, r.survey(ctx)))
+		lent := r.newSearch(r.goals[0].root, proving)
+		lent.budget, lent.answer.Verdict = DefaultPatience, enginepool.NoWin
+		if must(t, r.learn(lent)); b.view(target).Result.State != Open {
+			t.Errorf("%s is settled on a worker's word", moves)
+		}
+		for must(t, r.checkRumours(ctx)); len(r.running) > 0; must(t, r.checkRumours(ctx)) {
+			must(t, r.learn(<-r.finished))
+		}
+		if got := b.view(target).Result.State; got != truth {
+			t.Errorf("%s is %s", moves, got)
+		}
+	}
+}
+
 func TestTeamWorkerPlaysOutEndingsThatTheServerLacks(t *testing.T) {
 	t.Parallel()
 	c := newClub(t, Options{}, TeamOptions{NoSearch: true})

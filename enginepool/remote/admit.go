@@ -26,7 +26,7 @@ func (h *Hub) admit(message *nats.Msg) {
 	answer.Audience = asked.Server.ID
 	_, known, err := h.config.Office.Holder(h.ctx, asked.ConnectOptions.Token)
 	if known {
-		answer.Jwt, err = rightsOf(seatOf(asked.ConnectOptions.Token), asked.UserNkey).Encode(issuer)
+		answer.Jwt, err = h.rightsOf(seatOf(asked.ConnectOptions.Token), asked.UserNkey).Encode(issuer)
 	}
 	if h.complain(err); !known || err != nil {
 		answer.Error = ErrRefused.Error()
@@ -38,9 +38,9 @@ func (h *Hub) admit(message *nats.Msg) {
 	h.complain(err)
 }
 
-func rightsOf(s seat, user string) *jwt.UserClaims {
+func (h *Hub) rightsOf(s seat, user string) *jwt.UserClaims {
 	rights := jwt.NewUserClaims(user)
-	rights.Audience, rights.Expires, rights.Subs = account, time.Now().Add(loginLife).Unix(), maxSubscriptions
+	rights.Audience, rights.Expires, rights.Subs = account, time.Now().Add(h.config.loginLife).Unix(), maxSubscriptions
 	stream := "OBJ_" + s.bucket()
 	rights.Pub.Allow.Add(s.requests(), "$O."+s.bucket()+".>",
 		"$JS.API.STREAM.INFO."+stream, "$JS.API.STREAM.PURGE."+stream, "$JS.API.DIRECT.GET."+stream+".>")

@@ -48,6 +48,20 @@ func TestWithoutAValidTokenThereIsNothing(t *testing.T) {
 	}
 }
 
+func TestAWorkerConnectsAgainWhenItsLoginExpires(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, HubConfig{loginLife: time.Second})
+	var worker *Client
+	// On a slow machine so short a login may be over before it has begun.
+	eventually(t, "the worker is connected", func() bool {
+		worker, _ = Dial(s.clientConfig("ann"))
+		return worker != nil
+	})
+	defer worker.Close()
+	eventually(t, "it has connected again", func() bool { return worker.conn.Stats().Reconnects > 0 })
+	s.say(worker, request{Verb: hello})
+}
+
 func TestAWorkerTouchesOnlyItsOwnSubjects(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, HubConfig{})

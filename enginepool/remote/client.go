@@ -42,12 +42,16 @@ type Client struct {
 // Dial connects to a server. Only this first connection has to succeed at once.
 func Dial(config ClientConfig) (c *Client, err error) {
 	c = &Client{config: config, id: rand.Text(), seat: seatOf(config.Token), prompts: make(chan struct{}, 1)}
+	// NATS calls its handlers one at a time.
+	var lastFailure error
 	c.conn, err = nats.Connect(config.URL, append(lasting(config.Authority),
 		nats.Token(config.Token), nats.CustomInboxPrefix(c.seat.inbox()),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-			if !errors.Is(err, nats.ErrAuthExpired) {
+			// A refusal comes again with each try.
+			if !errors.Is(err, nats.ErrAuthExpired) && !errors.Is(err, lastFailure) {
 				config.Note(err.Error())
 			}
+			lastFailure = err
 		}),
 		nats.DisconnectErrHandler(func(*nats.Conn, error) { config.Note("lost the connection, and trying again") }),
 		nats.ReconnectHandler(func(*nats.Conn) {

@@ -56,6 +56,9 @@ type HubConfig struct {
 	// Note hears who comes and goes, and Failed of trouble that the hub rides out. Neither may block.
 	Note   func(string)
 	Failed func(error)
+
+	// loginLife, if set, replaces the hour after which a worker must connect again.
+	loginLife time.Duration
 }
 
 // A Hub hands tasks out and takes results in. It is safe for concurrent use.
@@ -89,7 +92,7 @@ type Hub struct {
 
 // OpenHub starts the embedded server or joins the cluster. Workers can connect once it returns.
 func OpenHub(config HubConfig) (*Hub, error) {
-	config.Lease = cmp.Or(config.Lease, DefaultLease)
+	config.Lease, config.loginLife = cmp.Or(config.Lease, DefaultLease), cmp.Or(config.loginLife, loginLife)
 	h := &Hub{
 		config: config, id: rand.Text(), folderLock: flock.New(filepath.Join(config.Folder, "lock")),
 		offers: map[queue]chan *posting{}, judging: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),

@@ -90,13 +90,17 @@ func (s *session) holds(g grant) bool {
 	return s.held != nil && s.held.id == g.Posting && s.held.granted.Equal(g.Granted)
 }
 
+func (h *Hub) isOverdue(g grant) bool {
+	return time.Since(g.Granted) > g.Task.Time+graceLeases*h.config.Lease
+}
+
 // renew keeps a lease alive, or tells the worker to stop.
 func (h *Hub) renew(s *session, t ticket) reply {
 	g, genuine := h.key.redeem(t, s.name, s.id)
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	// A result that is being judged has come in time.
-	overdue := s.interrupt == nil && time.Since(g.Granted) > g.Task.Time+graceLeases*h.config.Lease
+	overdue := s.interrupt == nil && h.isOverdue(g)
 	switch {
 	case genuine && !overdue && g.Hub != h.id:
 		s.inherited = &g

@@ -44,7 +44,12 @@ func (h *Hub) submit(_ context.Context, s *session, r *request) reply {
 	result, err := h.judge(ctx, g, data)
 	fault, faulty := errors.AsType[*Fault](err)
 	if err != nil && !faulty {
-		return h.postpone(fmt.Errorf("a result from %s: %w", s.name, err))
+		h.complain(fmt.Errorf("cannot store a result from %s: %w", s.name, err))
+		if ctx.Err() == nil && h.isOverdue(g) {
+			// A failure that comes every time must not keep the worker from other work for good.
+			return reply{Status: over}
+		}
+		return reply{Status: later}
 	}
 	if err := office.Record(ctx, g.Receipt, g.Task, result.Nodes, fault); err != nil {
 		return h.postpone(err)
