@@ -76,17 +76,21 @@ func (r *run) planBelow(n *node, wanted int, join bool) {
 	if slices.Contains(tasks, proving) || slices.Contains(tasks, following) {
 		return
 	}
+	for _, defence := range n.defencesByUrgency() {
+		if len(r.running) < wanted {
+			r.planBelow(defence, wanted, join)
+		}
+	}
+}
+
+func (n *node) defencesByUrgency() []*node {
 	// Every defence must fall, so each gets a turn before any gets twice as much: the easy ones close and are saved,
 	// and one that refutes the move is met early. Staying until the effort has doubled keeps the prover's table warm.
 	defences := slices.Clone(n.defences)
 	slices.SortStableFunc(defences, func(a, b *node) int {
 		return cmp.Or(cmp.Compare(a.turn(), b.turn()), cmp.Compare(n.guideRank(a), n.guideRank(b)))
 	})
-	for _, defence := range defences {
-		if len(r.running) < wanted {
-			r.planBelow(defence, wanted, join)
-		}
-	}
+	return defences
 }
 
 // turn orders the defences of one move. A person's attention puts a position before its peers.

@@ -1,7 +1,6 @@
 package solverctl
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -136,7 +135,7 @@ func (r *run) visitByUrgency(idle *hands, visit func(*node)) {
 			return
 		}
 		visit(n)
-		for _, defence := range slices.SortedStableFunc(slices.Values(n.defences), func(a, b *node) int { return cmp.Compare(a.turn(), b.turn()) }) {
+		for _, defence := range n.defencesByUrgency() {
 			descend(defence)
 		}
 	}
@@ -148,6 +147,8 @@ func (r *run) visitByUrgency(idle *hands, visit func(*node)) {
 // lend is launch for a worker. The office has stored the proof, if there is one, before the search reports to the loop.
 func (r *run) lend(ctx context.Context, team *Team, s *search, adviser *advice.Adviser) {
 	errand := r.errandFor(s, adviser)
+	// Weighing an engine's move against the guide's takes the server's own engine.
+	s.guide = nil
 	ctx, s.cancel = context.WithCancel(ctx)
 	go func() {
 		defer s.cancel()
