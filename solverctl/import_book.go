@@ -86,8 +86,8 @@ func (im *importer) walkBook(ctx context.Context, records book.NamedBook, h *hom
 		return err
 	}
 	// A cut takes the highest keys and only those, while a line that was left unfinished may have any key.
-	countsMore := slices.ContainsFunc(firstRecords(records.Book, h.target.Line, h.target.Winner),
-		func(r book.Record) bool { return int64(r.Learn) > int64(records.Len()) })
+	first := firstRecords(records.Book, h.target.Line, h.target.Winner)
+	countsMore := len(first) < records.Len() && slices.ContainsFunc(first, func(r book.Record) bool { return records.MayBeCutFrom(r.Learn) })
 	if missing > 0 && missing == missingAtEnd && countsMore && !book.IsShort(records.Name) {
 		return fmt.Errorf("%w; if it is a trimmed book, end its name in _short.bin", cut)
 	}

@@ -39,7 +39,7 @@ type entry struct {
 	defence board.Move
 	// move is NoMove for a skipped branch.
 	move board.Move
-	// assumed, unless it is zero, is the length to take on the file's word.
+	// assumed, unless it is zero, is the length to take on the file's word. It is cleared if that proves no news.
 	assumed board.Plies
 	// plies and quiet are set once the checker has accepted the move, at clock.
 	plies        board.Plies

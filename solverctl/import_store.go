@@ -32,7 +32,7 @@ func (im *importer) storeOffer(ctx context.Context, o *offer) error {
 		if err != nil {
 			return err
 		}
-		if err := im.write(ctx, func(l *ledger) error { return im.storeBatch(l, o, batch, below) }); err != nil {
+		if err := im.write(ctx, func(l *ledger) error { return l.storeBatch(o, batch, below) }); err != nil {
 			return err
 		}
 		done += len(batch)
@@ -48,7 +48,7 @@ func (im *importer) storeOffer(ctx context.Context, o *offer) error {
 	})
 }
 
-func (im *importer) storeBatch(l *ledger, o *offer, batch []entryIndex, below []board.Key) error {
+func (l *ledger) storeBatch(o *offer, batch []entryIndex, below []board.Key) error {
 	var facts []replayedFact
 	for _, i := range batch {
 		e := &o.entries[i]
@@ -73,8 +73,8 @@ func (im *importer) storeBatch(l *ledger, o *offer, batch []entryIndex, below []
 			continue
 		}
 		position := e.key.Position()
-		if e.assumed > 0 && l.assume(&position, e.move, e.assumed, cmp.Or(o.sources[i], o.source)) {
-			im.summary.Assumed++
+		if e.assumed > 0 && !l.assume(&position, e.move, e.assumed, cmp.Or(o.sources[i], o.source)) {
+			e.assumed = 0
 		}
 		if e.move != board.NoMove && (e.state == entryUnfinished || l.hasHearsay()) {
 			l.revalue(&position, e.move)
@@ -131,6 +131,9 @@ func (im *importer) provenLengths(ctx context.Context, o *offer) ([]board.Plies,
 func (im *importer) tally(o *offer, before, after []board.Plies) {
 	for i := entryIndex(1); int(i) < len(o.entries); i++ {
 		e := &o.entries[i]
+		if e.assumed > 0 && e.state != entryDropped && (after[i] == 0 || e.assumed < after[i]) {
+			im.summary.Assumed++
+		}
 		switch {
 		case e.earlier != 0 && o.entries[e.earlier].key == e.key:
 		case after[i] == 0 && e.state == entryUnfinished && e.move != board.NoMove:

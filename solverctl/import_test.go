@@ -144,6 +144,19 @@ func TestATrimmedExportKeepsTheHeadlineAndSolveFinishesIt(t *testing.T) {
 	}
 }
 
+func TestATrimmedBookIsNotTakenForACutOne(t *testing.T) {
+	b, target := newBench(t), twoPawns(t)
+	for seed := range anyMoves(5) {
+		proof := proofBy(t, target, seed)
+		for omit := board.Plies(2); omit < proof.Plies; omit += 2 {
+			b.take(savedAs(t, "trimmed.bin", bookOf(t, proof, omit)), ImportOptions{Root: &target.Line})
+		}
+	}
+	if view := b.view(target); view.State != Open || view.AssumedPlies == 0 {
+		t.Errorf("%+v", view.Result)
+	}
+}
+
 func TestAFiftyMoveDrawKeepsWhatIsSound(t *testing.T) {
 	from, to, target := newBench(t), newBench(t), kingToMove(t)
 	from.prove(target, SolveOptions{})
@@ -155,6 +168,26 @@ func TestAFiftyMoveDrawKeepsWhatIsSound(t *testing.T) {
 	}
 	if early, late := to.view(target), to.view(atClock(target, 98)); early.State != Proven || late.State == Proven {
 		t.Errorf("it is %s at clock 1 and %s at 98", early.State, late.State)
+	}
+}
+
+func TestLinesThatEndInTablesNeedThem(t *testing.T) {
+	options, target := withTables(t, "KvR"), ending(t, intoRookEnding)
+	friend := newBenchWith(t, options)
+	proven := friend.prove(target, SolveOptions{})
+	upper := savedAs(t, "x_up.bin", recordsAsBook(t, recordAt(t, target, "a1a2", book.WinIn(proven.Plies), 1)))
+	root := ImportOptions{Root: &target.Line}
+	for _, path := range []string{friend.store.Path(), upper} {
+		b := newBench(t)
+		imported := b.take(path, root)
+		if view := b.view(target); view.State != Open || path == upper && view.AssumedPlies != proven.Plies ||
+			path != upper && !strings.Contains(strings.Join(imported.Reasons, ""), "tables that are missing") {
+			t.Errorf("%s without tables: %s %q", path, imported, imported.Reasons)
+		}
+		b.restartWith(options)
+		if imported := b.take(path, root); imported.New != 1 || b.certificate(target).Plies != proven.Plies {
+			t.Errorf("%s with tables: %s", path, imported)
+		}
 	}
 }
 

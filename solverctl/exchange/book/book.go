@@ -165,8 +165,20 @@ func (b *Book) EndsBefore(position *board.Position) bool {
 	return len(b.records) == 0 || b.records[len(b.records)-1].Key < KeyOf(position)
 }
 
-// EndsEarly recognises a book that has lost about 28 records or more from its end. Keys are spread evenly, so the
-// odds that those of a whole book stop so far below the highest are under one in a million million.
-func (b *Book) EndsEarly() bool {
-	return len(b.records) > 0 && math.Pow(float64(b.records[len(b.records)-1].Key)/math.MaxUint64, float64(len(b.records))) < 1e-12
+// reach is how far the last key lies towards the highest, from 0 to 1. Keys are spread evenly.
+func (b *Book) reach() float64 {
+	if len(b.records) == 0 {
+		return 0
+	}
+	return float64(b.records[len(b.records)-1].Key) / math.MaxUint64
+}
+
+// EndsEarly recognises a large book that has lost some 30 records or more from its end: the odds that the keys of a
+// whole book stop so low are under one in a million million.
+func (b *Book) EndsEarly() bool { return math.Pow(b.reach(), float64(b.Len())) < 1e-12 }
+
+// MayBeCutFrom reports whether the book's keys stop about where the first of so many records would.
+func (b *Book) MayBeCutFrom(records uint32) bool {
+	kept := float64(b.Len())
+	return float64(records) > kept && b.reach()*float64(records) < kept+4*math.Sqrt(kept)+4
 }
