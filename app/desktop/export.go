@@ -112,13 +112,17 @@ func fileName(target solverctl.Target) string {
 	return name
 }
 
-// exportPath suggests a file in the folder of the last export.
-func (w *window) exportPath(target solverctl.Target, extension string) string {
+// usualFolder is that of the last export, or at first the user's home.
+func (w *window) usualFolder() string {
 	folder := w.settings.ExportFolder
 	if home, err := os.UserHomeDir(); folder == "" && err == nil {
 		folder = home
 	}
-	return filepath.Join(folder, fileName(target)+extension)
+	return folder
+}
+
+func (w *window) exportPath(target solverctl.Target, extension string) string {
+	return filepath.Join(w.usualFolder(), fileName(target)+extension)
 }
 
 func (d *exportDialog) target() solverctl.Target {

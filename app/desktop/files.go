@@ -106,6 +106,8 @@ func (w *window) adopt(opened *session, solutions []solverctl.Summary) {
 	w.tabs.restart(sameFile)
 	w.runs.restart(sameFile)
 	w.tables.restart()
+	w.chores.restart()
+	w.inbox.restart()
 
 	switch saved, found := cursorAt(w.settings.Place, solutions); {
 	case sameFile:

@@ -37,7 +37,7 @@ type settingsForm struct {
 
 	threads, memory, patience   *field
 	engine, engineOptions, nnue *field
-	tables                      *field
+	tables, inbox               *field
 	preset                      *widget.Select
 	build                       *widget.Check
 }
@@ -53,6 +53,7 @@ func (w *window) newSettingsForm() *settingsForm {
 		engine:   w.newField(s.Engine, "auto (or none, or the file of a UCI engine)"),
 		nnue:     w.newField(s.NNUE, "none"),
 		tables:   w.newField(s.Tablebase, "in the data folder (or none, or another folder)"),
+		inbox:    w.newField(s.Inbox, "in the data folder (or none, or another folder)"),
 		preset:   &widget.Select{Options: solverctl.Presets(defaults.PresetFolder), Selected: cmp.Or(s.Preset, defaultPreset)},
 		build:    &widget.Check{Text: "Build missing tables in the background", Checked: s.BuildTables},
 	}
@@ -87,7 +88,8 @@ func (w *window) showSettings() {
 		widget.NewFormItem("Review after", f.patience),
 		widget.NewFormItem("Engine", browse(f.engine, w.pickFile)), widget.NewFormItem("Engine options", f.engineOptions),
 		widget.NewFormItem("NNUE file", browse(f.nnue, w.pickFile)), widget.NewFormItem("Time budget", f.preset),
-		widget.NewFormItem("Endgame tables", browse(f.tables, w.pickFolder)), widget.NewFormItem("", f.build))))
+		widget.NewFormItem("Endgame tables", browse(f.tables, w.pickFolder)), widget.NewFormItem("", f.build),
+		widget.NewFormItem("Inbox", browse(f.inbox, w.pickFolder)))))
 	if o := w.options; o.Threads != 0 || o.Memory != 0 || o.Engine != "" || o.Tablebase != "" {
 		content.Add(style.NewHint("What the command line gave outranks these settings until the next launch.", fyne.TextAlignLeading))
 	}
@@ -125,7 +127,7 @@ func (f *settingsForm) read(s *settings) error {
 	}
 	s.Threads, s.Memory, s.Patience = threads, enginepool.Bytes(memory), enginepool.Nodes(patience)
 	s.Engine, s.NNUE, s.Tablebase = wordOrPath(f.engine.Text), cleanPath(f.nnue.Text), wordOrPath(f.tables.Text)
-	s.Theme, s.Preset, s.BuildTables = f.shade.value(), f.preset.Selected, f.build.Checked
+	s.Theme, s.Preset, s.BuildTables, s.Inbox = f.shade.value(), f.preset.Selected, f.build.Checked, wordOrPath(f.inbox.Text)
 	if s.Preset == defaultPreset {
 		s.Preset = ""
 	}
@@ -171,6 +173,9 @@ func (w *window) applySettings(next settings) {
 	}
 	if !reflect.DeepEqual(old.means(w.options), next.means(w.options)) {
 		w.open(cmp.Or(w.session.path, w.opener.wanted))
+	}
+	if old.Inbox != next.Inbox {
+		w.inbox.restart()
 	}
 	w.tables.steer()
 }

@@ -27,7 +27,7 @@ const (
 	defaultWidth, defaultHeight, maxWindowSide = 1280, 720, 8192
 	minScale, maxScale                         = 0.5, 4
 
-	// none turns the engine or the tables off, as on the command line.
+	// none turns the engine, the tables or the inbox off, as on the command line.
 	none       = "none"
 	autoEngine = "auto"
 )
@@ -42,6 +42,7 @@ type settings struct {
 	Engine        string            `toml:"engine,omitempty"`
 	Preset        string            `toml:"preset,omitempty"`
 	Tablebase     string            `toml:"tablebase,omitempty"`
+	Inbox         string            `toml:"inbox,omitempty"`
 	NNUE          string            `toml:"nnue,omitempty"`
 	EngineOptions map[string]string `toml:"engine_options,omitempty"`
 	Patience      enginepool.Nodes  `toml:"patience,omitzero"`

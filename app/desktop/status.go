@@ -34,7 +34,7 @@ func newStatusBar(w *window) *statusBar {
 		action: &widget.Button{Importance: widget.HighImportance},
 	}
 	s.action.Hide()
-	right := container.NewHBox(strut(0, 32), s.action, w.tables.content)
+	right := container.NewHBox(strut(0, 32), s.action, w.chores.content, w.tables.content)
 	s.content = container.NewBorder(nil, nil, nil, right, container.New(halves{0.48}, s.run, s.notice))
 	s.showRun()
 	return s

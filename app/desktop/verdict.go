@@ -72,19 +72,16 @@ func (p *verdictPanel) show() {
 	}
 	unsettled := view.State == solverctl.Open || view.State == solverctl.Claimed
 	here := job{kind: solving, target: w.cursor.target()}
-	note := noteOf(view.Decisions)
-	if runes := []rune(oneLine(note)); len(runes) > maxShownNote {
-		note = string(runes[:maxShownNote]) + "…"
-	}
+	note := abridged(noteOf(view.Decisions), maxShownNote)
 	changes := []bool{
 		reveal(p.solve, ongoing && !overriding && unsettled && (w.runs.current == nil || !w.runs.current.same(here))),
 		reveal(p.override, known && !overriding && offSolution && played.After.State != solverctl.Refuted),
 		reveal(p.cancel, overriding),
 		reveal(p.note, note != ""),
-		oneLine(note) != p.note.Text,
+		note != p.note.Text,
 	}
 	if slices.Contains(changes, true) {
-		p.note.Text = oneLine(note)
+		p.note.Text = note
 		p.content.Refresh()
 		w.moves.relayout()
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
-	"time"
 
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
@@ -47,11 +45,9 @@ func (w *window) verify() {
 
 // countInto is a progress function that writes a count of positions into a label, a few times a second.
 func (w *window) countInto(label *widget.Label, format string) func(positions int64) {
-	const interval = 200 * time.Millisecond
-	s, start := w.session, time.Now()
-	var shown atomic.Int64
+	s, due := w.session, throttle()
 	return func(positions int64) {
-		if tick := int64(time.Since(start) / interval); shown.Swap(tick) != tick {
+		if due() {
 			s.tell(func() { label.SetText(fmt.Sprintf(format, counted(positions, "position"))) })
 		}
 	}

@@ -42,6 +42,8 @@ type window struct {
 	practice  *practicePanel
 	status    *statusBar
 	tables    *tableBuilder
+	chores    *choreBar
+	inbox     *inbox
 	// study holds what practice hides.
 	study fyne.CanvasObject
 	// dismiss closes the dialogs that are open, the latest last.
@@ -55,7 +57,7 @@ func newWindow(app fyne.App, options Options, post func(func())) *window {
 	w.applyLook()
 	w.frame = app.NewWindow("Lastpiece")
 	w.cursor = cursor{line: board.Line{Start: board.Start(board.Antichess)}}
-	w.runs, w.tables = &runner{w: w}, newTableBuilder(w)
+	w.runs, w.tables, w.chores, w.inbox = &runner{w: w}, newTableBuilder(w), newChoreBar(w), &inbox{w: w}
 
 	w.toolbar, w.status = newToolbar(w), newStatusBar(w)
 	w.solutions, w.board = newSolutionsPanel(w), newBoardPanel(w)
@@ -71,6 +73,7 @@ func newWindow(app fyne.App, options Options, post func(func())) *window {
 	w.frame.SetContent(container.NewBorder(w.toolbar.content, w.status.content, nil, nil, middle))
 	w.frame.SetMaster()
 	w.frame.SetCloseIntercept(w.quit)
+	w.frame.SetOnDropped(w.dropped)
 	w.frame.Resize(fyne.NewSize(w.settings.Width, w.settings.Height))
 	w.installCommands()
 	w.redraw()

@@ -206,6 +206,15 @@ func sentence(text string) string {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
+// abridged is a text on one line, cut to so many characters.
+func abridged(text string, most int) string {
+	runes := []rune(oneLine(text))
+	if len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return string(runes)
+}
+
 func plain(text string) sheet.Cell { return sheet.Cell{Text: text} }
 func muted(text string) sheet.Cell { return sheet.Cell{Text: text, Ink: style.Muted} }
 

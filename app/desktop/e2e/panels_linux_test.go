@@ -19,7 +19,7 @@ var panels = flag.String("panels", "", "write a picture of every panel and dialo
 
 // The menus, and those of their items that have no key.
 const (
-	fileMenu, overviewItem, newDatabaseItem, cleanUpItem = 1, 4, 6, 9
+	fileMenu, overviewItem, newDatabaseItem, cleanUpItem = 1, 4, 9, 12
 	solveMenu, fewestItem, verifyItem, skipItem          = 3, 4, 7, 13
 	viewMenu                                             = 4
 	helpMenu, aboutItem                                  = 5, 2

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"lastpiece/app/desktop/style"
@@ -138,6 +139,14 @@ func (s *Sheet) SetSorted(sorted int, descending bool) {
 		}
 	}
 	s.header.show(headerRow, Row{Cells: titles})
+}
+
+// HeightOf is the height at which so many rows show.
+func (s *Sheet) HeightOf(rows int) float32 {
+	if s.columns[0].Title != "" {
+		rows++
+	}
+	return float32(rows) * (rowHeight + theme.Padding())
 }
 
 // Reveal scrolls a row into view.
