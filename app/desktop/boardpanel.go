@@ -92,6 +92,9 @@ func (p *boardPanel) showArrows() {
 	}
 	if view, known := w.view(); known && w.settings.Arrows {
 		add(view.Move, storedMoveBrush(view.State))
+		if w.cursor.winnerToMove() {
+			add(w.guide.move(), boardview.Purple)
+		}
 		if view.State.Closed() && !w.cursor.winnerToMove() && p.hovered == board.NoMove {
 			add(mainMove(view, false), boardview.PaleGrey)
 		}

@@ -80,6 +80,14 @@ func (w *window) menus() []menu {
 			{label: "Note…", run: w.showNote, key: fyne.KeyN},
 			{label: "Request analysis", run: w.requestHere, key: fyne.KeyA},
 		}},
+		{"Guide", []command{
+			{label: "Choose a proof, book or study…", run: w.guide.choose, key: fyne.KeyG, chord: true},
+			{label: "Go to the proof's root", run: w.guide.visitRoot, key: fyne.KeyG},
+			{label: "Try its moves first when solving", setting: &w.settings.FollowGuide},
+			{label: "Close the guide", run: w.guide.close},
+			{},
+			{label: "Audit a proof…", run: w.chooseAudit},
+		}},
 		{"View", []command{
 			{label: "Back", run: w.back, key: fyne.KeyLeft},
 			{label: "Forward", run: w.forward, key: fyne.KeyRight},

@@ -105,6 +105,7 @@ func (w *window) adopt(opened *session, solutions []solverctl.Summary) {
 	w.frame.SetTitle(filepath.Base(opened.path) + " – Lastpiece")
 	w.tabs.restart(sameFile)
 	w.runs.restart(sameFile)
+	w.guide.restart()
 	w.tables.restart()
 	w.chores.restart()
 	w.inbox.restart()

@@ -21,6 +21,7 @@ const (
 	lengthColumn
 	barColumn
 	positionsColumn
+	proofColumn
 	remarkColumn
 )
 
@@ -30,8 +31,20 @@ type order struct {
 	reversed bool
 }
 
-func (o order) sorted(rows []solverctl.Row) []solverctl.Row {
+func (o order) sorted(rows []solverctl.Row, branches []solverctl.ProofBranch) []solverctl.Row {
 	rows = slices.Clone(rows)
+	byProof := func(a, b solverctl.Row) int {
+		return cmp.Compare(branchOf(branches, b.Move).Size, branchOf(branches, a.Move).Size)
+	}
+	// The open moves come together, and the solver has little to order them by.
+	isOpen := func(row solverctl.Row) bool { return row.After.State == solverctl.Open && !row.Chosen }
+	if from := slices.IndexFunc(rows, isOpen); from >= 0 {
+		to := from
+		for to < len(rows) && isOpen(rows[to]) {
+			to++
+		}
+		slices.SortStableFunc(rows[from:to], byProof)
+	}
 	slices.SortStableFunc(rows, func(a, b solverctl.Row) int {
 		switch o.column {
 		case moveColumn:
@@ -40,6 +53,8 @@ func (o order) sorted(rows []solverctl.Row) []solverctl.Row {
 			return cmp.Compare(a.After.State, b.After.State)
 		case positionsColumn:
 			return cmp.Compare(b.After.Positions, a.After.Positions)
+		case proofColumn:
+			return byProof(a, b)
 		default:
 			return 0
 		}
@@ -65,7 +80,7 @@ func newMovesPanel(w *window) *movesPanel {
 	p.sheet = sheet.New("",
 		sheet.Column{Title: "Move", Width: 68}, sheet.Column{Title: "Result", Width: 108},
 		sheet.Column{Title: "Length", Width: 74, Right: true}, sheet.Column{Width: 56},
-		sheet.Column{Title: "Positions", Width: 80, Right: true}, sheet.Column{})
+		sheet.Column{Title: "Positions", Width: 80, Right: true}, sheet.Column{Title: "Watkins", Width: 92, Right: true}, sheet.Column{})
 	p.sheet.OnTap = func(row int) {
 		if move := p.moveAt(row); move != board.NoMove {
 			w.board.moved(move)
@@ -121,7 +136,11 @@ func (p *movesPanel) show() {
 		return
 	}
 	position := c.position()
-	p.rows = p.order.sorted(view.Rows)
+	branches := w.guide.onBoard()
+	p.rows = p.order.sorted(view.Rows, branches)
+	// The proof's sizes take the room of the bars.
+	p.sheet.SetHidden(barColumn, w.guide.proof != nil)
+	p.sheet.SetHidden(proofColumn, w.guide.proof == nil)
 	p.sheet.SetHint("")
 	if position.Outcome() != board.Ongoing {
 		p.rows = nil
@@ -135,10 +154,11 @@ func (p *movesPanel) show() {
 	rows := make([]sheet.Row, len(p.rows))
 	for i, row := range p.rows {
 		rows[i] = moveRow(position, row, winnerToMove, longest)
+		rows[i].Cells[proofColumn] = branchCell(branchOf(branches, row.Move), winnerToMove)
 		rows[i].Cells[remarkColumn].Mark = w.tabs.decisions.noteMark(position.After(row.Move))
 		rows[i].Selected = c.ply < len(c.line.Moves) && c.line.Moves[c.ply] == row.Move
 	}
-	descending := p.order.column == positionsColumn || p.order.column == lengthColumn && !winnerToMove
+	descending := p.order.column == positionsColumn || p.order.column == proofColumn || p.order.column == lengthColumn && !winnerToMove
 	p.sheet.SetSorted(p.order.column, descending != p.order.reversed)
 	p.sheet.SetRows(rows)
 	if p.subject != w.sight.subject {
@@ -162,6 +182,7 @@ func moveRow(position board.Position, row solverctl.Row, winnerToMove bool, long
 		length,
 		{Bar: float32(knownPlies(row.After)) / float32(max(1, longest))},
 		plain(positionsText(row.After)),
+		{},
 		muted(remarks(position, row)),
 	}}
 }

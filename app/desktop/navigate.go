@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,11 +20,13 @@ func (w *window) goTo(c cursor) {
 	w.cursor = c
 	if moved {
 		w.board.overriding, w.board.hovered = false, board.NoMove
+		w.guide.waiting = nil
 		w.sight.counts.stop()
 		w.expectView()
 	}
 	w.redraw()
 	w.look()
+	w.guide.follow()
 	w.tabs.follow()
 }
 
@@ -74,19 +77,28 @@ func (w *window) forward() {
 	w.withView(func(view solverctl.View) {
 		if w.cursor.ply < len(w.cursor.line.Moves) {
 			w.visit(w.cursor.at(w.cursor.ply + 1))
-		} else if move := mainMove(view, w.cursor.winnerToMove()); move != board.NoMove {
-			w.play(move)
+		} else {
+			w.playFrom(view)
 		}
 	})
 }
 
 // playMain plays the winner's move or the longest defence, whatever the line holds.
-func (w *window) playMain() {
-	w.withView(func(view solverctl.View) {
-		if move := mainMove(view, w.cursor.winnerToMove()); move != board.NoMove {
-			w.play(move)
+func (w *window) playMain() { w.withView(w.playFrom) }
+
+// playFrom goes by the guide's proof where the position is not won yet.
+func (w *window) playFrom(view solverctl.View) {
+	move := mainMove(view, w.cursor.winnerToMove())
+	if !view.State.Closed() {
+		if w.guide.pending() {
+			w.guide.waiting = w.playMain
+			return
 		}
-	})
+		move = cmp.Or(w.guide.move(), move)
+	}
+	if move != board.NoMove {
+		w.play(move)
+	}
 }
 
 // mainMove is the winner's move or the toughest defence, or NoMove.
@@ -213,10 +225,14 @@ func (w *window) sibling(step int) {
 	if from.ply == 0 {
 		return
 	}
-	parent, order := from.at(from.ply-1), w.moves.order
+	parent, order, proof := from.at(from.ply-1), w.moves.order, w.guide.proof
 	w.walk(from, func(ctx context.Context, bench *solverctl.Workbench, _ solverctl.Target) (board.Line, error) {
 		view, err := bench.Look(ctx, parent.target())
-		rows := order.sorted(view.Rows)
+		var branches []solverctl.ProofBranch
+		if proof != nil && err == nil {
+			branches, err = proof.Branches(ctx, parent.played())
+		}
+		rows := order.sorted(view.Rows, branches)
 		at := slices.IndexFunc(rows, func(row solverctl.Row) bool { return row.Move == from.lastMove() })
 		if err != nil || at < 0 {
 			return from.played(), err

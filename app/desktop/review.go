@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"lastpiece/app/desktop/plot"
 	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/desktop/style"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -24,6 +26,8 @@ type reviewPanel struct {
 
 	queue, candidates *sheet.Sheet
 	reason            *sheet.Strip
+	why               *style.Hint
+	body              *fyne.Container
 	scores            *plot.Plot
 
 	approve, override, moreTime, skip, request *widget.Button
@@ -42,6 +46,7 @@ func newReviewPanel(w *window) *reviewPanel {
 	p := &reviewPanel{
 		w:        w,
 		reason:   sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading),
+		why:      style.NewHint("", fyne.TextAlignLeading),
 		approve:  widget.NewButton("Approve", w.approve),
 		override: widget.NewButton("Override", w.armOverride),
 		moreTime: widget.NewButton("More time", w.moreTime),
@@ -64,9 +69,11 @@ func newReviewPanel(w *window) *reviewPanel {
 		func(depth float64) string { return fmt.Sprintf("%.0f", depth) }, p.nameScore)
 	buttons := container.NewHBox(p.approve, p.override, p.moreTime, p.skip,
 		widget.NewButton("Note", w.showNote), widget.NewButton("Undo", w.undoHere), p.request)
+	p.why.Hide()
 	top := container.NewVBox(atLeast(0, 72, p.queue), widget.NewSeparator(), p.reason)
-	p.tab = container.NewTabItem("Review",
-		container.NewBorder(top, container.NewPadded(buttons), nil, nil, container.New(halves{0.6}, p.candidates, p.scores)))
+	// The reason for a guided choice takes the place of the plot.
+	p.body = container.New(halves{0.6}, p.candidates, container.NewStack(p.scores, p.why))
+	p.tab = container.NewTabItem("Review", container.NewBorder(top, container.NewPadded(buttons), nil, nil, p.body))
 	return p
 }
 
@@ -137,7 +144,7 @@ func (p *reviewPanel) follow() {
 		}
 		return read, err
 	}, func(read reading) {
-		p.here, p.subject = read.review, subjectOf(target)
+		p.here, p.subject = advisedFirst(read.review), subjectOf(target)
 		unsettled := position.Outcome() == board.Ongoing && (read.view.State == solverctl.Open || read.view.State == solverctl.Claimed)
 		enable(p.approve, steerable && read.review.Move != board.NoMove)
 		enable(p.override, steerable)
@@ -146,6 +153,15 @@ func (p *reviewPanel) follow() {
 		enable(p.request, unsettled)
 		p.showHere(steerable)
 	})
+}
+
+// advisedFirst brings the guide's and the engine's moves up to the chosen one, where they show without scrolling.
+func advisedFirst(review solverctl.Review) solverctl.Review {
+	rank := func(c solverctl.Candidate) int {
+		return -slices.Index([]board.Move{review.EngineMove, review.GuideMove, review.Move}, c.Move)
+	}
+	slices.SortStableFunc(review.Candidates, func(a, b solverctl.Candidate) int { return cmp.Compare(rank(a), rank(b)) })
+	return review
 }
 
 // onBoard is the index of the board's position in the queue, or -1.
@@ -179,7 +195,7 @@ func (p *reviewPanel) showHere(steerable bool) {
 	}
 	rows := make([]sheet.Row, len(p.here.Candidates))
 	for i, candidate := range p.here.Candidates {
-		name := marked(stateCell(solverctl.Result{State: candidate.State}).Mark, candidate.SAN)
+		name := marked(stateCell(solverctl.Result{State: candidate.State}).Mark, joined(candidate.SAN, advisersOf(p.here, candidate.Move)))
 		name.Bold = candidate.Move == p.here.Move
 		rows[i].Cells = []sheet.Cell{name, plain(candidate.Score), muted(nodesText(candidate.Effort)), muted(nodesText(candidate.Estimate))}
 	}
@@ -189,8 +205,25 @@ func (p *reviewPanel) showHere(steerable bool) {
 		points[i] = plot.Point{X: float64(score.Depth), Y: score.Pawns}
 	}
 	p.scores.SetPoints(points)
-	reveal(p.scores, steerable)
+	p.why.SetText(sentence(p.here.Why))
+	reveal(p.scores, steerable && p.here.Why == "")
+	if reveal(p.why, p.here.Why != "") {
+		p.body.Refresh()
+	}
 	p.w.board.showArrows()
+}
+
+func advisersOf(review solverctl.Review, move board.Move) string {
+	switch {
+	case move == review.GuideMove && move == review.EngineMove:
+		return "both"
+	case move == review.GuideMove:
+		return "guide"
+	case move == review.EngineMove:
+		return "engine"
+	default:
+		return ""
+	}
 }
 
 // next goes round the queue.

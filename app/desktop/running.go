@@ -16,7 +16,7 @@ import (
 func (r *runner) work(this *run) query[ending] {
 	s, j, turn := r.w.session, this.job, r.turn(this.job)
 	var shown time.Time
-	options := solverctl.SolveOptions{Patience: r.w.settings.Patience, Watcher: solverctl.Watcher{
+	options := solverctl.SolveOptions{Patience: r.w.settings.Patience, Guide: r.w.guide.followed(j), Watcher: solverctl.Watcher{
 		Progress: func(progress solverctl.Progress) {
 			// A report without workers may be the last.
 			if time.Since(shown) >= refreshTime || len(progress.Workers) == 0 {

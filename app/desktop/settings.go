@@ -51,10 +51,12 @@ type settings struct {
 	ShortenAfter bool `toml:"shorten_after_solving"`
 	UpperLevel   bool `toml:"upper_level"`
 	Arrows       bool `toml:"arrows"`
+	FollowGuide  bool `toml:"follow_guide"`
 
 	// Welcomed is set once the first launch has started on its openings.
 	Welcomed     bool            `toml:"welcomed"`
 	Recent       []string        `toml:"recent"`
+	Guide        string          `toml:"guide,omitempty"`
 	ExportFolder string          `toml:"export_folder,omitempty"`
 	Width        float32         `toml:"width"`
 	Height       float32         `toml:"height"`
@@ -80,7 +82,7 @@ func settingsPath(options Options) string {
 // loadSettings gives the defaults for whatever it cannot read.
 func loadSettings(path string) (settings, error) {
 	loaded := settings{
-		Theme: style.System, BuildTables: true, ShortenAfter: true, Arrows: true,
+		Theme: style.System, BuildTables: true, ShortenAfter: true, Arrows: true, FollowGuide: true,
 		Width: defaultWidth, Height: defaultHeight, Missed: practice.Misses{},
 	}
 	if _, err := toml.DecodeFile(path, &loaded); err != nil && !errors.Is(err, fs.ErrNotExist) {

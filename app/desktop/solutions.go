@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -107,6 +108,9 @@ func (p *solutionsPanel) describe() string {
 	lines := []string{start.Variant().Title() + ", for " + summary.Winner.Title(), sizeText(summary.Result)}
 	if summary.Spent >= 100*time.Millisecond {
 		lines = append(lines, "Searched for "+durationText(summary.Spent))
+	}
+	if guide := p.w.guide.followed(job{}); guide != "" {
+		lines = append(lines, "Guide: "+filepath.Base(guide))
 	}
 	if len(summary.Tags) > 0 {
 		lines = append(lines, "Tags: "+strings.Join(summary.Tags, ", "))

@@ -44,6 +44,7 @@ type window struct {
 	tables    *tableBuilder
 	chores    *choreBar
 	inbox     *inbox
+	guide     *guide
 	// study holds what practice hides.
 	study fyne.CanvasObject
 	// dismiss closes the dialogs that are open, the latest last.
@@ -58,6 +59,8 @@ func newWindow(app fyne.App, options Options, post func(func())) *window {
 	w.frame = app.NewWindow("Lastpiece")
 	w.cursor = cursor{line: board.Line{Start: board.Start(board.Antichess)}}
 	w.runs, w.tables, w.chores, w.inbox = &runner{w: w}, newTableBuilder(w), newChoreBar(w), &inbox{w: w}
+
+	w.guide = &guide{w: w}
 
 	w.toolbar, w.status = newToolbar(w), newStatusBar(w)
 	w.solutions, w.board = newSolutionsPanel(w), newBoardPanel(w)

@@ -24,7 +24,7 @@ func ArrowOf(move board.Move, brush Brush) Arrow { return Arrow{move.From(), mov
 // A Brush is an arrow's colour and width.
 type Brush uint8
 
-// The four that a user can draw with, and two pale ones for suggestions.
+// The four that a user can draw with, two pale ones for suggestions, and one for a guide's move.
 const (
 	Green Brush = iota
 	Red
@@ -32,6 +32,7 @@ const (
 	Yellow
 	PaleBlue
 	PaleGrey
+	Purple
 )
 
 var brushes = [...]struct {
@@ -44,6 +45,7 @@ var brushes = [...]struct {
 	Yellow:   {color.NRGBA{230, 143, 0, 190}, 0.17},
 	PaleBlue: {color.NRGBA{0, 58, 150, 105}, 0.17},
 	PaleGrey: {color.NRGBA{60, 60, 60, 105}, 0.11},
+	Purple:   {color.NRGBA{104, 33, 122, 165}, 0.14},
 }
 
 // brushFor follows Lichess: Shift or Ctrl for red, Alt for blue, both for yellow.

@@ -21,8 +21,8 @@ var panels = flag.String("panels", "", "write a picture of every panel and dialo
 const (
 	fileMenu, overviewItem, newDatabaseItem, cleanUpItem = 1, 4, 9, 12
 	solveMenu, fewestItem, verifyItem, skipItem          = 3, 4, 7, 13
-	viewMenu                                             = 4
-	helpMenu, aboutItem                                  = 5, 2
+	viewMenu                                             = 5
+	helpMenu, aboutItem                                  = 6, 2
 )
 
 // sampleDatabase has something to show in every panel: a proven solution, a deleted one, and one that is stuck.

@@ -144,7 +144,7 @@ func (r *rowRenderer) Refresh() {
 	}
 	for i, view := range r.cells {
 		var cell Cell
-		if i < len(v.row.Cells) {
+		if i < len(v.row.Cells) && !v.sheet.columns[i].hidden {
 			cell = v.row.Cells[i]
 		}
 		view.show(cell, v.sheet.columns[i], edges[i], edges[i+1])

@@ -21,6 +21,8 @@ type Column struct {
 	Right bool
 	// KeepEnd cuts long text at its start.
 	KeepEnd bool
+
+	hidden bool
 }
 
 // A Cell is a mark and text, or a bar.
@@ -141,6 +143,14 @@ func (s *Sheet) SetSorted(sorted int, descending bool) {
 	s.header.show(headerRow, Row{Cells: titles})
 }
 
+// SetHidden takes a column away, or brings it back.
+func (s *Sheet) SetHidden(column int, hidden bool) {
+	if s.columns[column].hidden != hidden {
+		s.columns[column].hidden = hidden
+		s.Refresh()
+	}
+}
+
 // HeightOf is the height at which so many rows show.
 func (s *Sheet) HeightOf(rows int) float32 {
 	if s.columns[0].Title != "" {
@@ -160,6 +170,9 @@ func (s *Sheet) Reveal(row int) {
 func (s *Sheet) edges(width float32) []float32 {
 	spare, sharers := width-2*sideMargin, float32(0)
 	for _, column := range s.columns {
+		if column.hidden {
+			continue
+		}
 		spare -= column.Width
 		if column.Width == 0 {
 			sharers++
@@ -167,7 +180,9 @@ func (s *Sheet) edges(width float32) []float32 {
 	}
 	edges := []float32{sideMargin}
 	for i, column := range s.columns {
-		if column.Width == 0 {
+		if column.hidden {
+			column.Width = 0
+		} else if column.Width == 0 {
 			column.Width = max(0, spare/sharers)
 		}
 		edges = append(edges, edges[i]+column.Width)
