@@ -74,6 +74,8 @@ func (w *window) newToggle(label string, changed func(bool)) *widget.Check {
 	})
 }
 
+func ticked(check *widget.Check) bool { return check.Checked && !check.Disabled() }
+
 // A choice is a row of radio buttons that stand for values.
 type choice[T comparable] struct {
 	radio  *widget.RadioGroup

@@ -35,7 +35,15 @@ const (
 	fromBoard     scope = "From the board"
 )
 
-var extensions = map[solverctl.Format]string{solverctl.Study: ".pgn", solverctl.Certificate: ".txt.gz"}
+var formats = map[solverctl.Format]struct{ name, extension, about string }{
+	solverctl.Study: {"Lichess study", ".pgn", ""},
+	solverctl.Certificate: {"Certificate", ".txt.gz",
+		"A certificate lists the winner's move in every position, so that anyone can check the proof."},
+	solverctl.Book: {"Book", ".bin",
+		"A book holds the moves and their lengths, in the format in which the record is kept."},
+	solverctl.Watkins: {"Watkins proof", ".proof",
+		"A Watkins proof is a tree of moves, in the format of the first solution of antichess."},
+}
 
 // An exportDialog previews an export, and writes it.
 type exportDialog struct {
@@ -43,13 +51,14 @@ type exportDialog struct {
 	at  cursor
 	box *dialog.CustomDialog
 
-	format     choice[solverctl.Format]
-	scope      choice[scope]
-	depth      choice[int]
-	path       pathField
-	chapters   *sheet.Sheet
-	summary    *widget.Label
-	copy, save *widget.Button
+	format      choice[solverctl.Format]
+	scope       choice[scope]
+	depth       choice[int]
+	trim, split *widget.Check
+	path        pathField
+	chapters    *sheet.Sheet
+	summary     *widget.Label
+	copy, save  *widget.Button
 	// cancel ends the preview or the export that is under way, and asked counts them.
 	cancel func()
 	asked  int
@@ -57,20 +66,26 @@ type exportDialog struct {
 
 func (w *window) showExport() {
 	d := &exportDialog{w: w, at: w.cursor, summary: paragraph(""), cancel: func() {}}
-	d.format = newChoice(solverctl.Study, formatName, solverctl.Study, solverctl.Certificate)
+	offered := []solverctl.Format{solverctl.Study, solverctl.Certificate}
+	if start := d.at.line.Start; start.Variant() == board.Antichess {
+		offered = append(offered, solverctl.Book, solverctl.Watkins)
+	}
+	d.format = newChoice(solverctl.Study, func(format solverctl.Format) string { return formats[format].name }, offered...)
+	d.trim = w.newToggle("Leave out the easy ends", func(bool) { d.preview() })
+	d.split = w.newToggle("Several studies if one is too small", func(bool) { d.preview() })
 	d.scope = newChoice(wholeSolution, func(s scope) string { return string(s) }, wholeSolution, fromBoard)
 	if summary, _ := w.summary(); summary.Result.State != solverctl.Proven {
 		d.scope.radio.Selected = string(fromBoard)
 	}
 	d.depth = newChoice(0, depthName, 0, 3, 5, 10, 15)
-	d.path = w.newPathField(w.exportPath(d.target(), extensions[solverctl.Study]))
+	d.path = w.newPathField(w.exportPath(d.target(), formats[solverctl.Study].extension))
 	d.chapters = sheet.New("", sheet.Column{Title: "Chapter"},
 		sheet.Column{Title: "Moves of " + humanize.Comma(maxChapterMoves), Width: 120, Right: true},
 		sheet.Column{Title: "Characters of " + humanize.Comma(maxChapterCharacters), Width: 160, Right: true}, sheet.Column{Width: 70})
 	d.copy, d.save = widget.NewButton("Copy PGN", d.copyStudy), primaryButton("Save", d.saveFile)
 	d.path.entry.OnSubmitted = func(string) { d.saveFile() }
 	rename := func() {
-		d.path.entry.SetText(filepath.Join(filepath.Dir(d.path.value()), fileName(d.target())+extensions[d.format.value()]))
+		d.path.entry.SetText(filepath.Join(filepath.Dir(d.path.value()), fileName(d.target())+formats[d.format.value()].extension))
 		d.preview()
 	}
 	d.format.onChange(rename)
@@ -78,18 +93,12 @@ func (w *window) showExport() {
 	d.depth.onChange(d.preview)
 	form := widget.NewForm(
 		widget.NewFormItem("Format", d.format.radio), widget.NewFormItem("Scope", d.scope.radio),
-		widget.NewFormItem("Depth", d.depth.radio), widget.NewFormItem("File", d.path.content))
+		widget.NewFormItem("Depth", d.depth.radio), widget.NewFormItem("", container.NewHBox(d.trim, d.split)),
+		widget.NewFormItem("File", d.path.content))
 	d.box = w.present("Export", "Cancel", container.NewVBox(form, atLeast(640, 170, d.chapters), atLeast(0, 68, d.summary)), d.copy, d.save)
 	d.box.SetOnClosed(func() { d.cancel() })
 	w.focusFirst([]*field{d.path.entry})
 	d.preview()
-}
-
-func formatName(format solverctl.Format) string {
-	if format == solverctl.Study {
-		return "Lichess study (PGN)"
-	}
-	return "Certificate"
 }
 
 func depthName(moves int) string {
@@ -140,7 +149,11 @@ func (d *exportDialog) run(work exporting, then func(solverctl.Exported)) {
 	d.cancel()
 	d.asked++
 	this, target := d.asked, d.target()
-	options := solverctl.ExportOptions{Format: d.format.value(), Progress: d.w.countInto(d.summary, "Read %s so far…")}
+	options := solverctl.ExportOptions{Format: d.format.value(), Trim: ticked(d.trim), Progress: d.w.countTo(func(positions string) {
+		if this == d.asked {
+			d.summary.SetText("Read " + positions + " so far…")
+		}
+	})}
 	if options.Format == solverctl.Study {
 		options.Depth = board.Plies(2 * d.depth.value())
 	}
@@ -167,11 +180,10 @@ func (d *exportDialog) preview() {
 	study := d.format.value() == solverctl.Study
 	enable(d.copy, study)
 	enable(d.depth.radio, study)
+	enable(d.split, study)
+	enable(d.trim, study || d.format.value() == solverctl.Book)
 	d.chapters.SetRows(nil)
-	d.chapters.SetHint("")
-	if !study {
-		d.chapters.SetHint("A certificate lists the winner's move in every position, so that anyone can check the proof.")
-	}
+	d.chapters.SetHint(formats[d.format.value()].about)
 	d.run(func(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, options solverctl.ExportOptions) (solverctl.Exported, error) {
 		return bench.Export(ctx, target, io.Discard, options)
 	}, func(exported solverctl.Exported) {
@@ -184,7 +196,9 @@ func (d *exportDialog) preview() {
 		}
 		d.chapters.SetRows(rows)
 		summary := fmt.Sprintf("The solution has %s, and %d plies on its longest line.", counted(exported.Positions, "position"), exported.Plies)
-		if study {
+		if study && ticked(d.split) && exported.Cut != "" {
+			summary += " Save writes as many studies as it needs. The chapters above are those of a single one, cut to fit."
+		} else if study {
 			summary += fmt.Sprintf(" It takes %d of the %d chapters that Lichess allows. %s", len(rows), maxChapters, sentence(exported.Cut))
 		}
 		d.say(summary, widget.MediumImportance)
@@ -202,13 +216,17 @@ func (d *exportDialog) copyStudy() {
 }
 
 func (d *exportDialog) saveFile() {
-	w, path := d.w, d.path.value()
+	w, path, split := d.w, d.path.value(), ticked(d.split)
 	w.saveAs(path, func() {
 		d.run(func(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, options solverctl.ExportOptions) (solverctl.Exported, error) {
+			options.Split = split
 			return bench.ExportFile(ctx, target, path, options)
-		}, func(solverctl.Exported) {
+		}, func(exported solverctl.Exported) {
 			d.box.Hide()
 			w.saved(path)
+			if len(exported.Files) > 1 {
+				w.status.say(fmt.Sprintf("Saved %d studies, from %s on", len(exported.Files), exported.Files[0]))
+			}
 		})
 	})
 }

@@ -96,6 +96,13 @@ func arrivalText(arrival solverctl.Arrival) string {
 	return name + ": " + arrival.String() + "."
 }
 
+func gameTarget(game solverctl.ImportedGame) *solverctl.Target {
+	if game.Parting == solverctl.NeverMet {
+		return nil
+	}
+	return &solverctl.Target{Line: game.Line, Winner: game.Winner, Solution: game.Solution}
+}
+
 func importReport(arrivals []solverctl.Arrival) report {
 	r := report{title: "Import", summary: counted(len(arrivals), "file"), columns: []sheet.Column{{}}}
 	add := func(cell sheet.Cell, target *solverctl.Target) {

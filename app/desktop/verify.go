@@ -20,7 +20,7 @@ func (w *window) verify() {
 	title := "Verify " + lineTail(target.Line)
 	report := paragraph("Replaying every line with the second move generator…")
 	box := w.present(title, "Close", container.NewVBox(atLeast(0, 80, report)))
-	progress := w.countInto(report, "Replayed %s so far…")
+	progress := w.countTo(func(positions string) { report.SetText("Replayed " + positions + " so far…") })
 	cancel := ask(w.session, func(ctx context.Context, bench *solverctl.Workbench) (solverctl.Verification, error) {
 		return bench.Verify(ctx, target, progress)
 	}, func(verdict solverctl.Verification, err error) {
@@ -43,12 +43,12 @@ func (w *window) verify() {
 	box.SetOnClosed(cancel)
 }
 
-// countInto is a progress function that writes a count of positions into a label, a few times a second.
-func (w *window) countInto(label *widget.Label, format string) func(positions int64) {
+// countTo is a progress function that hands the window a count of positions in words, a few times a second.
+func (w *window) countTo(show func(positions string)) func(positions int64) {
 	s, due := w.session, throttle()
 	return func(positions int64) {
 		if due() {
-			s.tell(func() { label.SetText(fmt.Sprintf(format, counted(positions, "position"))) })
+			s.tell(func() { show(counted(positions, "position")) })
 		}
 	}
 }

@@ -1,0 +1,116 @@
+package desktop
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/storage"
+
+	"lastpiece/app/desktop/sheet"
+	"lastpiece/solverctl"
+)
+
+// exportAs saves the solution through the dialog.
+func (u *user) exportAs(format solverctl.Format, path string) string {
+	u.t.Helper()
+	u.showExport()
+	u.pick(formats[format].name)
+	u.fill(path)
+	u.confirm("Save")
+	u.untilNotice("Saved " + path)
+	return path
+}
+
+func (u *user) drop(paths ...string) {
+	var files []fyne.URI
+	for _, path := range paths {
+		files = append(files, storage.NewFileURI(path))
+	}
+	u.dropped(fyne.Position{}, files)
+}
+
+func (u *user) untilListed(name string, want solverctl.Result) {
+	u.t.Helper()
+	u.until(name+" is proven", func() bool {
+		return slices.ContainsFunc(u.solutions.all, func(s solverctl.Summary) bool {
+			return strings.HasPrefix(s.Name, name) && s.Result.State == solverctl.Proven && s.Result.Plies <= want.Plies
+		})
+	})
+}
+
+// One solve serves all the ways in which a file comes to the window.
+func TestFilesFromAFriend(t *testing.T) {
+	folder := t.TempDir()
+	friend := launch(t, t.TempDir())
+	friend.solved("1. e4")
+	theirs := friend.sight.view
+	proof := friend.exportAs(solverctl.Watkins, filepath.Join(folder, "e4.proof"))
+	book := friend.exportAs(solverctl.Book, filepath.Join(folder, "gift.bin"))
+	certificate := friend.exportAs(solverctl.Certificate, filepath.Join(folder, "e4.txt.gz"))
+	letter := filepath.Join(folder, "letter.txt")
+	if err := os.WriteFile(letter, []byte("Dear solver"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+
+	t.Run("a drop goes on past a refused file", func(t *testing.T) {
+		u := launch(t, t.TempDir())
+		u.drop(letter, proof)
+		u.untilDialogSays("2 files")
+		rows := inDialog[*sheet.Sheet](u)[0]
+		if text := sheetText(rows); !strings.Contains(text, "letter.txt was not imported") || !strings.Contains(text, "new positions") {
+			t.Errorf("the summary is:\n%s", text)
+		}
+		u.untilListed("1.e4", theirs.Result)
+		rows.OnTap(2)
+		if u.settle(); len(u.dismiss) != 0 || u.sight.view.State != solverctl.Proven {
+			t.Errorf("a click on the solution led to %q, which is %s", u.cursor.played(), u.sight.view.State)
+		}
+	})
+	t.Run("a book is asked where it starts", func(t *testing.T) {
+		u := launch(t, t.TempDir())
+		u.drop(book)
+		u.untilDialogSays("Give the moves")
+		u.fill("1. e4")
+		u.confirm("Import")
+		u.untilListed("1.e4", theirs.Result)
+	})
+	t.Run("the inbox", func(t *testing.T) {
+		u := launch(t, t.TempDir(), func(s *settings) { s.Inbox = t.TempDir() })
+		text, err := os.ReadFile(certificate)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(u.inbox.folder(), "e4.txt.gz"), text, 0o600)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		u.untilNotice("e4.txt.gz: ")
+		u.status.action.OnTapped()
+		u.untilDialogSays("new positions")
+	})
+	t.Run("a proof is browsed, audited and followed", func(t *testing.T) {
+		u := launch(t, t.TempDir())
+		u.guide.use(proof, true)
+		u.untilNotice("records")
+		u.press(fyne.KeyLeft)
+		u.until("the proof's move heads the table", func() bool {
+			rows := u.moves.sheet.Rows()
+			return u.cursor.ply == 1 && len(rows) > 1 && u.moves.rows[0].Move == theirs.Move && rows[0].Cells[proofColumn].Bold
+		})
+		u.press(fyne.KeySpace, fyne.KeySpace, fyne.KeySpace)
+		u.until("the keys have followed the proof", func() bool { return u.cursor.ply == 4 && u.guide.move() != 0 })
+
+		u.audit(proof)
+		u.untilDialogSays("Every line wins")
+		u.press(fyne.KeyEscape)
+
+		u = u.restart()
+		u.until("the proof is open again", func() bool { return u.guide.move() != 0 })
+		u.guide.use(letter, true)
+		u.press(fyne.KeyF6)
+		u.untilDialogSays("letter.txt")
+	})
+}
