@@ -77,7 +77,7 @@ func (w *window) menus() []menu {
 			{label: "Override on the board", run: w.armOverride, key: fyne.KeyV},
 			{label: "More time", run: w.moreTime},
 			{label: "Skip…", run: w.showSkip},
-			{label: "Note…", run: w.showNote, key: fyne.KeyN},
+			{label: "Note…", run: w.showNoteNext, key: fyne.KeyN},
 			{label: "Request analysis", run: w.requestHere, key: fyne.KeyA},
 		}},
 		{"Guide", []command{
@@ -256,7 +256,7 @@ func (w *window) showHelp() {
 	lines = append(lines, fmt.Sprintf("**1** to **%d**: The panels", len(w.tabs.content.Items)))
 	keys, words := widget.NewRichTextFromMarkdown("* "+strings.Join(lines, "\n* ")), widget.NewRichTextFromMarkdown(glossary)
 	words.Wrapping = fyne.TextWrapWord
-	w.present("Keys and words", "Close", atLeast(700, 0, container.NewBorder(nil, nil, keys, nil, words)))
+	w.present("Keys and words", "Close", atLeast(720, 0, container.NewBorder(nil, nil, container.NewHBox(keys, strut(16, 0)), nil, words)))
 }
 
 func (w *window) showAbout() {

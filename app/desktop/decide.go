@@ -93,6 +93,9 @@ func (w *window) showSkip() {
 	}, moves)
 }
 
+// showNoteNext opens the dialog only after the key's letter has come, which would otherwise be typed into it.
+func (w *window) showNoteNext() { w.session.tell(w.showNote) }
+
 func (w *window) showNote() {
 	w.withView(func(view solverctl.View) {
 		at, text := w.cursor, w.newField(noteOf(view.Decisions), "")

@@ -31,7 +31,7 @@ func (w *window) closeDialog() {
 
 // present shows content in a dialog, over a button that closes it and any others.
 func (w *window) present(title, dismiss string, content fyne.CanvasObject, buttons ...fyne.CanvasObject) *dialog.CustomDialog {
-	box := dialog.NewCustomWithoutButtons(title, atLeast(dialogWidth, 0, content), w.frame)
+	box := dialog.NewCustomWithoutButtons(title, container.NewBorder(nil, strut(dialogWidth, 6), nil, nil, content), w.frame)
 	box.SetButtons(append([]fyne.CanvasObject{widget.NewButton(dismiss, box.Hide)}, buttons...))
 	box.SetOnClosed(w.trackDialog(box.Hide))
 	box.Show()
@@ -78,7 +78,10 @@ func (w *window) form(title, confirm string, content fyne.CanvasObject, submit f
 func (w *window) focusFirst(entries []*field) {
 	if len(entries) > 0 {
 		w.frame.Canvas().Focus(entries[0])
-		entries[0].TypedShortcut(&fyne.ShortcutSelectAll{})
+		// A text of several lines is more often added to than replaced.
+		if entries[0].TypedShortcut(&fyne.ShortcutSelectAll{}); entries[0].MultiLine {
+			entries[0].TypedKey(&fyne.KeyEvent{Name: fyne.KeyRight})
+		}
 	}
 }
 

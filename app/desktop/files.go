@@ -103,6 +103,9 @@ func (w *window) adopt(opened *session, solutions []solverctl.Summary) {
 	w.practice.end()
 	w.session, w.solutions.all, w.sight = opened, solutions, sight{}
 	w.frame.SetTitle(filepath.Base(opened.path) + " – Lastpiece")
+	if !sameFile {
+		w.status.say("")
+	}
 	w.tabs.restart(sameFile)
 	w.runs.restart(sameFile)
 	w.guide.restart()

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -153,7 +154,7 @@ func (p *progressPanel) show() {
 	}
 	if w.runs.current != nil {
 		for _, worker := range w.runs.progress.Workers {
-			add(style.Running, joined(worker.Activity, counted(worker.Threads, "thread"), worker.Standing), task{target: p.job.at(worker.Line)})
+			add(style.Running, joined(worker.Activity, cmp.Or(worker.Standing, counted(worker.Threads, "thread"))), task{target: p.job.at(worker.Line)})
 		}
 	}
 	for _, request := range p.requests {

@@ -53,7 +53,7 @@ func (s *statusBar) showRun() {
 		s.run.SetCells(muted("Idle · saved"))
 	case progress.Request.ID != 0:
 		s.run.SetCells(marked(style.Running, string(answering)+" "+lineTail(progress.Request.Line)),
-			muted(joined(answerText(progress), progress.Elapsed.Truncate(time.Second).String(), queued)))
+			muted(joined(answerText(progress), queued)))
 	default:
 		var workers, speed, open string
 		if len(progress.Workers) > 0 {

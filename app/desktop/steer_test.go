@@ -76,7 +76,10 @@ func TestSkipNoteAndRequest(t *testing.T) {
 	u.until("the skip is undone", func() bool { return !strings.Contains(u.toolbar.headline.String(), "provisional") })
 
 	u.settle()
-	u.press(fyne.KeyN)
+	if u.press(fyne.KeyN); len(u.dismiss) > 0 {
+		t.Error("the dialog opened in time to receive the key's letter")
+	}
+	u.until("the dialog is open", func() bool { return len(u.dismiss) > 0 })
 	u.fill("Try a4 here")
 	u.confirm("Save")
 	u.until("the note shows", func() bool { return u.verdict.note.Visible() && u.verdict.note.Text == "Try a4 here" })

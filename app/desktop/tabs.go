@@ -76,6 +76,7 @@ func (t *tabs) restart(sameFile bool) {
 	if !sameFile {
 		t.log.clear()
 		t.tree.clear()
+		t.progress.begin(job{})
 	}
 }
 

@@ -55,7 +55,7 @@ func sampleDatabase(t *testing.T) []byte {
 	solve("e4", solverctl.SolveOptions{})
 	check(bench.DeleteSolution(t.Context(), 2))
 	stuck := solve("e3 b6", solverctl.SolveOptions{Patience: 300_000})
-	_, err = bench.Decide(t.Context(), stuck, solverctl.Ruling{Action: solverctl.Note, Text: "Try a4 here, as the record does."})
+	_, err = bench.Decide(t.Context(), stuck, solverctl.Ruling{Action: solverctl.Note, Text: "Try a4 here next."})
 	check(err)
 	check(bench.Close())
 	file, err := os.ReadFile(path)
