@@ -79,6 +79,8 @@ func (w *window) menus() []menu {
 			{label: "Skip…", run: w.showSkip},
 			{label: "Note…", run: w.showNoteNext, key: fyne.KeyN},
 			{label: "Request analysis", run: w.requestHere, key: fyne.KeyA},
+			{},
+			{label: "Share with workers…", run: w.sharing.showDialog},
 		}},
 		{"Guide", []command{
 			{label: "Choose a proof, book or study…", run: w.guide.choose, key: fyne.KeyG, chord: true},

@@ -112,6 +112,7 @@ func (w *window) adopt(opened *session, solutions []solverctl.Summary) {
 	w.tables.restart()
 	w.chores.restart()
 	w.inbox.restart()
+	w.sharing.restart(sameFile)
 
 	switch saved, found := cursorAt(w.settings.Place, solutions); {
 	case sameFile:

@@ -10,12 +10,14 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 	"github.com/dustin/go-humanize"
 
 	"lastpiece/app/desktop/plot"
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/app/desktop/style"
+	"lastpiece/board"
 	"lastpiece/solverctl"
 )
 
@@ -42,6 +44,9 @@ type task struct {
 	target  solverctl.Target
 	request solverctl.RequestID
 }
+
+// hasPosition is false for a lent machine that is idle.
+func (t task) hasPosition() bool { return t.target.Line.Start != board.Position{} }
 
 // A series is a value over the time of a run.
 type series []plot.Point
@@ -81,7 +86,9 @@ func newProgressPanel(w *window) *progressPanel {
 	p.sheet = sheet.New("Nothing is running. Press Solve.", sheet.Column{Width: 260}, sheet.Column{KeepEnd: true})
 	p.sheet.OnTap = func(row int) {
 		p.selected = p.tasks[row].request
-		w.visitTarget(p.tasks[row].target)
+		if p.tasks[row].hasPosition() {
+			w.visitTarget(p.tasks[row].target)
+		}
 		p.show()
 	}
 	p.following = w.newToggle("Follow the search on the board", func(bool) { p.followSearch() })
@@ -146,16 +153,30 @@ func (p *progressPanel) show() {
 	var rows []sheet.Row
 	p.tasks = nil
 	add := func(mark fyne.Resource, text string, t task) {
+		var line string
+		if t.hasPosition() {
+			line = lineText(t.target.Line)
+		}
 		p.tasks = append(p.tasks, t)
 		rows = append(rows, sheet.Row{
 			Selected: t.request != 0 && t.request == p.selected,
-			Cells:    []sheet.Cell{marked(mark, text), plain(lineText(t.target.Line))},
+			Cells:    []sheet.Cell{marked(mark, text), plain(line)},
 		})
 	}
 	if w.runs.current != nil {
 		for _, worker := range w.runs.progress.Workers {
+			if worker.Threads == 0 {
+				continue // It is out with a lent machine, which has its own row.
+			}
 			add(style.Running, joined(worker.Activity, cmp.Or(worker.Standing, counted(worker.Threads, "thread"))), task{target: p.job.at(worker.Line)})
 		}
+	}
+	for _, worker := range w.sharing.workers() {
+		var at task
+		if w.runs.current != nil && worker.Line.Start != (board.Position{}) {
+			at.target = p.job.at(worker.Line)
+		}
+		add(theme.ComputerIcon(), lentText(worker), at)
 	}
 	for _, request := range p.requests {
 		solution, _ := w.solutions.find(request.Solution)

@@ -43,6 +43,7 @@ type settings struct {
 	Preset        string            `toml:"preset,omitempty"`
 	Tablebase     string            `toml:"tablebase,omitempty"`
 	Inbox         string            `toml:"inbox,omitempty"`
+	WorkerAddress string            `toml:"worker_address,omitempty"`
 	NNUE          string            `toml:"nnue,omitempty"`
 	EngineOptions map[string]string `toml:"engine_options,omitempty"`
 	Patience      enginepool.Nodes  `toml:"patience,omitzero"`

@@ -48,9 +48,9 @@ func (s *statusBar) showRun() {
 	}
 	switch progress := runs.progress; {
 	case runs.paused:
-		s.run.SetCells(marked(theme.MediaPauseIcon(), "Paused"), muted(joined(queued, "saved")))
+		s.run.SetCells(marked(theme.MediaPauseIcon(), "Paused"), muted(joined(queued, "saved", s.w.sharing.text())))
 	case runs.current == nil:
-		s.run.SetCells(muted("Idle · saved"))
+		s.run.SetCells(muted(joined("Idle", "saved", s.w.sharing.text())))
 	case progress.Request.ID != 0:
 		s.run.SetCells(marked(style.Running, string(answering)+" "+lineTail(progress.Request.Line)),
 			muted(joined(answerText(progress), queued)))
@@ -66,7 +66,7 @@ func (s *statusBar) showRun() {
 			open = fmt.Sprintf("%d open", progress.Open)
 		}
 		s.run.SetCells(marked(style.Running, string(runs.current.kind)+" "+runs.current.subject()),
-			muted(joined(progress.Elapsed.Truncate(time.Second).String(), workers, speed, open, queued)))
+			muted(joined(progress.Elapsed.Truncate(time.Second).String(), workers, speed, open, queued, s.w.sharing.text())))
 	}
 }
 

@@ -45,6 +45,7 @@ type window struct {
 	chores    *choreBar
 	inbox     *inbox
 	guide     *guide
+	sharing   *sharing
 	// study holds what practice hides.
 	study fyne.CanvasObject
 	// dismiss closes the dialogs that are open, the latest last.
@@ -60,7 +61,7 @@ func newWindow(app fyne.App, options Options, post func(func())) *window {
 	w.cursor = cursor{line: board.Line{Start: board.Start(board.Antichess)}}
 	w.runs, w.tables, w.chores, w.inbox = &runner{w: w}, newTableBuilder(w), newChoreBar(w), &inbox{w: w}
 
-	w.guide = &guide{w: w}
+	w.guide, w.sharing = &guide{w: w}, &sharing{w: w}
 
 	w.toolbar, w.status = newToolbar(w), newStatusBar(w)
 	w.solutions, w.board = newSolutionsPanel(w), newBoardPanel(w)
@@ -129,6 +130,7 @@ func (w *window) reload() {
 	w.solutions.load()
 	w.look()
 	w.tabs.reload()
+	w.sharing.reload()
 }
 
 // redraw makes the panels agree with the cursor and with what is known of its position.
