@@ -41,7 +41,7 @@ var formats = map[solverctl.Format]struct{ name, extension, about string }{
 		"A certificate lists the winner's move in every position, so that anyone can check the proof."},
 	solverctl.Book: {"Book", ".bin",
 		"A book holds the moves and their lengths, in the format in which the record is kept."},
-	solverctl.Watkins: {"Watkins proof", ".proof",
+	solverctl.Watkins: {"Watkins proof", ".done",
 		"A Watkins proof is a tree of moves, in the format of the first solution of antichess."},
 }
 

@@ -26,8 +26,8 @@ type guide struct {
 	branches []solverctl.ProofBranch
 	subject  string
 	feed     feed
-	// waiting, which may be nil, is the command that needs them.
-	waiting func()
+	// awaited holds the sight's waiting commands back, since the first of them needs the branches.
+	awaited bool
 }
 
 func (g *guide) choose() {
@@ -145,10 +145,8 @@ func (g *guide) follow() {
 		}
 		g.branches, g.subject = read.branches, subject
 		w.redraw()
-		if command := g.waiting; command != nil && !g.pending() {
-			g.waiting = nil
-			command()
-		}
+		g.awaited = g.awaited && g.pending()
+		w.runWaiting()
 	})
 }
 

@@ -19,7 +19,7 @@ import (
 )
 
 // patience only ends a test that hangs. No test asserts on speed.
-const patience = 3 * time.Minute
+const patience = 2 * time.Minute
 
 // A user works a window on Fyne's test driver, over a real database and the real prover.
 // The test's goroutine stands in for Fyne's.

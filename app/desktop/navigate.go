@@ -20,7 +20,9 @@ func (w *window) goTo(c cursor) {
 	w.cursor = c
 	if moved {
 		w.board.overriding, w.board.hovered = false, board.NoMove
-		w.guide.waiting = nil
+		if w.guide.awaited {
+			w.guide.awaited, w.sight.waiting = false, nil
+		}
 		w.sight.counts.stop()
 		w.expectView()
 	}
@@ -91,7 +93,7 @@ func (w *window) playFrom(view solverctl.View) {
 	move := mainMove(view, w.cursor.winnerToMove())
 	if !view.State.Closed() {
 		if w.guide.pending() {
-			w.guide.waiting = w.playMain
+			w.guide.awaited, w.sight.waiting = true, slices.Insert(w.sight.waiting, 0, w.playFrom)
 			return
 		}
 		move = cmp.Or(w.guide.move(), move)

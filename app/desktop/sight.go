@@ -52,7 +52,7 @@ func (w *window) withView(command func(solverctl.View)) {
 func (w *window) runWaiting() {
 	for len(w.sight.waiting) > 0 {
 		view, known := w.view()
-		if !known {
+		if !known || w.guide.awaited {
 			return
 		}
 		command := w.sight.waiting[0]

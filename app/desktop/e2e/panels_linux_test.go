@@ -21,6 +21,8 @@ var panels = flag.String("panels", "", "write a picture of every panel and dialo
 const (
 	fileMenu, overviewItem, newDatabaseItem, cleanUpItem = 1, 4, 9, 12
 	solveMenu, fewestItem, verifyItem, skipItem          = 3, 4, 7, 13
+	shareItem                                            = 16
+	guideMenu, auditItem                                 = 4, 5
 	viewMenu                                             = 5
 	helpMenu, aboutItem                                  = 6, 2
 )
@@ -63,6 +65,30 @@ func sampleDatabase(t *testing.T) []byte {
 	return file
 }
 
+// sampleProof writes a Watkins proof of 1.e3 g6, alone in its folder.
+func sampleProof(t *testing.T) string {
+	check := (&program{screen: &screen{t: t}}).check
+	bench, err := solverctl.OpenWorkbench(filepath.Join(t.TempDir(), "sample.db"), solverctl.Options{Memory: 256 << 20})
+	check(err)
+	line, err := board.ParseLine(board.Start(board.Antichess), "e3 g6")
+	check(err)
+	target, path := solverctl.Target{Line: line, Winner: board.White}, filepath.Join(t.TempDir(), "g6.done")
+	_, err = bench.Solve(t.Context(), target, solverctl.SolveOptions{})
+	check(err)
+	_, err = bench.ExportFile(t.Context(), target, path, solverctl.ExportOptions{Format: solverctl.Watkins})
+	check(err)
+	check(bench.Close())
+	return path
+}
+
+// pickOnlyFile answers a file dialog.
+func (p *program) pickOnlyFile() {
+	p.still()
+	p.click(image.Pt(500, 235).Mul(p.scale))
+	p.click(image.Pt(988, 602).Mul(p.scale))
+	p.point(nowhere.Mul(p.scale))
+}
+
 // A tour takes numbered pictures.
 type tour struct {
 	*program
@@ -93,12 +119,13 @@ func TestPanels(t *testing.T) {
 	if *panels == "" {
 		t.Skip("no -panels folder was given")
 	}
-	sample := sampleDatabase(t)
+	sample, proof := sampleDatabase(t), sampleProof(t)
 	for _, theme := range []string{"light", "dark"} {
 		for _, scale := range []int{1, 2} {
 			name := fmt.Sprint(theme, scale)
 			t.Run(name, func(t *testing.T) {
-				p := install(t, scale, fmt.Sprintf("theme = '%s'\nwelcomed = true\npreset = 'quick'\n", theme))
+				p := install(t, scale, fmt.Sprintf("theme = '%s'\nwelcomed = true\npreset = 'quick'\nexport_folder = '%s'\nworker_address = '127.0.0.1:0'\n",
+					theme, filepath.Dir(proof)))
 				p.check(os.MkdirAll(fromRoot(*panels), 0o755))
 				p.check(os.WriteFile(p.data("sample.db"), sample, 0o600))
 				p.launch("--threads", "1", p.data("sample.db"))
@@ -157,7 +184,24 @@ func (t *tour) run() {
 	for _, panel := range []string{"2", "4", "5"} {
 		t.show("empty", panel)
 	}
-	t.press("ctrl+n", "Tab")
+	t.press("1", "ctrl+g")
+	t.pickOnlyFile()
+	t.still()
+	t.show("proof", "Left")
+	t.menu(guideMenu, auditItem)
+	t.press("Return")
+	t.pickOnlyFile()
+	t.dialog("audit")
+	t.press("ctrl+i")
+	t.pickOnlyFile()
+	t.dialog("import")
+	t.menu(solveMenu, shareItem)
+	t.press("Return", "Return")
+	t.still()
+	t.write("Ada")
+	t.dialog("share", "Return")
+
+	t.press("ctrl+n", "BackSpace", "Tab")
 	t.write("8/1P6/8/8/8/8/6k1/8 w")
 	t.press("Return")
 	t.still()

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/png"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -77,6 +78,15 @@ func TestScreenshots(t *testing.T) {
 		p.click(engineToggle)
 		p.click(proverToggle)
 		p.shoot("analysis")
+	})
+	t.Run("a proof from elsewhere", func(t *testing.T) {
+		p := install(t, 1, "theme = 'dark'\nwelcomed = true\nexport_folder = '"+filepath.Dir(sampleProof(t))+"'\n")
+		p.launch()
+		p.press("ctrl+g")
+		p.pickOnlyFile()
+		p.still()
+		p.press(slices.Repeat([]string{"space"}, 8)...)
+		p.shoot("proof")
 	})
 	t.Run("shortening", func(t *testing.T) {
 		p := install(t, 1, "theme = 'light'\nwelcomed = true\n")
