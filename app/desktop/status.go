@@ -66,7 +66,7 @@ func (s *statusBar) showRun() {
 			open = fmt.Sprintf("%d open", progress.Open)
 		}
 		s.run.SetCells(marked(style.Running, string(runs.current.kind)+" "+runs.current.subject()),
-			muted(joined(progress.Elapsed.Truncate(time.Second).String(), workers, speed, open, queued, s.w.sharing.text())))
+			muted(joined(progress.Elapsed.Truncate(time.Second).String(), workers, speed, open, queued)))
 	}
 }
 
