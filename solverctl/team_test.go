@@ -163,12 +163,12 @@ func TestTeamLiesChangeNoFactAndBlockNoWin(t *testing.T) {
 				}
 				return nil
 			}))
-			if credit := c.credit("liar"); credit.Rejected > 0 != lie.rejectedAtOnce || c.view(target).Result.State != Open {
-				t.Errorf("the credit is %+v, and the position %s", credit, c.view(target).Result.State)
+			if credit := c.credit("liar"); credit.Rejected > 0 != lie.rejectedAtOnce || c.view(target).State != Open {
+				t.Errorf("the credit is %+v, and the position %s", credit, c.view(target).State)
 			}
 			_ = leave()
 			c.lend("honest", Options{}, LendOptions{})
-			eventually(t, "the win is proven", func() bool { return c.view(target).Result.State == Proven })
+			eventually(t, "the win is proven", func() bool { return c.view(target).State == Proven })
 			eventually(t, "a refutation is found out", func() bool { return !lie.rejectedLater || c.credit("liar").Rejected > 0 })
 			stop()
 			if credit := c.credit("liar"); credit.Rejected > 0 != (lie.rejectedAtOnce || lie.rejectedLater) || c.credit("honest").Rejected > 0 {
@@ -203,13 +203,13 @@ func TestTeamServerSearchesWhatAWorkerRefutes(t *testing.T) {
 		must(t, errors.Join(err, r.survey(ctx)))
 		lent := r.newSearch(r.goals[0].root, proving)
 		lent.budget, lent.answer.Verdict = DefaultPatience, enginepool.NoWin
-		if must(t, r.learn(lent)); b.view(target).Result.State != Open {
+		if must(t, r.learn(lent)); b.view(target).State != Open {
 			t.Errorf("%s is settled on a worker's word", moves)
 		}
 		for must(t, r.checkRumours(ctx)); len(r.running) > 0; must(t, r.checkRumours(ctx)) {
 			must(t, r.learn(<-r.finished))
 		}
-		if got := b.view(target).Result.State; got != truth {
+		if got := b.view(target).State; got != truth {
 			t.Errorf("%s is %s", moves, got)
 		}
 	}
@@ -233,7 +233,7 @@ func TestTeamEngineMatesAreReplayedAndProveNothing(t *testing.T) {
 			c.lend("ann", eagerEngine(t, fakeengine.New(t, fault)), LendOptions{})
 			stop := c.solveInBackground(target, SolveOptions{Level: Upper})
 			// One worker does them in turn, so the mate has been through its gate when the prover's task is answered.
-			eventually(t, "both tasks are answered", func() bool { return c.credit("ann").Accepted >= 2 || c.view(target).Result.State != Open })
+			eventually(t, "both tasks are answered", func() bool { return c.credit("ann").Accepted >= 2 || c.view(target).State != Open })
 			if result := stop(); result.State.Closed() {
 				t.Errorf("a lost position is %s", result.State)
 			}
@@ -291,10 +291,10 @@ func TestServeWorksOnWhateverTurnsUp(t *testing.T) {
 	first, second := opening(t, wonByForce), ending(t, "8/8/8/8/8/1p6/8/R7 w")
 	_, err := b.CreateSolution(ctx, first)
 	must(t, err)
-	eventually(t, "the solution is proven", func() bool { return b.view(first).Result.State == Proven })
+	eventually(t, "the solution is proven", func() bool { return b.view(first).State == Proven })
 	_, err = b.RequestAnalysis(ctx, second)
 	must(t, err)
-	eventually(t, "the request is answered", func() bool { return b.view(second).Result.State == Proven })
+	eventually(t, "the request is answered", func() bool { return b.view(second).State == Proven })
 	must(t, stop())
 }
 
