@@ -93,8 +93,8 @@ type importer struct {
 	// offers are the moves to replay, and wishes the decisions to merge.
 	offers []*offer
 	wishes []wish
-	// history holds the decisions of another database, whose owner has seen them side by side.
-	history map[DecisionID]bool
+	// theirClashes describe those that still wait for review in another database.
+	theirClashes map[workKey]string
 
 	// Any of these may be nil. pieces stores a file that is too large to be offered, afterwards stores what only
 	// orders the work, and release lets go of the file.

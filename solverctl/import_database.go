@@ -41,7 +41,10 @@ func (im *importer) readDatabase(ctx context.Context) error {
 		for _, table := range []struct {
 			name string
 			read func()
-		}{{"solutions", f.readSolutions}, {"decisions", f.readDecisions}, {"facts", f.readFacts}, {"bounds", f.readBounds}, {"work", f.readWork}} {
+		}{
+			{"solutions", f.readSolutions}, {"decisions", f.readDecisions}, {"reviews", f.readClashes},
+			{"facts", f.readFacts}, {"bounds", f.readBounds}, {"work", f.readWork},
+		} {
 			if table.read(); tx.Err() != nil {
 				return fmt.Errorf("table %s: %w", table.name, tx.Err())
 			}
@@ -85,19 +88,27 @@ func (f *friend) readSolutions() {
 }
 
 func (f *friend) readDecisions() {
-	f.history = map[DecisionID]bool{}
 	for _, decision := range f.tx.Decisions() {
 		if err := checkForeignDecision(decision); err != nil {
 			f.damaged("%.40q %v", decision.ID, err)
 			return
 		}
-		f.history[decision.ID], decision.Author = true, plainText(decision.Author)
+		decision.Author = plainText(decision.Author)
 		for key := range assumptionsOf(decision) {
 			f.skipped[key] = f.skipped[key] || !decision.Undone
 		}
 		// The decisions of a deleted solution stay behind with it.
 		if h, live := f.homed[decision.Solution]; live {
 			f.tx.Stop(f.wish(h, decision))
+		}
+	}
+}
+
+func (f *friend) readClashes() {
+	f.theirClashes = map[workKey]string{}
+	for _, review := range f.tx.Reviews() {
+		if position := review.Line.End(); review.Reason == db.Clash {
+			f.theirClashes[workKey{position.Key(), review.Winner}] = plainText(review.Text)
 		}
 	}
 }

@@ -109,3 +109,38 @@ func TestDecisionsMergeByIDAndClashesGoToReview(t *testing.T) {
 		t.Errorf("a decision made with both in view gives %s", got)
 	}
 }
+
+func TestAClashWaitsInAnyOrderUntilAPersonDecides(t *testing.T) {
+	target := twoPawns(t)
+	var files []string
+	for _, move := range []string{"a3", "a5", "a5"} {
+		friend := newBench(t)
+		friend.decide(target, Ruling{Action: Override, Move: moveIn(t, target, move)})
+		files = append(files, friend.store.Path())
+	}
+	for _, order := range [][]int{{0, 1, 2}, {2, 0, 1}, {1, 2, 0}} {
+		b, further := newBench(t), newBench(t)
+		for _, file := range order {
+			b.take(files[file], ImportOptions{})
+		}
+		if further.take(b.store.Path(), ImportOptions{}); len(b.queued()) != 1 || len(further.queued()) != 1 {
+			t.Errorf("%v leaves %+v, and passes on %+v", order, b.queued(), further.queued())
+		}
+	}
+}
+
+func TestADeletedSolutionComesBackWithItsDecisions(t *testing.T) {
+	b, target := newBench(t), twoPawns(t)
+	solution, err := b.CreateSolution(t.Context(), target)
+	must(t, err)
+	b.decide(target, Ruling{Action: Override, Move: moveIn(t, target, "a3")})
+	b.undo(b.decide(target, Ruling{Action: Note, Text: "a mistake"}))
+	backup := b.atRest()
+	must(t, b.DeleteSolution(t.Context(), solution.ID))
+	for _, want := range []int64{3, 0} {
+		imported := b.take(backup, ImportOptions{})
+		if held := b.view(target).Decisions; imported.Decisions != want || len(held) != 1 || held[0].Action != Override {
+			t.Errorf("%s, with %+v", imported, held)
+		}
+	}
+}

@@ -29,11 +29,15 @@ func (im *importer) wish(h *home, decision Decision) error {
 	return nil
 }
 
-// contentID has the form of any other ID.
-func contentID(d Decision, salt SolutionID) DecisionID {
-	end := d.Line.End()
-	sum := sha256.Sum256(fmt.Appendf(end.Key().AppendPacked(nil), "|%s|%d|%d|%d|%d|%s", d.Action, d.Winner, d.Move, d.Plies, salt, d.Text))
+// derivedID has the form of any other ID.
+func derivedID(format string, args ...any) DecisionID {
+	sum := sha256.Sum256(fmt.Appendf(nil, format, args...))
 	return DecisionID(strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:26]))
+}
+
+func contentID(d Decision) DecisionID {
+	end := d.Line.End()
+	return derivedID("%x|%s|%d|%d|%d|%s", end.Key().AppendPacked(nil), d.Action, d.Winner, d.Move, d.Plies, d.Text)
 }
 
 func (im *importer) mergeWishes(l *ledger) {
@@ -47,15 +51,22 @@ func (im *importer) mergeWishes(l *ledger) {
 	for _, solution := range l.tx.Solutions() {
 		live[solution.ID] = true
 	}
+	// A decision that we hold only in a deleted solution cannot move, so it comes back under another ID.
+	idIn := func(solution SolutionID, id DecisionID) DecisionID {
+		if earlier, found := known[id]; found && !live[earlier.Solution] {
+			return derivedID("%s|%d", id, solution)
+		}
+		return id
+	}
 	var added []Decision
+	history := map[DecisionID]bool{}
 	for _, wished := range im.wishes {
 		d := wished.Decision
 		if d.Solution = wished.home.solutionID(); d.ID == "" {
-			d.ID, d.Author = contentID(d, 0), im.name
-			if earlier, found := known[d.ID]; found && !live[earlier.Solution] {
-				d.ID = contentID(d, d.Solution)
-			}
+			d.ID, d.Author = contentID(d), im.name
 		}
+		d.ID, d.Undoes = idIn(d.Solution, d.ID), idIn(d.Solution, d.Undoes)
+		history[d.ID] = wished.ID != ""
 		if _, found := known[d.ID]; found {
 			continue
 		}
@@ -76,7 +87,7 @@ func (im *importer) mergeWishes(l *ledger) {
 		}
 		l.apply(d)
 	}
-	im.queueClashes(l, slices.DeleteFunc(added, func(d Decision) bool { return !takesSides(d) }))
+	im.queueClashes(l, history, slices.DeleteFunc(added, func(d Decision) bool { return !takesSides(d) }))
 }
 
 // takesSides reports whether a decision says how its position is to be won, so that another can contradict it.
@@ -85,8 +96,8 @@ func takesSides(d Decision) bool {
 }
 
 // queueClashes sends a position to review if a new decision contradicts ours, and its author had not seen that one.
-// The later of the two holds until a person decides.
-func (im *importer) queueClashes(l *ledger, added []Decision) {
+// The later of the two holds until a person decides. history marks the decisions of the other database.
+func (im *importer) queueClashes(l *ledger, history map[DecisionID]bool, added []Decision) {
 	clashed := map[workKey]bool{}
 	for _, theirs := range added {
 		position, solution := theirs.Line.End(), theirs.Solution
@@ -97,22 +108,29 @@ func (im *importer) queueClashes(l *ledger, added []Decision) {
 		}
 		var ours, theirLast Decision
 		for _, d := range l.tx.DecisionsAt(key.position, key.winner, solution) {
-			if takesSides(d) && (d.ID == theirs.ID || im.history[d.ID]) {
+			if takesSides(d) && (d.ID == theirs.ID || history[d.ID]) {
 				theirLast = d
 			} else if takesSides(d) {
 				ours = d
 			}
 		}
+		clash := im.theirClashes[key]
+		if ours.ID != "" && (ours.Move != theirs.Move || ours.Plies != theirs.Plies) {
+			clash = sideOf(ours) + ", but " + sideOf(theirs)
+		}
 		switch {
 		case theirLast.ID != theirs.ID || clashed[key]:
-		case ours.ID == "" || ours.Move == theirs.Move && ours.Plies == theirs.Plies:
+		case clash == "" && ours.ID == "":
 			l.tx.DeleteReview(key.position, key.winner)
+		case clash == "":
+			// Agreeing with one side of a clash, without having seen the other, settles nothing.
+			l.tx.ReleaseReview(key.position, key.winner)
 		default:
 			clashed[key] = true
 			im.summary.Clashes++
 			l.tx.PutReview(db.Review{
 				Line: theirs.Line, Winner: key.winner, Solution: solution, Reason: db.Clash,
-				Text: sideOf(ours) + ", but " + sideOf(theirs), Share: 1, Entered: time.Now(),
+				Text: clash, Share: 1, Entered: time.Now(),
 			})
 		}
 	}
