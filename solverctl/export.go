@@ -61,6 +61,9 @@ func (w *Workbench) ExportFile(ctx context.Context, target Target, path string, 
 	if err := CheckOutput(path); err != nil {
 		return Exported{}, err
 	}
+	if options.Format == Book && strings.EqualFold(filepath.Ext(path), ".gz") {
+		return Exported{}, fmt.Errorf("cannot write %s: no program reads a gzipped book", path)
+	}
 	if suffix := strings.ToLower(filepath.Ext(path)); options.Format == Watkins && (suffix == ".gz" || suffix == ".bz2") {
 		return Exported{}, fmt.Errorf("cannot write %s: a Watkins proof is written plain, so leave out %s and run bzip2 on it", path, suffix)
 	}

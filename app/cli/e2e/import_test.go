@@ -26,6 +26,7 @@ func TestImportWhileAnotherProcessSolves(t *testing.T) {
 	solved := u.json("solve", position, "--db", "friend.db").proven()
 	u.json("export", position, "--db", "friend.db", "-o", "e3_d5.bin").exits(done).prints(`"format":"book"`)
 	u.json("export", position, "--db", "friend.db", "-o", "e3_d5_short.bin", "--trim").exits(done).prints("left out as easy")
+	u.run("export", "--moves", "e3 d5", "--db", "friend.db", "-o", "e3_d5.bin.gz").exits(failed).complains("gzipped book")
 	u.write("cut.bin", u.read("e3_d5.bin")[:20])
 
 	solver, _, _ := u.started("solve", append([]string{"--threads", "1"}, endless...)...)
