@@ -82,9 +82,10 @@ func TestMergingGivesTheSameInAnyOrderAndTwiceAsOnce(t *testing.T) {
 			}
 			proof := proofBy(t, target, anyMoves(random.Uint64()))
 			path := savedAs(t, "any_short.bin", bookOf(t, proof, board.Plies(2*random.IntN(4))))
-			if kind == 0 {
+			switch kind {
+			case 0:
 				path = savedAs(t, "proof.txt", certificateText(t, proof))
-			} else if kind == 1 {
+			case 1:
 				friend := newBench(t)
 				friend.take(path, ImportOptions{Root: &target.Line})
 				path = friend.store.Path()

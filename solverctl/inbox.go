@@ -76,7 +76,10 @@ func (in *inbox) run(ctx context.Context) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-in.events.Events:
-		case <-in.events.Errors:
+		case err := <-in.events.Errors:
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				return fmt.Errorf("cannot watch the inbox: %w", err)
+			}
 		case <-due:
 			due = nil
 			if waiting, err := in.look(ctx); err != nil {
