@@ -64,6 +64,11 @@ func (im *importer) mergeWishes(l *ledger) {
 		d := wished.Decision
 		if d.Solution = wished.home.solutionID(); d.ID == "" {
 			d.ID, d.Author = contentID(d), im.name
+			if earlier := known[d.ID]; earlier.Solution != 0 && earlier.Solution != d.Solution {
+				// Two solutions may share a position, and each needs the decision.
+				d.ID = derivedID("%s|%d", d.ID, d.Solution)
+			}
+			d.Time = l.timeBeforeOthers(d)
 		}
 		d.ID, d.Undoes = idIn(d.Solution, d.ID), idIn(d.Solution, d.Undoes)
 		history[d.ID] = wished.ID != ""
@@ -90,6 +95,27 @@ func (im *importer) mergeWishes(l *ledger) {
 	im.queueClashes(l, history, slices.DeleteFunc(added, func(d Decision) bool { return !takesSides(d) }))
 }
 
+// timeBeforeOthers dates a decision from a file that has no dates so that it does not displace anyone else's.
+// It is zero, for now, if there is none to displace.
+func (l *ledger) timeBeforeOthers(d Decision) time.Time {
+	position := d.Line.End()
+	for _, other := range slices.Backward(l.tx.DecisionsAt(position.Key(), d.Winner, l.solutionAround(d))) {
+		if takesSides(d) && takesSides(other) && other.Author != d.Author {
+			return other.Time.Add(-time.Millisecond)
+		}
+	}
+	return time.Time{}
+}
+
+// solutionAround is a decision's solution or, if it holds in all, the one that its position lies in.
+func (l *ledger) solutionAround(d Decision) SolutionID {
+	if d.Solution != 0 || !takesSides(d) {
+		return d.Solution
+	}
+	around, _ := l.solutionOf(Target{Line: d.Line, Winner: d.Winner})
+	return around.ID
+}
+
 // takesSides reports whether a decision says how its position is to be won, so that another can contradict it.
 func takesSides(d Decision) bool {
 	return d.Action == Approve || d.Action == Override || d.Action == Skip
@@ -100,12 +126,8 @@ func takesSides(d Decision) bool {
 func (im *importer) queueClashes(l *ledger, history map[DecisionID]bool, added []Decision) {
 	clashed := map[workKey]bool{}
 	for _, theirs := range added {
-		position, solution := theirs.Line.End(), theirs.Solution
+		position, solution := theirs.Line.End(), l.solutionAround(theirs)
 		key := workKey{position.Key(), theirs.Winner}
-		if solution == 0 {
-			around, _ := l.solutionOf(Target{Line: theirs.Line, Winner: theirs.Winner})
-			solution = around.ID
-		}
 		var ours, theirLast Decision
 		for _, d := range l.tx.DecisionsAt(key.position, key.winner, solution) {
 			if takesSides(d) && (d.ID == theirs.ID || history[d.ID]) {

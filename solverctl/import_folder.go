@@ -54,13 +54,17 @@ func (im *importer) readSolution(ctx context.Context, solution *book.Solution, n
 		return nil
 	}
 	// The data files hold the work since the books were made, and all of it if they never were.
-	return folder.walk(ctx, im, im.newOffer("the engine of "+name), h, func(position *board.Position, _ []board.Move) (word, bool, error) {
+	err := folder.walk(ctx, im, im.newOffer("the engine of "+name), h, func(position *board.Position, _ []board.Move) (word, bool, error) {
 		if folder.skipped[position.Key()] {
 			return word{}, false, nil
 		}
 		record, found := solution.Choice(position)
 		return word{move: record.Move, plies: record.Weight.Plies(), tentative: true}, found, nil
 	})
+	if unreached := solution.Overrides() - len(folder.overridden); unreached > 0 {
+		im.summary.reject("overrides of %s that no book or engine move leads to, so that their positions are unknown: %d", name, unreached)
+	}
+	return err
 }
 
 func (f *folderReader) takeSkip(im *importer, h *home, skip book.Skip) error {

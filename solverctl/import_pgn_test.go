@@ -82,6 +82,9 @@ on two lines } 2. b4? { [%cal Gb2b4] Too early } (2. Bb5 { [%eval 1.0] } c4 (2..
 		if queue := b.queued(); other.Clashes != 1 || queue[0].Text != "study.pgn chooses 2. Bb5, but other.pgn chooses 2. Ba6" {
 			t.Errorf("%s: %s, with %+v", form, other, queue)
 		}
+		if target := opening(t, "e3 c5"); b.view(target).Move != moveIn(t, target, "Bb5") {
+			t.Errorf("%s: the second study has displaced the first one's move", form)
+		}
 	}
 }
 

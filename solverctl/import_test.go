@@ -290,6 +290,22 @@ func TestASolutionFolder(t *testing.T) {
 	b.refuses(folder, ImportOptions{}, "e3_c5_pos_low_new.bin: record 1")
 }
 
+func TestNoOverrideOfAFolderIsLostInSilence(t *testing.T) {
+	b, data := newBench(t), filepath.Join(t.TempDir(), "data")
+	shared := recordAt(t, opening(t, "e3 c5 a3 h6"), "b2b4", 32512, 0xffff)
+	unreached := recordAt(t, opening(t, "g3 g6"), "b2b4", 32512, 0xffff)
+	for _, name := range []string{"e3_c5", "e3_h6"} {
+		savedAs(t, filepath.Join(data, name+".spec"), "[meta]\nopening="+name)
+		savedAs(t, filepath.Join(data, name+"_pos_up.bin"), recordsAsBook(t, recordAt(t, opening(t, strings.ReplaceAll(name, "_", " ")), "a2a3", 50, 20)))
+		savedAs(t, filepath.Join(data, name+"_alt_up.bin"), recordsAsBook(t, shared, unreached))
+	}
+	for _, want := range []int64{2, 0} {
+		if imported := b.take(data, ImportOptions{}); imported.Decisions != want || imported.Rejected != 2 || !strings.HasSuffix(imported.Reasons[0], "unknown: 1") {
+			t.Errorf("%s %q", imported, imported.Reasons)
+		}
+	}
+}
+
 func TestImportNeedsNoLockAndMayStopMidway(t *testing.T) {
 	b, target := newBench(t), twoPawns(t)
 	unlock, err := b.store.Lock(t.Context())

@@ -164,6 +164,20 @@ func (s *Solution) Override(position *board.Position) (Record, bool) {
 	return record, found && record.isOverride()
 }
 
+// Overrides counts the positions in which a person chose the move.
+func (s *Solution) Overrides() (count int) {
+	seen := map[Key]bool{}
+	for _, alt := range s.alts {
+		for _, record := range alt.records {
+			if !seen[record.Key] && record.isOverride() && record.Move != board.NoMove {
+				count++
+			}
+			seen[record.Key] = true
+		}
+	}
+	return count
+}
+
 // Choice gives the move that the Solver would work on: a person's, or else the engine's.
 func (s *Solution) Choice(position *board.Position) (Record, bool) {
 	if record, overridden := s.Override(position); overridden {
