@@ -40,6 +40,9 @@ type Store struct {
 // Open opens a file and brings its schema up to date. It creates the file and its folder if need be.
 func Open(path string) (*Store, error) {
 	store, err := open(path)
+	if named, ok := err.(namedError); ok { //nolint:errorlint // Only an outermost name can give way to the user's spelling.
+		err = named.error
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, withRemedy(err))
 	}

@@ -55,9 +55,17 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body f
 	return err
 }
 
-func (s *Store) named(err error) error {
-	return fmt.Errorf("database %s: %w", s.path, withRemedy(err))
+// A namedError says which file has failed.
+type namedError struct {
+	error
+	path string
 }
+
+func (e namedError) Error() string { return fmt.Sprintf("database %s: %v", e.path, e.error) }
+
+func (e namedError) Unwrap() error { return e.error }
+
+func (s *Store) named(err error) error { return namedError{withRemedy(err), s.path} }
 
 // Err is the first failure so far.
 func (t *Tx) Err() error { return t.err }

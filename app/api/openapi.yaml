@@ -109,7 +109,7 @@ components:
       description: The call came from another site's page, or the request is someone else's.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     TooLarge:
-      description: The body or the query string is over 64 KiB.
+      description: The body or the query string is over 64 KiB, or a request has over 400 plies of moves.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     TooOften:
       description: The visitor has called too often, or there is no room for another request.

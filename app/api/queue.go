@@ -8,10 +8,16 @@ import (
 	"lastpiece/solverctl"
 )
 
+// mostRequestedPlies is over twice the longest known win. A request may become a solution, whose line every look-up replays.
+const mostRequestedPlies = 400
+
 func (s *service) request(r *http.Request) (body, error) {
 	target, err := targetOf(r, requestFields)
 	if err != nil {
 		return body{}, err
+	}
+	if len(target.Line.Moves) > mostRequestedPlies {
+		return body{}, refusef(http.StatusRequestEntityTooLarge, "moves: a request takes at most %d plies: give a later fen", mostRequestedPlies)
 	}
 	request, err := s.workbench.RequestAs(r.Context(), s.visitors.nameOf(r), target)
 	if err != nil {

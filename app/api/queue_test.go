@@ -80,6 +80,12 @@ func TestBadRequestsGetTheirCauseAndStoreNothing(t *testing.T) {
 	s.call(http.MethodPost, "/api/request", "x", "Content-Type", "multipart/form-data").says(http.StatusBadRequest, "cannot read the body")
 	s.request("moves", strings.Repeat(" ", maxInput)).says(http.StatusRequestEntityTooLarge, "64 KiB")
 	s.call(http.MethodPost, "/api/request", "moves=e3", "Sec-Fetch-Site", "cross-site").says(http.StatusForbidden, "cross-origin")
+	// A pawn moves before the 50-move rule can end each stretch.
+	var long strings.Builder
+	for _, file := range "abdeg" {
+		fmt.Fprintf(&long, "%c3 %c6 %s", file, file, strings.Repeat("Nh3 Nh6 Ng1 Ng8 ", 20))
+	}
+	s.request("moves", long.String(), "variant", "atomic").says(http.StatusRequestEntityTooLarge, "400 plies")
 	s.request("fen", "8/8/8/8/8/p7/P7/8 w").says(http.StatusConflict, "proven")
 	if solutions, err := s.Solutions(t.Context()); len(solutions) > 0 || err != nil || len(s.queue()) > 0 {
 		t.Errorf("they left %+v, %v", solutions, err)

@@ -112,7 +112,10 @@ func TestADamagedFileIsNamedAndLeftAlone(t *testing.T) {
 		"zeroed.db": sound[:schema] + strings.Repeat("\x00", len(sound)-schema),
 	} {
 		u.write(name, damaged)
-		u.run("solve", "--db", name, "--moves", "e3 d5").exits(failed).ends("the file is damaged")
+		refused := u.run("solve", "--db", name, "--moves", "e3 d5").exits(failed)
+		if refused.ends("the file is damaged"); strings.Count(refused.errors, name) != 1 {
+			t.Errorf("want the file named once in %q", refused.errors)
+		}
 		if got := u.run("check", "--db", name).exits(failed); !strings.Contains(got.output+got.errors, "is damaged") {
 			t.Errorf("check says %q", got.output+got.errors)
 		}
