@@ -72,7 +72,7 @@ func auditReport(name string, audit solverctl.Audit) report {
 }
 
 func auditText(audit solverctl.Audit) string {
-	sentences := []string{fmt.Sprintf("A proof for %s after %s, in %s. Its longest game ends on move %d.",
+	sentences := []string{fmt.Sprintf("A proof for %s after %s, which reaches %s. Its longest game ends on move %d.",
 		audit.Winner.Title(), lineText(audit.Line), counted(int64(audit.Size), "record"), fromStart(audit.Line.End())(audit.Plies))}
 	if audit.Holds() {
 		sentences = append(sentences, "Every line wins within the 50-move rule.")

@@ -48,6 +48,7 @@ func TestScreenshots(t *testing.T) {
 		for view := p.look(target); len(view.Rows) > 0 && (view.Move != 0 || len(view.Rows) < 4); view = p.look(target) {
 			target = target.Then(view.Rows[0].Move)
 			p.press("Right")
+			p.still() // sizes are counted only where the board rests
 		}
 		p.shoot("window")
 		p.press("ctrl+e")
