@@ -77,6 +77,9 @@ func auditProof(ctx context.Context, file *watkins.File, line board.Line, tables
 func openForAudit(ctx context.Context, path string) (*watkins.File, Format, error) {
 	certificate, err := exchange.LoadCertificate(ctx, path)
 	if errors.Is(err, exchange.ErrNotCertificate) {
+		if kind, _ := formatOfFile(path); kind == Book || kind == Study || kind == Database {
+			return nil, "", fmt.Errorf("%s: not a Watkins proof or a certificate; to audit a book or a study, import it and export a certificate", path)
+		}
 		file, err := watkins.Open(ctx, path)
 		if errors.Is(err, watkins.ErrDamaged) && !watkins.HasName(path) {
 			return nil, "", fmt.Errorf("%s: not a certificate, and %w", path, err)

@@ -252,12 +252,13 @@ func TestAProofThatLiesProvesNothing(t *testing.T) {
 func TestAProofFileMayBeClosedWhileItIsBrowsed(t *testing.T) {
 	proof, err := OpenProofFile(t.Context(), watkinsData+"example.proof")
 	must(t, err)
-	var browsers sync.WaitGroup
+	var browsers, underWay sync.WaitGroup
 	for range 4 {
+		underWay.Add(1)
 		browsers.Go(func() {
-			for {
+			for called := sync.OnceFunc(underWay.Done); ; {
 				branches, err := proof.Branches(t.Context(), proof.Root().Line)
-				if errors.Is(err, fs.ErrClosed) {
+				if called(); errors.Is(err, fs.ErrClosed) {
 					return
 				} else if !errors.Is(err, context.Canceled) && (err != nil || len(branches) != 2) {
 					t.Errorf("got %v, %v", branches, err)
@@ -266,6 +267,7 @@ func TestAProofFileMayBeClosedWhileItIsBrowsed(t *testing.T) {
 			}
 		})
 	}
+	underWay.Wait()
 	must(t, proof.Close())
 	browsers.Wait()
 }

@@ -124,7 +124,7 @@ func formatOf(path string) solverctl.Format {
 		// People give certificates this name too.
 		return solverctl.Certificate
 	}
-	if solverctl.IsProofFile(path) {
+	if solverctl.IsProofFile(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
 		return solverctl.Watkins
 	}
 	return solverctl.Certificate

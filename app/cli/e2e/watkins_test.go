@@ -73,7 +73,11 @@ func TestWatkinsRefusals(t *testing.T) {
 	u.json("solve", ending, "--engine", "none").proven()
 	u.json("export", ending, "-o", "x.done").exits(failed).complains("no place for a FEN")
 	u.run("export", "--variant", "atomic", "-o", "x.done").exits(failed).complains("antichess alone")
-	u.run("export", "-o", "x.done.bz2").exits(failed).complains("run bzip2")
+	for _, packed := range []string{"x.done.bz2", "x.done.gz"} {
+		u.run("export", "-o", packed).exits(failed).complains("run bzip2")
+	}
+	u.write("game.pgn", "1. e3 b5 *\n")
+	u.run("audit", "game.pgn").exits(failed).complains("import it and export a certificate")
 	if _, err := os.Stat(u.path("x.done")); err == nil {
 		t.Error("a refused export left a file")
 	}
