@@ -78,6 +78,18 @@ func TestFilesFromAFriend(t *testing.T) {
 		u.confirm("Import")
 		u.untilListed("1.e4", theirs.Result)
 	})
+	t.Run("a book under the suggested name is not", func(t *testing.T) {
+		named := filepath.Join(folder, suggestedName(friend.cursor.root(), solverctl.Book))
+		if err := os.Rename(book, named); err != nil {
+			t.Fatal(err)
+		}
+		u := launch(t, t.TempDir())
+		u.drop(named)
+		u.until("a dialog opens", func() bool { return len(u.dismiss) > 0 })
+		if !strings.Contains(u.dialogText(), "new positions") {
+			t.Errorf("the dialog says: %s", u.dialogText())
+		}
+	})
 	t.Run("the inbox", func(t *testing.T) {
 		u := launch(t, t.TempDir(), func(s *settings) { s.Inbox = t.TempDir() })
 		text, err := os.ReadFile(certificate)

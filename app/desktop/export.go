@@ -85,7 +85,7 @@ func (w *window) showExport() {
 	d.copy, d.save = widget.NewButton("Copy PGN", d.copyStudy), primaryButton("Save", d.saveFile)
 	d.path.entry.OnSubmitted = func(string) { d.saveFile() }
 	rename := func() {
-		d.path.entry.SetText(filepath.Join(filepath.Dir(d.path.value()), fileName(d.target())+formats[d.format.value()].extension))
+		d.path.entry.SetText(filepath.Join(filepath.Dir(d.path.value()), suggestedName(d.target(), d.format.value())))
 		d.preview()
 	}
 	d.format.onChange(rename)
@@ -120,6 +120,23 @@ func fileName(target solverctl.Target) string {
 	}
 	return name
 }
+
+// suggestedName gives a book its opening's moves, since only its name says where it starts.
+func suggestedName(target solverctl.Target, format solverctl.Format) string {
+	position := target.Line.Start
+	if format != solverctl.Book || position != board.Start(board.Antichess) || len(target.Line.Moves) == 0 || len(target.Line.Moves) > maxMovesInName {
+		return fileName(target) + formats[format].extension
+	}
+	words := make([]string, len(target.Line.Moves))
+	for i, move := range target.Line.Moves {
+		words[i] = position.SAN(move)
+		position.Play(move)
+	}
+	return strings.Join(words, "_") + formats[format].extension
+}
+
+// maxMovesInName keeps a name within what file systems take.
+const maxMovesInName = 30
 
 // usualFolder is that of the last export, or at first the user's home.
 func (w *window) usualFolder() string {
@@ -197,9 +214,11 @@ func (d *exportDialog) preview() {
 		d.chapters.SetRows(rows)
 		summary := fmt.Sprintf("The solution has %s, and %d plies on its longest line.", counted(exported.Positions, "position"), exported.Plies)
 		if study && ticked(d.split) && exported.Cut != "" {
-			summary += " Save writes as many studies as it needs. The chapters above are those of a single one, cut to fit."
+			summary += " One study, shown above, is too small. Save also writes, or replaces, files that end in -2.pgn, -3.pgn and so on."
 		} else if study {
 			summary += fmt.Sprintf(" It takes %d of the %d chapters that Lichess allows. %s", len(rows), maxChapters, sentence(exported.Cut))
+		} else {
+			summary += " " + sentence(exported.Cut)
 		}
 		d.say(summary, widget.MediumImportance)
 	})

@@ -70,7 +70,7 @@ func newReviewPanel(w *window) *reviewPanel {
 	buttons := container.NewHBox(p.approve, p.override, p.moreTime, p.skip,
 		widget.NewButton("Note", w.showNote), widget.NewButton("Undo", w.undoHere), p.request)
 	p.why.Hide()
-	top := container.NewVBox(atLeast(0, 72, p.queue), widget.NewSeparator(), p.reason)
+	top := container.NewVBox(atLeast(0, p.queue.HeightOf(3), p.queue), widget.NewSeparator(), p.reason)
 	// The reason for a guided choice takes the place of the plot.
 	p.body = container.New(halves{0.6}, p.candidates, container.NewStack(p.scores, p.why))
 	p.tab = container.NewTabItem("Review", container.NewBorder(top, container.NewPadded(buttons), nil, nil, p.body))

@@ -103,7 +103,11 @@ func (r *runner) finish(this *run, end ending, err error) {
 	switch {
 	case err != nil && !errors.Is(err, context.Canceled) && !end.outOfTime:
 		r.queue, r.paused = nil, false
-		r.w.fail(string(this.kind)+" "+this.subject()+" failed", err)
+		what := string(this.kind) + " " + this.subject() + " failed"
+		if this.kind == solving && r.w.guide.followed(this.job) != "" {
+			what += ". It had a guide, which the Guide menu can close"
+		}
+		r.w.fail(what, err)
 		r.notify(this, this.subject()+" failed", sentence(err.Error()))
 	case this.resumes && (r.paused || r.held > 0):
 		r.queue = slices.Insert(slices.DeleteFunc(r.queue, this.same), 0, this.job)

@@ -31,6 +31,10 @@ type teamDialog struct {
 
 func (h *sharing) showDialog() {
 	w := h.w
+	if w.session.bench == nil {
+		w.status.say("Open a database first.")
+		return
+	}
 	d := &teamDialog{
 		sharing: h, message: paragraph(""),
 		address: w.newField(w.settings.WorkerAddress, solverctl.DefaultWorkerAddress), name: w.newField("", "a person's name"),
