@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/storage"
+	"fyne.io/fyne/v2/widget"
 
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/solverctl"
@@ -51,6 +52,11 @@ func TestFilesFromAFriend(t *testing.T) {
 	proof := friend.exportAs(solverctl.Watkins, filepath.Join(folder, "e4.proof"))
 	book := friend.exportAs(solverctl.Book, filepath.Join(folder, "gift.bin"))
 	certificate := friend.exportAs(solverctl.Certificate, filepath.Join(folder, "e4.txt.gz"))
+	friend.showExport()
+	friend.pick("Book")
+	inDialog[*widget.Check](friend)[0].SetChecked(true)
+	friend.confirm("Save")
+	friend.untilNotice("e4_short.bin")
 	letter := filepath.Join(folder, "letter.txt")
 	if err := os.WriteFile(letter, []byte("Dear solver"), 0o600); err != nil {
 		t.Fatal(err)
@@ -78,15 +84,11 @@ func TestFilesFromAFriend(t *testing.T) {
 		u.confirm("Import")
 		u.untilListed("1.e4", theirs.Result)
 	})
-	t.Run("a book under the suggested name is not", func(t *testing.T) {
-		named := filepath.Join(folder, suggestedName(friend.cursor.root(), solverctl.Book))
-		if err := os.Rename(book, named); err != nil {
-			t.Fatal(err)
-		}
+	t.Run("a trimmed book under the suggested name is not", func(t *testing.T) {
 		u := launch(t, t.TempDir())
-		u.drop(named)
+		u.drop(filepath.Join(folder, "e4_short.bin"))
 		u.until("a dialog opens", func() bool { return len(u.dismiss) > 0 })
-		if !strings.Contains(u.dialogText(), "new positions") {
+		if !strings.Contains(u.dialogText(), "e4_short.bin: ") {
 			t.Errorf("the dialog says: %s", u.dialogText())
 		}
 	})

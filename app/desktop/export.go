@@ -71,7 +71,13 @@ func (w *window) showExport() {
 		offered = append(offered, solverctl.Book, solverctl.Watkins)
 	}
 	d.format = newChoice(solverctl.Study, func(format solverctl.Format) string { return formats[format].name }, offered...)
-	d.trim = w.newToggle("Leave out the easy ends", func(bool) { d.preview() })
+	d.trim = w.newToggle("Leave out the easy ends", func(bool) {
+		if d.format.value() == solverctl.Book {
+			d.rename()
+		} else {
+			d.preview()
+		}
+	})
 	d.split = w.newToggle("Several studies if one is too small", func(bool) { d.preview() })
 	d.scope = newChoice(wholeSolution, func(s scope) string { return string(s) }, wholeSolution, fromBoard)
 	if summary, _ := w.summary(); summary.Result.State != solverctl.Proven {
@@ -84,12 +90,8 @@ func (w *window) showExport() {
 		sheet.Column{Title: "Characters of " + humanize.Comma(maxChapterCharacters), Width: 160, Right: true}, sheet.Column{Width: 70})
 	d.copy, d.save = widget.NewButton("Copy PGN", d.copyStudy), primaryButton("Save", d.saveFile)
 	d.path.entry.OnSubmitted = func(string) { d.saveFile() }
-	rename := func() {
-		d.path.entry.SetText(filepath.Join(filepath.Dir(d.path.value()), suggestedName(d.target(), d.format.value())))
-		d.preview()
-	}
-	d.format.onChange(rename)
-	d.scope.onChange(rename)
+	d.format.onChange(d.rename)
+	d.scope.onChange(d.rename)
 	d.depth.onChange(d.preview)
 	form := widget.NewForm(
 		widget.NewFormItem("Format", d.format.radio), widget.NewFormItem("Scope", d.scope.radio),
@@ -98,6 +100,16 @@ func (w *window) showExport() {
 	d.box = w.present("Export", "Cancel", container.NewVBox(form, atLeast(640, 170, d.chapters), atLeast(0, 68, d.summary)), d.copy, d.save)
 	d.box.SetOnClosed(func() { d.cancel() })
 	w.focusFirst([]*field{d.path.entry})
+	d.preview()
+}
+
+func (d *exportDialog) rename() {
+	name := suggestedName(d.target(), d.format.value())
+	if d.format.value() == solverctl.Book && d.trim.Checked {
+		// Without this word in its name, a trimmed book looks like one that was cut off.
+		name = strings.TrimSuffix(name, filepath.Ext(name)) + "_short" + filepath.Ext(name)
+	}
+	d.path.entry.SetText(filepath.Join(filepath.Dir(d.path.value()), name))
 	d.preview()
 }
 
