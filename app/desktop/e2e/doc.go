@@ -4,5 +4,5 @@
 //
 //	go test ./app/desktop/e2e -run Screenshots -images docs/images
 //
-// makes the pictures in the README and the guide again.
+// makes the pictures in the README and the guide again. With -run Panels -panels DIR it takes one of every panel.
 package e2e
