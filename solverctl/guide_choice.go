@@ -13,21 +13,19 @@ import (
 // guideCredit is how many times dearer than its own favourite the prover may find the guide's move before it gives way.
 const guideCredit = 64
 
-// askGuide notes the guide's move at a node that has just been found open.
+// askGuide notes the guide's move at a node that has just been found open, in place of an earlier run's.
 func (r *run) askGuide(n *node) {
-	if r.guide == nil || n.goal.isRequest() || n.triesOverride() {
+	if n.goal.isRequest() || n.triesOverride() {
 		return
 	}
 	move := board.NoMove
-	if n.winnerToMove() {
-		if move = r.guide.Move(n.line); move == board.NoMove {
-			if n.parent == nil {
-				r.report.log(Warning, n.line, "the guide has no move here")
-			}
-			return
+	if r.guide != nil && n.winnerToMove() {
+		if move = r.guide.Move(n.line); move == board.NoMove && n.parent == nil {
+			r.report.log(Warning, n.line, "the guide has no move here")
 		}
 	}
-	if n.followsGuide = true; move != n.work.Guidance.Move {
+	n.followsGuide = move != board.NoMove || r.guide != nil && !n.winnerToMove()
+	if move != n.work.Guidance.Move {
 		n.work.Guidance, n.work.changed, n.reconsider = db.Guidance{Move: move}, true, true
 	}
 }

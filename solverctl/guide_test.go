@@ -107,7 +107,6 @@ func TestAGuideForAnotherAimIsRefused(t *testing.T) {
 func TestTheReviewSaysWhyTheGuideOrTheEngineWasFollowed(t *testing.T) {
 	b, target := newBenchWith(t, eagerEngine(t, fakeengine.Real(t))), opening(t, "e3 b6")
 	stop := b.solveInBackground(target, SolveOptions{Guide: writeGuide(t, "b6.pgn", "1. e3 b6 2. h3 *"), Patience: 1 << 20})
-	defer stop()
 	var review Review
 	eventually(t, "the two moves are weighed", func() bool {
 		var err error
@@ -118,6 +117,14 @@ func TestTheReviewSaysWhyTheGuideOrTheEngineWasFollowed(t *testing.T) {
 	if review.GuideMove != moveIn(t, target, "h3") || review.Why == "" {
 		t.Errorf("the guide's move is %s, because %q", review.GuideMove, review.Why)
 	}
+	stop()
+	stop = b.solveInBackground(target, SolveOptions{Patience: 1 << 20})
+	defer stop()
+	eventually(t, "a run without the guide forgets its move", func() bool {
+		review, err := b.Candidates(t.Context(), target)
+		must(t, err)
+		return review.GuideMove == board.NoMove
+	})
 }
 
 func TestAVerdictDecidesWhichMoveIsCheaper(t *testing.T) {

@@ -121,7 +121,7 @@ func (r *studyReader) descend(position *board.Position, moves []*pgn.Node, aroun
 		return false, nil
 	}
 	attacks := position.Turn() == r.winner
-	choice := slices.IndexFunc(moves, func(move *pgn.Node) bool { return r.lengthOf(move) == 0 && !isMarkedBad(move) })
+	choice := slices.IndexFunc(moves, func(move *pgn.Node) bool { return r.lengthOf(move) == 0 && !move.IsFaulted() })
 	for i, move := range moves {
 		next, k := position.After(move.Move), r.lengthOf(move)
 		below, isRoot := r.roots[workKey{next.Key(), r.winner}]
@@ -149,11 +149,6 @@ func (r *studyReader) descend(position *board.Position, moves []*pgn.Node, aroun
 		}
 	}
 	return leadsUp, nil
-}
-
-// isMarkedBad reports the glyphs ?, ?? and ?!.
-func isMarkedBad(move *pgn.Node) bool {
-	return slices.ContainsFunc(move.NAGs, func(glyph pgn.NAG) bool { return glyph == 2 || glyph == 4 || glyph == 6 })
 }
 
 // pliesOfWinIn undoes Plies.Moves: an antichess game ends on the defender's move, and an atomic one on the winner's.

@@ -4,6 +4,7 @@
 package pgn
 
 import (
+	"slices"
 	"strings"
 
 	"lastpiece/board"
@@ -36,6 +37,12 @@ type Node struct {
 
 // A NAG is a numeric annotation glyph. The marks ! ? !! ?? !? and ?! are read as 1 to 6.
 type NAG uint8
+
+// IsFaulted reports whether the move is marked ?, ?? or ?!.
+func (n *Node) IsFaulted() bool {
+	const mistake, blunder, dubious NAG = 2, 4, 6
+	return slices.Contains(n.NAGs, mistake) || slices.Contains(n.NAGs, blunder) || slices.Contains(n.NAGs, dubious)
+}
 
 // A Result is what a game's record says of its end, which may have come by resignation or on time.
 type Result uint8

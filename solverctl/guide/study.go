@@ -53,7 +53,4 @@ func (s study) add(position board.Position, moves []*pgn.Node) (below size) {
 	return below
 }
 
-func isSound(node *pgn.Node) bool {
-	const mistake, blunder pgn.NAG = 2, 4
-	return !slices.Contains(node.NAGs, mistake) && !slices.Contains(node.NAGs, blunder)
-}
+func isSound(node *pgn.Node) bool { return !node.IsFaulted() }
