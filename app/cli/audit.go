@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -117,7 +118,7 @@ func (c *call) showAudit(audit solverctl.Audit, study string) error {
 	}
 	for _, reply := range audit.Replies {
 		result.Replies = append(result.Replies, auditReplyJSON{
-			uci(reply.Move), defended.SAN(reply.Move), int64(reply.Size), lengthSoFar(defended, reply.Plies, reply.Unchecked), int64(reply.Draws),
+			wire.UCI(reply.Move), defended.SAN(reply.Move), int64(reply.Size), lengthSoFar(defended, reply.Plies, reply.Unchecked), int64(reply.Draws),
 			longLineJSON{reply.Plies, reply.Longest.String(), reply.Longest.UCI()},
 		})
 	}

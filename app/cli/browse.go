@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -84,7 +85,7 @@ func (c *call) browse(ctx context.Context, path string, asked *board.Line) (err 
 		text = append(text, "", row("Move", "Size", ""))
 	}
 	for _, branch := range branches {
-		result.Moves = append(result.Moves, branchJSON{uci(branch.Move), position.SAN(branch.Move), int64(branch.Size), branch.Unsolved})
+		result.Moves = append(result.Moves, branchJSON{wire.UCI(branch.Move), position.SAN(branch.Move), int64(branch.Size), branch.Unsolved})
 		remark := ""
 		if branch.Unsolved {
 			remark = "not solved"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -69,7 +70,7 @@ func checkupAsJSON(checkup solverctl.Checkup) checkupJSON {
 		Reopened: checkup.Reopened, Corrected: checkup.Corrected, Backup: checkup.Copy,
 	}
 	for _, wrong := range checkup.Wrong {
-		shown.Wrong = append(shown.Wrong, wrongWinJSON{wrong.Position.Variant().String(), wrong.Position.FEN(), uci(wrong.Move), wrong.Plies, wrong.Why})
+		shown.Wrong = append(shown.Wrong, wrongWinJSON{wrong.Position.Variant().String(), wrong.Position.FEN(), wire.UCI(wrong.Move), wrong.Plies, wrong.Why})
 	}
 	return shown
 }
@@ -101,7 +102,7 @@ func checkupAsText(checkup solverctl.Checkup) string {
 	if checkup.Copy != "" {
 		fmt.Fprintf(&text, "Reopened %s and corrected %d; solve works on what is open.\nThe file as it was: %s\n",
 			counted(checkup.Reopened, "position"), checkup.Corrected, checkup.Copy)
-	} else if checkup.Unreadable > 0 || len(checkup.Wrong) > 0 {
+	} else if checkup.NeedsRepair() {
 		text.WriteString("Nothing was changed. To repair it, stop any run and give check without --dry-run.\n")
 	}
 	return text.String()

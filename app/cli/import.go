@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -168,7 +169,7 @@ func importAsJSON(i solverctl.Imported) importJSON {
 		})
 	}
 	for _, g := range i.Games {
-		game := importedGameJSON{Game: g.Number, Players: g.Players, Parting: g.Parting, Solution: g.Solution, Played: uci(g.Played), Wanted: uci(g.Wanted)}
+		game := importedGameJSON{Game: g.Number, Players: g.Players, Parting: g.Parting, Solution: g.Solution, Played: wire.UCI(g.Played), Wanted: wire.UCI(g.Wanted)}
 		if end := g.Line.End(); g.Parting != solverctl.NeverMet {
 			game.Ply, game.FEN = new(len(g.Line.Moves)), end.FEN()
 		}

@@ -6,13 +6,14 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
 
 // showResult prints RESULT.
 func (c *call) showResult(line board.Line, result solverctl.Result) error {
-	return show(c, resultAsJSON(line.End(), result), resultAsText(line, result))
+	return show(c, wire.ResultOf(line.End(), result), resultAsText(line, result))
 }
 
 func resultAsText(line board.Line, result solverctl.Result) string {

@@ -7,13 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
 
 type reviewJSON struct {
-	placeJSON
+	wire.Place
 	Solution   string           `json:"solution,omitempty"`
 	Reason     solverctl.Reason `json:"reason,omitempty"`
 	Text       string           `json:"text,omitempty"`
@@ -110,14 +111,14 @@ func (c *call) reviewShowCommand() *cobra.Command {
 
 func reviewAsJSON(review solverctl.Review) reviewJSON {
 	shown := reviewJSON{
-		placeJSON: placeAsJSON(review.Target.Line, review.Target.Winner), Solution: review.Target.Solution,
+		Place: wire.PlaceOf(review.Target.Line, review.Target.Winner), Solution: review.Target.Solution,
 		Reason: review.Reason, Text: review.Text, Share: review.Share, Entered: review.Entered,
-		Move: uci(review.Move), Effort: review.Effort, Candidates: []candidateJSON{}, Scores: []scoreJSON{},
-		GuideMove: uci(review.GuideMove), EngineMove: uci(review.EngineMove), Why: review.Why,
+		Move: wire.UCI(review.Move), Effort: review.Effort, Candidates: []candidateJSON{}, Scores: []scoreJSON{},
+		GuideMove: wire.UCI(review.GuideMove), EngineMove: wire.UCI(review.EngineMove), Why: review.Why,
 	}
 	for _, candidate := range review.Candidates {
 		shown.Candidates = append(shown.Candidates, candidateJSON{
-			Move: uci(candidate.Move), SAN: candidate.SAN, State: candidate.State.String(),
+			Move: wire.UCI(candidate.Move), SAN: candidate.SAN, State: candidate.State.String(),
 			Effort: candidate.Effort, Estimate: candidate.Estimate, Score: candidate.Score, Depth: candidate.Depth,
 		})
 	}

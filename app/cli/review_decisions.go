@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -22,7 +23,7 @@ type decisionJSON struct {
 	Time   time.Time            `json:"time"`
 	Author string               `json:"author"`
 	Action solverctl.Action     `json:"action"`
-	placeJSON
+	wire.Place
 	Move   string               `json:"move,omitempty"`
 	Plies  board.Plies          `json:"plies,omitempty"`
 	Text   string               `json:"text,omitempty"`
@@ -75,8 +76,8 @@ func (c *call) showDecision(verb string, decision solverctl.Decision) error {
 func describeDecision(decision solverctl.Decision) (decisionJSON, string) {
 	shown := decisionJSON{
 		ID: decision.ID, Time: decision.Time, Author: decision.Author, Action: decision.Action,
-		placeJSON: placeAsJSON(decision.Line, decision.Winner),
-		Move:      uci(decision.Move), Plies: decision.Plies, Text: decision.Text, Undoes: decision.Undoes, Undone: decision.Undone,
+		Place: wire.PlaceOf(decision.Line, decision.Winner),
+		Move:  wire.UCI(decision.Move), Plies: decision.Plies, Text: decision.Text, Undoes: decision.Undoes, Undone: decision.Undone,
 	}
 	what := ruling(decision)
 	if decision.Undone {

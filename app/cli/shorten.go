@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -54,9 +55,9 @@ With --for positions it looks for the fewest positions to know instead, in a sec
 
 // shorteningJSON is RESULT, with the one from before the run.
 type shorteningJSON struct {
-	resultJSON
-	Solution string     `json:"solution"`
-	Before   resultJSON `json:"before"`
+	wire.Result
+	Solution string      `json:"solution"`
+	Before   wire.Result `json:"before"`
 }
 
 func (c *call) shorten(ctx context.Context, target solverctl.Target, how shortenFlags) error {
@@ -77,7 +78,7 @@ func (c *call) shorten(ctx context.Context, target solverctl.Target, how shorten
 		return err
 	}
 	position := target.Line.End()
-	shown := shorteningJSON{resultAsJSON(position, done.Result), done.Solution, resultAsJSON(position, done.Before)}
+	shown := shorteningJSON{wire.ResultOf(position, done.Result), done.Solution, wire.ResultOf(position, done.Before)}
 	if err := show(c, shown, shorteningAsText(target.Line, done)); err != nil {
 		return err
 	}

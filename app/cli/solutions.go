@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/wire"
 	"lastpiece/solverctl"
 )
 
 type solutionJSON struct {
 	Name string `json:"name"`
-	placeJSON
-	Result resultJSON `json:"result"`
+	wire.Place
+	Result wire.Result `json:"result"`
 }
 
 func (c *call) solutionsCommand() *cobra.Command {
@@ -39,6 +40,6 @@ func describeSolution(solution solverctl.Summary) (solutionJSON, string) {
 	if result.State == solverctl.Open && solution.Replies > 0 {
 		state += fmt.Sprintf(", %d of %d closed", solution.Closed, solution.Replies)
 	}
-	return solutionJSON{solution.Name, placeAsJSON(solution.Root, solution.Winner), resultAsJSON(root, result)},
+	return solutionJSON{solution.Name, wire.PlaceOf(solution.Root, solution.Winner), wire.ResultOf(root, result)},
 		row(cell(solution.Name), solution.Winner.Title(), state, result.Headline(root), positions(result), named(solution.Root))
 }

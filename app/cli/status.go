@@ -15,7 +15,7 @@ import (
 )
 
 type statusJSON struct {
-	resultJSON
+	wire.Result
 	FEN       string         `json:"fen"`
 	Solution  string         `json:"solution,omitempty"`
 	Source    string         `json:"source,omitempty"`
@@ -74,7 +74,7 @@ func (c *call) pointToOtherWinner(ctx context.Context, workbench *solverctl.Work
 func (c *call) showStatus(line board.Line, view solverctl.View) error {
 	position := line.End()
 	status := statusJSON{
-		resultJSON: resultAsJSON(position, view.Result), FEN: position.FEN(), Solution: view.Solution, Source: view.Source,
+		Result: wire.ResultOf(position, view.Result), FEN: position.FEN(), Solution: view.Solution, Source: view.Source,
 		Replies: []wire.Reply{}, Decisions: []decisionJSON{},
 	}
 	lines := []string{resultAsText(line, view.Result)}
