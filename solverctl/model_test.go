@@ -36,9 +36,9 @@ func TestModel(t *testing.T) {
 			m := &model{bench: newBenchWith(t, Options{Threads: 1 + int(seed%2)}), random: rand.New(rand.NewPCG(seed, 1)),
 				oracle: oracle{}, undone: map[DecisionID]bool{}}
 			m.chooseRoot()
-			steps := []func(Target){m.solveBriefly, m.solveBriefly, m.shorten, m.shorten, m.override, m.override,
-				m.skip, m.claim, m.undoOne, func(Target) { m.restart() }}
-			for range 20 {
+			steps := []func(Target){m.solveBriefly, m.solveBriefly, m.shorten, m.shortenBriefly, m.override, m.override,
+				m.skip, m.claim, m.undoOne, m.importFriends, m.cleanUp, func(Target) { m.restart() }}
+			for range 24 {
 				target := m.somewhere()
 				steps[m.random.IntN(len(steps))](target)
 				m.check(target)
@@ -93,12 +93,42 @@ func (m *model) randomMove(target Target) (board.Move, bool) {
 	return moves[m.random.IntN(len(moves))], true
 }
 
-// solveBriefly is stopped at an arbitrary moment, since a drawn position may never be settled.
-func (m *model) solveBriefly(target Target) {
+// briefly stops a run at an arbitrary moment, since a drawn position may never be settled.
+func (m *model) briefly() context.Context {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Duration(m.random.IntN(40))*time.Millisecond)
-	defer cancel()
-	_, err := m.Solve(ctx, target, hasty)
+	m.t.Cleanup(cancel)
+	return ctx
+}
+
+func (m *model) solveBriefly(target Target) {
+	_, err := m.Solve(m.briefly(), target, hasty)
 	must(m.t, err)
+}
+
+func (m *model) shortenBriefly(target Target) {
+	_, err := m.Shorten(m.briefly(), target, ShortenOptions{})
+	must(m.t, err)
+}
+
+// importFriends takes in what another file has found out, false claims included, as a database or as a certificate.
+func (m *model) importFriends(target Target) {
+	friend := &model{bench: newBenchWith(m.t, Options{Threads: 1}), random: m.random}
+	friend.solveBriefly(target)
+	friend.claim(target)
+	path := friend.store.Path()
+	if friend.view(target).State == Proven && m.random.IntN(2) == 0 {
+		path = savedAs(m.t, "friend.txt", certificateText(m.t, friend.certificate(target)))
+	}
+	m.take(path, ImportOptions{})
+}
+
+func (m *model) cleanUp(Target) {
+	before := m.view(m.root)
+	_, err := m.CleanUp(context.Background(), false)
+	must(m.t, err)
+	if after := m.view(m.root); after.State != before.State || after.Plies != before.Plies {
+		m.t.Fatalf("cleaning up turned %+v into %+v", before.Result, after.Result)
+	}
 }
 
 func (m *model) shorten(target Target) {
