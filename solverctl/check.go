@@ -44,9 +44,10 @@ type WrongWin struct {
 }
 
 // Sound reports whether the whole file was checked, and nothing was amiss.
-func (c Checkup) Sound() bool { return len(c.Damage) == 0 && !c.needsRepair() && c.Unchecked == 0 }
+func (c Checkup) Sound() bool { return len(c.Damage) == 0 && !c.NeedsRepair() && c.Unchecked == 0 }
 
-func (c Checkup) needsRepair() bool { return c.Unreadable > 0 || len(c.Wrong) > 0 }
+// NeedsRepair reports whether a fact was found wrong or unreadable.
+func (c Checkup) NeedsRepair() bool { return c.Unreadable > 0 || len(c.Wrong) > 0 }
 
 // Check tests the file's integrity, and holds every proven win to the second move generator. If one is wrong, it saves
 // a copy of the file, drops that win and all that rests on it, and works out again what still holds.
@@ -63,7 +64,7 @@ func (w *Workbench) Check(ctx context.Context, options CheckOptions) (checkup Ch
 		checkup.note(found)
 		return err
 	})
-	if err != nil || options.DryRun || !checkup.needsRepair() {
+	if err != nil || options.DryRun || !checkup.NeedsRepair() {
 		return checkup, err
 	}
 	repaired := checkup

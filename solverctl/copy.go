@@ -3,10 +3,13 @@ package solverctl
 import "context"
 
 // SaveCopy writes a backup of the file as it is now, whole or not at all, and returns its name. It may be called during
-// a run, in any process. It replaces no file. With an empty path the copy goes beside the file, named after the time.
+// a run, in any process. It replaces no file. An empty path stands for CopyName.
 func (w *Workbench) SaveCopy(ctx context.Context, path string) (string, error) {
 	if path == "" {
-		path = w.store.CopyName("backup")
+		path = w.CopyName()
 	}
 	return path, w.store.CopyTo(ctx, path)
 }
+
+// CopyName is a free name for a backup: beside the file, and after the time.
+func (w *Workbench) CopyName() string { return w.store.CopyName("backup") }

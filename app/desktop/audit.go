@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 	"github.com/dustin/go-humanize"
 
@@ -49,9 +48,6 @@ func auditReport(name string, audit solverctl.Audit) report {
 	}}
 	add := func(line board.Line, cells ...sheet.Cell) {
 		r.items = append(r.items, reportItem{cells, lineText(line), &solverctl.Target{Line: line, Winner: audit.Winner}})
-	}
-	flawed := func(text string) sheet.Cell {
-		return sheet.Cell{Text: text, Mark: theme.WarningIcon(), Ink: theme.ColorNameWarning}
 	}
 	for _, reply := range audit.Replies {
 		var finding sheet.Cell

@@ -44,6 +44,8 @@ func (w *window) menus() []menu {
 			{label: "Open database…", run: w.chooseFile, key: fyne.KeyO, chord: true},
 			{label: "Recent databases", items: w.recentFiles()},
 			{label: "Clean up…", run: w.cleanUp},
+			{label: "Back up…", run: w.showBackup},
+			{label: "Check the database", run: w.checkFile},
 			{},
 			{label: "Settings…", run: w.showSettings, key: fyne.KeyComma, chord: true},
 			{},

@@ -126,7 +126,7 @@ func importReport(arrivals []solverctl.Arrival) report {
 			} else if i < len(arrival.Solutions) {
 				add(marked(stateCell(arrival.Solutions[i].After).Mark, line), &arrival.Solutions[i].Target)
 			} else {
-				add(sheet.Cell{Text: line, Mark: theme.WarningIcon(), Ink: theme.ColorNameWarning}, nil)
+				add(flawed(line), nil)
 			}
 		}
 	}

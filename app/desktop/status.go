@@ -73,7 +73,7 @@ func (s *statusBar) showRun() {
 func (s *statusBar) say(text string) { s.post(plain(text), "", nil) }
 
 func (s *statusBar) warn(text string) {
-	s.post(sheet.Cell{Text: text, Mark: theme.WarningIcon(), Ink: theme.ColorNameWarning}, "", nil)
+	s.post(flawed(text), "", nil)
 }
 
 // offer is a notice with a button.

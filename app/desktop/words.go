@@ -218,4 +218,8 @@ func abridged(text string, most int) string {
 func plain(text string) sheet.Cell { return sheet.Cell{Text: text} }
 func muted(text string) sheet.Cell { return sheet.Cell{Text: text, Ink: style.Muted} }
 
+func flawed(text string) sheet.Cell {
+	return sheet.Cell{Text: text, Mark: theme.WarningIcon(), Ink: theme.ColorNameWarning}
+}
+
 func marked(mark fyne.Resource, text string) sheet.Cell { return sheet.Cell{Mark: mark, Text: text} }

@@ -20,6 +20,7 @@ var panels = flag.String("panels", "", "write a picture of every panel and dialo
 // The menus, and those of their items that have no key.
 const (
 	fileMenu, overviewItem, newDatabaseItem, cleanUpItem = 1, 4, 9, 12
+	backUpItem, checkItem                                = 13, 14
 	solveMenu, fewestItem, verifyItem, skipItem          = 3, 4, 7, 13
 	shareItem                                            = 16
 	guideMenu, auditItem                                 = 4, 5
@@ -144,6 +145,8 @@ func (t *tour) run() {
 	t.chosen("verify", solveMenu, verifyItem)
 	t.chosen("fewest", solveMenu, fewestItem)
 	t.chosen("clean-up", fileMenu, cleanUpItem)
+	t.chosen("back-up", fileMenu, backUpItem)
+	t.chosen("check", fileMenu, checkItem)
 	t.chosen("about", helpMenu, aboutItem)
 	t.dialog("export", "ctrl+e")
 	t.press("ctrl+n")
