@@ -95,7 +95,7 @@ func (f *frame) shortestWin() choice {
 }
 
 func (f *frame) allWon() choice {
-	v := won(0, 0)
+	v := won(0, f.droppedQuiet)
 	for i := range f.edges {
 		v.plies, v.clock = max(v.plies, f.edges[i].plies), max(v.clock, f.edges[i].clock)
 	}

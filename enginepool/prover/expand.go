@@ -21,11 +21,7 @@ func (w *worker) expand(f *frame, moves []board.Move, r *record) {
 	}
 	// Guessing takes long enough for the records to arrive from memory.
 	w.locate(f, f.tried)
-	if f.position.Variant() == board.Atomic {
-		w.guessAtomic(f)
-	} else {
-		w.guessAntichess(f, moves)
-	}
+	w.guess(f, moves)
 	w.refresh(f, f.tried)
 }
 
@@ -47,7 +43,7 @@ func (w *worker) situation(f *frame) guess.Situation {
 	return guess.Situation{Position: &f.position, Winner: w.Winner, Left: f.left, Previous: f.previous}
 }
 
-func (w *worker) guessAntichess(f *frame, moves []board.Move) {
+func (w *worker) guess(f *frame, moves []board.Move) {
 	w.guesser.Describe(w.situation(f), moves, w.memory, &f.cues)
 	w.guesser.Guess()
 	for i := range f.edges {

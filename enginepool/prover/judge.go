@@ -21,7 +21,7 @@ func (w *worker) judge(f *frame, legalMoves int) (value, bool) {
 		if least := leastPlies(p, w.Winner); least > f.left {
 			return lost(least-1, 0, certain), true
 		}
-		if staysMobile(p, w.Winner, f.left) {
+		if staysMobile(p, w.Winner, f.left) || lacksLastMove(p, w.Winner, f.left) {
 			return lost(f.left, 0, certain), true
 		}
 		if w.doubt == dropped && likelyPlies(p, w.Winner) > f.left {

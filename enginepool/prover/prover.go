@@ -51,11 +51,8 @@ func New(config Config) (*Prover, error) {
 	}
 	p := &Prover{table: t, endgames: config.Endgames, memory: new(guess.Memory), crowd: new(crowd), course: config.Course}
 	p.workers.New = func() any {
-		w := &worker{Prover: p, guesser: guess.Guesser{Net: guess.Trained()}}
+		w := &worker{Prover: p}
 		w.recent.ring = make([]edge, 0, ringEdges+len(w.moves))
-		if p.course != nil {
-			w.guesser.Net = p.course.Net
-		}
 		return w
 	}
 	return p, nil

@@ -37,6 +37,7 @@ func (w *worker) searchRoot(ctx context.Context, j *job) result {
 	if v, over := w.judge(root, len(moves)); over {
 		return result{value: v}
 	}
+	moves = w.narrow(root, moves)
 	r := w.table.load(root.hash)
 	if len(j.Moves) > 0 {
 		moves, r = j.Moves, record{}

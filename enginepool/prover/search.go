@@ -24,6 +24,7 @@ func (w *worker) visit(f *frame, lim limit, forced bool) value {
 	if v, over := w.judge(f, len(moves)); over {
 		return v
 	}
+	moves = w.narrow(f, moves)
 	// The inside of a forced line is quicker to play again than to look up.
 	if forced && len(moves) == 1 {
 		return w.followForced(f, moves[0], lim)
@@ -49,7 +50,23 @@ func (w *worker) visit(f *frame, lim limit, forced bool) value {
 func (w *worker) followForced(f *frame, m board.Move, lim limit) value {
 	next := w.descend(f, m)
 	zeroing := next.position.Clock() == 0
-	return w.visit(next, lim, true).before(zeroing)
+	v := w.visit(next, lim, true).before(zeroing)
+	if v.isWon() {
+		v.clock = max(v.clock, f.droppedQuiet)
+	}
+	return v
+}
+
+// narrow drops the moves that need no search. The position must have been judged, so a bound leaves room for the explosion.
+func (w *worker) narrow(f *frame, legal []board.Move) []board.Move {
+	if f.droppedQuiet = 0; f.position.Variant() != board.Atomic {
+		return legal
+	}
+	kept, quiet := viable(&f.position, legal)
+	if f.position.Turn() != w.Winner {
+		f.droppedQuiet = quiet
+	}
+	return kept
 }
 
 // explore works on the most promising move of an expanded position, again and again, and stores what it found.
@@ -100,9 +117,7 @@ func (w *worker) try(f *frame, index int, lim limit) {
 		w.noteTry(f, index)
 	}
 	f.tried |= moveBit(index)
-	if f.position.Variant() == board.Antichess {
-		f.cues.Remember(e.move, w.fateOf(e, w.visited-start))
-	}
+	f.cues.Remember(e.move, w.fateOf(e, w.visited-start))
 }
 
 // store merges a position's value into its record. The move matters only for a win.

@@ -177,7 +177,7 @@ func (r *reader) findWin(p *board.Position, legal []board.Move, hash board.Hash,
 	if ok {
 		return enginepool.Win{Move: record.winMove(), Plies: held.plies}, false, true
 	}
-	if len(legal) == 1 {
+	if legal, _ = viable(p, legal); len(legal) == 1 {
 		// The inside of a forced line has no record.
 		return enginepool.Win{Move: legal[0], Plies: promised}, false, true
 	}

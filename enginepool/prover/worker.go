@@ -62,9 +62,11 @@ type frame struct {
 	previous board.Move
 
 	edges []edge
-	tried moveSet
-	cues  guess.Cues
-	limit limit
+	// droppedQuiet is the quiet of the defences that have no edge, since they lose at once.
+	droppedQuiet board.Plies
+	tried        moveSet
+	cues         guess.Cues
+	limit        limit
 	// counted is the worker's node count when this position's work was last stored.
 	counted uint64
 	// shared says that other workers can see this frame, and that it follows what they find.
@@ -94,6 +96,9 @@ func (w *worker) start(ctx context.Context, j *job) *frame {
 	w.job, w.cancelled, w.unwindTo = j, ctx.Err, keepGoing
 	w.tablePieces = 0
 	w.recent.forget()
+	if w.guesser.Net = guess.Trained(j.Position.Variant()); w.course != nil {
+		w.guesser.Net = w.course.Net
+	}
 	if w.endgames != nil && j.Position.Variant() == board.Antichess {
 		w.tablePieces = w.endgames.MaxPieces()
 	}

@@ -1,6 +1,6 @@
 // Command train makes the prover's learned guess from the prover's own searches of generated positions.
 //
-//	go run ./enginepool/prover/train -o enginepool/prover/internal/guess/net.bin
+//	go run ./enginepool/prover/train -variant atomic -o enginepool/prover/internal/guess/atomic.bin
 //
 // Each round searches with the net so far, while the learner takes the lessons of the rounds before.
 package main
@@ -17,11 +17,13 @@ import (
 	"github.com/natefinch/atomic"
 	"golang.org/x/sync/errgroup"
 
+	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover/internal/guess"
 )
 
 type plan struct {
+	variant             board.Variant
 	output, checkpoint  string
 	seed                uint64
 	rounds, passes      int
@@ -32,6 +34,10 @@ type plan struct {
 
 func main() {
 	var p plan
+	flag.Func("variant", "antichess (the default) or atomic", func(text string) (err error) {
+		p.variant, err = board.ParseVariant(text)
+		return err
+	})
 	flag.StringVar(&p.output, "o", "net.bin", "the file to write the net to")
 	flag.StringVar(&p.checkpoint, "checkpoint", "", "a file that keeps the learner between runs")
 	flag.Uint64Var(&p.seed, "seed", 1, "the seed of the positions and the first weights")
@@ -57,7 +63,7 @@ func (p plan) run() error {
 	}
 	var recent [][]guess.Lesson
 	for round := 0; round <= p.rounds; round++ {
-		course := &guess.Course{Net: learner.Net(), Random: rand.New(rand.NewPCG(p.seed, uint64(round)+1))}
+		course := &guess.Course{Variant: p.variant, Net: learner.Net(), Random: rand.New(rand.NewPCG(p.seed, uint64(round)+1))}
 		var searching errgroup.Group
 		var seen tally
 		if round < p.rounds {

@@ -36,7 +36,7 @@ func (t *tally) play(course *guess.Course, nodes, budget enginepool.Nodes) error
 // playGame follows a game until a search wins it, and then looks for shorter wins.
 func (t *tally) playGame(analyst *prover.Prover, course *guess.Course, budget enginepool.Nodes) error {
 	const mostSearches = 6
-	game := games.New(course.Random)
+	game := games.New(course.Random, course.Variant)
 	// Small searches bring variety, and large ones what only depth can show.
 	budget = max(2000, budget>>course.Random.IntN(7))
 	for range mostSearches {

@@ -1,4 +1,4 @@
-// Package games makes antichess positions from a seed, for training, tuning and tests.
+// Package games makes positions from a seed, for training, tuning and tests.
 package games
 
 import (
@@ -11,7 +11,7 @@ import (
 )
 
 // reserved are the first moves whose openings measure the prover. No game starts with one, so nothing is tuned on them.
-var reserved = []string{"e2e3", "e2e4", "d2d3", "d2d4"}
+var reserved = [...][]string{board.Antichess: {"e2e3", "e2e4", "d2d3", "d2d4"}, board.Atomic: {"g1f3"}}
 
 // Random plays that many random plies, and starts again whenever the game ends before that.
 func Random(random *rand.Rand, variant board.Variant, plies board.Plies) board.Position {
@@ -19,7 +19,7 @@ func Random(random *rand.Rand, variant board.Variant, plies board.Plies) board.P
 	for played := board.Plies(0); played < plies; {
 		moves := p.Moves()
 		m := moves[random.IntN(len(moves))]
-		if played == 0 && slices.Contains(reserved, m.String()) {
+		if played == 0 && slices.Contains(reserved[variant], m.String()) {
 			continue
 		}
 		p.Play(m)
@@ -38,12 +38,12 @@ type Game struct {
 }
 
 // New starts a game: mostly in the opening, and otherwise anywhere up to the ending.
-func New(random *rand.Rand) Game {
+func New(random *rand.Rand, variant board.Variant) Game {
 	plies := 1 + random.IntN(8)
 	if random.IntN(4) == 0 {
 		plies = 8 + random.IntN(44)
 	}
-	p := Random(random, board.Antichess, board.Plies(plies))
+	p := Random(random, variant, board.Plies(plies))
 	return Game{p, p.Turn() ^ board.Color(min(1, random.IntN(8)/7))}
 }
 

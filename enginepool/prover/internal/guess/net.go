@@ -5,6 +5,8 @@ import (
 	"math"
 	"sync"
 	"unsafe"
+
+	"lastpiece/board"
 )
 
 // A Cost is the effort guessed for proving and for refuting the win behind a move. Both are at least 1.
@@ -44,17 +46,27 @@ type head struct {
 // A score is the net's two outputs for one move.
 type score [2]int32
 
-//go:embed net.bin
-var trained string
+var (
+	//go:embed antichess.bin
+	antichessNet string
+	//go:embed atomic.bin
+	atomicNet string
 
-// Trained is the net that ships with the program.
-var Trained = sync.OnceValue(func() *Net {
-	net := new(Net)
-	copy(net.Bytes(), trained)
-	return net
-})
+	trained = [...]func() *Net{board.Antichess: loadOnce(antichessNet), board.Atomic: loadOnce(atomicNet)}
+)
 
-// Bytes is the net's memory, which is also the form of net.bin. Every supported processor is little-endian.
+func loadOnce(file string) func() *Net {
+	return sync.OnceValue(func() *Net {
+		net := new(Net)
+		copy(net.Bytes(), file)
+		return net
+	})
+}
+
+// Trained is the variant's net that ships with the program.
+func Trained(variant board.Variant) *Net { return trained[variant]() }
+
+// Bytes is the net's memory, which is also the form of its file. Every supported processor is little-endian.
 func (n *Net) Bytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(n)), unsafe.Sizeof(*n)) }
 
 // A Guesser applies a net. It holds scratch space, so each thread needs its own.
