@@ -4,9 +4,10 @@
 //
 //	enginebench select  [flags] > positions.txt
 //	enginebench compare [flags] < positions.txt
+//	enginebench mates   [flags] > atomic.tsv
 //
-// Every run has one thread and an empty database. Its time is processor time, the engine's included, so that other
-// work on the machine favours no arm.
+// Mates draws the atomic positions of docs/performance.md. In the others, every run has one thread and an empty
+// database. Its time is processor time, the engine's included, so that other work on the machine favours no arm.
 package main
 
 import (
@@ -15,6 +16,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,12 +31,23 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) error {
-	if len(args) == 0 || args[0] != "select" && args[0] != "compare" {
-		return errors.New("say select or compare")
+	if len(args) == 0 || !slices.Contains([]string{"select", "compare", "mates"}, args[0]) {
+		return errors.New("say select, compare or mates")
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	options := solverctl.Options{Threads: 1}
 	flags.StringVar(&options.Engine, "engine", "auto", "the UCI engine")
+	if args[0] == "mates" {
+		var hunt mateHunt
+		flags.Uint64Var(&hunt.seed, "seed", 1, "the seed of the random openings")
+		flags.Uint64Var(&hunt.first, "first", 0, "the number of the first game to play")
+		flags.IntVar(&hunt.count, "count", 20, "how many positions to find")
+		flags.DurationVar(&hunt.least, "least", time.Second, "the least that the engine may take to a mate score")
+		flags.DurationVar(&hunt.most, "most", time.Minute, "the most that it may take")
+		_ = flags.Parse(args[1:]) // It exits on an error.
+		hunt.engine = options.Engine
+		return hunt.run(ctx)
+	}
 	flags.StringVar(&options.Tablebase, "tablebase", "", "a folder of endgame tables")
 	if args[0] == "select" {
 		var choice selection
