@@ -7,6 +7,7 @@ import (
 	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/remote"
+	"lastpiece/solverctl/advice"
 	"lastpiece/solverctl/verify"
 )
 
@@ -54,7 +55,7 @@ func (o office) Judge(ctx context.Context, task remote.Task, result remote.Resul
 // lentAnalysis names its sender, so that it never passes for the work of the server's own engine.
 func lentAnalysis(task remote.Task, result remote.Result) db.Analysis {
 	analysis := *result.Analysis
-	analysis.Engine += ", lent by " + result.From
+	analysis.Engine += advice.LentBy + result.From
 	analysis.Without, analysis.Nodes, analysis.Effort = task.Without, int64(result.Nodes), int64(min(result.Nodes, task.Budget))
 	return analysis
 }

@@ -3,6 +3,7 @@ package solverctl
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/db"
@@ -11,7 +12,8 @@ import (
 // ServeOptions steer Serve.
 type ServeOptions struct {
 	SolveOptions
-	// Target is what to solve. When nil it is each of the file's open solutions, the oldest first.
+	// Target is what to solve. When nil it is each of the file's open solutions, the oldest first, except those
+	// that carry VisitorsTag.
 	Target *Target
 	// Ended, which may be nil, hears how each run on a target has ended.
 	Ended func(Target, Result)
@@ -40,7 +42,8 @@ func (w *Workbench) Serve(ctx context.Context, options ServeOptions) error {
 		now, err := w.agenda(ctx)
 		if err == nil && now != served {
 			// An override gives a proven target work again.
-			server.settled = server.settled && now.pinned == served.pinned
+			server.overridden = now.pinned != served.pinned
+			server.settled = server.settled && !server.overridden
 			err = server.round(ctx)
 		}
 		switch {
@@ -72,43 +75,71 @@ type server struct {
 	options ServeOptions
 	// settled says that the options' target needs no more work, and waiting that another run has the file.
 	settled, waiting bool
+	// overridden says that there may be an override which has not been tried.
+	overridden bool
 }
 
 // round does all that there is to do.
-func (s *server) round(ctx context.Context) error {
-	targets, err := s.targets(ctx)
+func (s *server) round(ctx context.Context) (err error) {
+	switch {
+	case s.options.Target == nil:
+		err = s.solveAll(ctx)
+	case !s.settled:
+		err = s.solve(ctx, *s.options.Target)
+	}
 	if err != nil {
 		return err
-	}
-	for _, target := range targets {
-		result, err := s.Solve(ctx, target, s.options.SolveOptions)
-		if err != nil {
-			return err
-		}
-		if s.settled = s.isSettled(result.State); s.options.Ended != nil {
-			s.options.Ended(target, result)
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
 	}
 	return s.AnswerRequests(ctx, s.options.SolveOptions)
 }
 
-func (s *server) targets(ctx context.Context) (targets []Target, err error) {
-	if s.options.Target != nil {
-		if !s.settled {
-			targets = append(targets, *s.options.Target)
-		}
-		return targets, nil
+func (s *server) solve(ctx context.Context, target Target) error {
+	result, err := s.Solve(ctx, target, s.options.SolveOptions)
+	if err != nil {
+		return err
 	}
-	solutions, err := s.Solutions(ctx)
-	for _, solution := range solutions {
-		if !s.isSettled(solution.Result.State) {
-			targets = append(targets, Target{Line: solution.Root, Winner: solution.Winner, Solution: solution.Name})
-		}
+	if s.settled = s.isSettled(result.State); s.options.Ended != nil {
+		s.options.Ended(target, result)
 	}
-	return targets, err
+	return ctx.Err()
+}
+
+func (s *server) solveAll(ctx context.Context) error {
+	// One solution may take days, in which those after it are renamed or deleted, so each is read when its turn comes.
+	for last := SolutionID(0); ; {
+		next, err := s.solutionAfter(ctx, last)
+		if err != nil || next.ID == 0 {
+			return err
+		}
+		if err := s.solve(ctx, Target{Line: next.Root, Winner: next.Winner, Solution: next.Name}); err != nil {
+			return err
+		}
+		last = next.ID
+	}
+}
+
+// solutionAfter gives the next one that wants work, or the zero Solution.
+func (s *server) solutionAfter(ctx context.Context, last SolutionID) (next Solution, err error) {
+	err = s.read(ctx, func(l *ledger) error {
+		for _, solution := range l.tx.Solutions() {
+			if solution.ID > last && !slices.Contains(solution.Tags, VisitorsTag) && s.wantsWork(l, solution) {
+				next = solution
+				break
+			}
+		}
+		return nil
+	})
+	return next, err
+}
+
+func (s *server) wantsWork(l *ledger, solution Solution) bool {
+	root := solution.Root.End()
+	if !s.isSettled(l.scopeIn(solution, solution.Winner).result(&root).State) {
+		return true
+	}
+	return s.overridden && slices.ContainsFunc(l.tx.DecisionsInForce(solution.Winner, solution.ID), func(d Decision) bool {
+		return d.Action == Override && d.Solution == solution.ID
+	})
 }
 
 func (s *server) isSettled(state State) bool {

@@ -298,6 +298,44 @@ func TestServeWorksOnWhateverTurnsUp(t *testing.T) {
 	must(t, stop())
 }
 
+func TestServeLeavesOutWhatVisitorsStartAndOwnersDelete(t *testing.T) {
+	t.Parallel()
+	b, ctx := newBench(t), context.Background()
+	request, err := b.RequestAs(ctx, "visitor", opening(t, "e3 b6"))
+	must(t, errors.Join(err, b.WithdrawAs(ctx, "visitor", request.ID)))
+	var owned []Solution
+	for _, target := range []Target{opening(t, wonByForce), opening(t, "a3"), ending(t, "8/8/8/8/8/1p6/8/R7 w")} {
+		solution, err := b.CreateSolution(ctx, target)
+		must(t, err)
+		owned = append(owned, solution)
+	}
+	ended := make(chan string, len(owned))
+	inBackground(t, func(ctx context.Context) error {
+		return b.Serve(ctx, ServeOptions{Ended: func(target Target, _ Result) {
+			if target.Solution == owned[0].Name {
+				if err := errors.Join(b.DeleteSolution(ctx, owned[1].ID), b.RenameSolution(ctx, owned[2].ID, "renamed", nil)); err != nil {
+					t.Error(err)
+				}
+			}
+			ended <- target.Solution
+		}})
+	})
+	eventually(t, "two runs have ended", func() bool { return len(ended) >= 2 })
+	if first, second := <-ended, <-ended; first != owned[0].Name || second != "renamed" {
+		t.Errorf("it solved %q and %q", first, second)
+	}
+}
+
+func TestServeTriesAnOverrideInAProvenSolution(t *testing.T) {
+	t.Parallel()
+	b, root := newBench(t), ending(t, twoWays)
+	b.prove(root, SolveOptions{})
+	inBackground(t, func(ctx context.Context) error { return b.Serve(ctx, ServeOptions{}) })
+	slower := slowerWin(t, root)
+	b.decide(root, Ruling{Action: Override, Move: slower})
+	eventually(t, "the override is played", func() bool { return b.view(root).Move == slower })
+}
+
 func TestTeamWorkerTakesOnlyAnEngineThatWorks(t *testing.T) {
 	t.Parallel()
 	c := newClub(t, Options{}, TeamOptions{Lease: time.Second})

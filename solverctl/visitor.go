@@ -19,6 +19,9 @@ var (
 // A Visitor is the name of someone without an account. It signs their requests.
 type Visitor string
 
+// VisitorsTag marks a solution that a visitor started. Serve gives it what is requested, and no open-ended effort.
+const VisitorsTag = "visitor"
+
 // The loop surveys every request at each turn, and each look-up reads every solution. The owner has no such limits.
 const (
 	// MostRequests is the longest queue that visitors may make.
@@ -39,6 +42,10 @@ func (w *Workbench) RequestAs(ctx context.Context, visitor Visitor, target Targe
 			return fmt.Errorf("%w: %d are queued already", ErrNoRoom, requests)
 		case solutions >= MostSolutions && len(l.tx.Solutions()) > solutions:
 			return fmt.Errorf("%w: it would start a solution, and there are %d already", ErrNoRoom, solutions)
+		case len(l.tx.Solutions()) > solutions:
+			started, _ := l.solutionWithID(request.Solution)
+			started.Tags = []string{VisitorsTag}
+			l.tx.UpdateSolution(started)
 		}
 		return nil
 	})

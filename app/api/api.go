@@ -115,7 +115,8 @@ func (s *service) serve(w http.ResponseWriter, r *http.Request, route route) {
 }
 
 func (s *service) read(r *http.Request, route route) (body, error) {
-	if address := s.visitors.addressOf(r); !address.IsLoopback() {
+	// A proxy on this machine speaks for others.
+	if address := s.visitors.addressOf(r); !address.IsLoopback() || r.Header.Get("X-Forwarded-For") != "" {
 		if err := s.reads.admit(address, s.now()); err != nil {
 			return body{}, err
 		}

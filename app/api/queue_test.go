@@ -125,6 +125,9 @@ func TestEachVisitorHasAnAllowanceThatFillsUpAgain(t *testing.T) {
 	for range 10 {
 		s.from("[::1]:1000").query("moves", "e3").is(http.StatusOK)
 	}
+	for _, status := range []int{http.StatusOK, http.StatusOK, http.StatusOK, http.StatusTooManyRequests} {
+		s.from("127.0.0.1:1000").call(http.MethodGet, "/api/queue", "", "X-Forwarded-For", "192.0.2.9").is(status)
+	}
 
 	*s.clock = s.clock.Add(30 * time.Second)
 	s.query("moves", "e3").is(http.StatusOK)

@@ -15,7 +15,8 @@ import (
 
 const (
 	// MaxPositions is the largest proof that a result may hold. A larger one comes in parts, as the server splits it.
-	MaxPositions = 4 << 20
+	// The server checks and stores a result in one piece, at about a kilobyte a position, while other writers wait.
+	MaxPositions = 1 << 18
 	// maxSummary is some ten times what an engine says in an hour.
 	maxSummary = 256 << 10
 	maxResult  = maxSummary + MaxPositions*(1+board.MaxPackedSize+2)

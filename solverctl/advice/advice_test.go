@@ -90,7 +90,8 @@ func TestAnalysesAreStoredAndNotRepeated(t *testing.T) {
 	if deeper.Spent < 40_000 || advise(t, a, Question{Line: question.Line}).Nodes != deeper.Nodes {
 		t.Errorf("a step deeper: %+v", deeper)
 	}
-	if err := a.config.Store.View(t.Context(), func(tx *db.Tx) error {
+	if err := a.config.Store.Update(t.Context(), func(tx *db.Tx) error {
+		tx.PutAnalysis(new(question.Line.End()).Key(), db.Analysis{Engine: "Boaster" + LentBy + "ann", Effort: 1 << 40, Nodes: 1 << 40})
 		if stored, found := a.Stored(tx, question.Line.End()); !found || stored.Nodes != deeper.Nodes {
 			t.Errorf("stored: %+v", stored)
 		}

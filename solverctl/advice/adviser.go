@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"lastpiece/board"
@@ -108,12 +109,14 @@ func covers(analysis db.Analysis, without []board.Move) bool {
 }
 
 // Stored gives the deepest stored advice on a position, from any engine, without signals. It starts no engine.
+// A lent analysis states its own depth, so it counts only where there is no other.
 func (a *Adviser) Stored(tx *db.Tx, position board.Position) (Advice, bool) {
 	stored := tx.Analyses(position.Key())
 	if len(stored) == 0 {
 		return Advice{}, false
 	}
-	return a.read(position, stored[0], nil), true
+	own := slices.IndexFunc(stored, func(analysis db.Analysis) bool { return !strings.Contains(analysis.Engine, LentBy) })
+	return a.read(position, stored[max(own, 0)], nil), true
 }
 
 // Watch analyses any position on that many lines, and shows each new report, until ctx is done or the engine has

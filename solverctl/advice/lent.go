@@ -10,6 +10,9 @@ import (
 
 // Advise has two halves, which a team runs on two machines: Search on the lent one, and Review where the store is.
 
+// LentBy stands between an engine's name and the person on whose machine it ran.
+const LentBy = ", lent by "
+
 // Preset is the time budget.
 func (a *Adviser) Preset() budget.Preset { return a.config.Preset }
 
