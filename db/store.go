@@ -144,7 +144,15 @@ func (s *Store) Close() error { return errors.Join(s.read.Close(), s.write.Close
 
 // Sync makes what has been committed survive a power cut too, and not only the end of the process.
 func (s *Store) Sync(ctx context.Context) error {
-	if _, err := s.write.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)"); err != nil {
+	connection, err := s.write.Conn(ctx)
+	if err != nil {
+		return s.named(err)
+	}
+	defer connection.Close()
+	// A checkpoint flushes nothing while a reader holds it back. A commit at this level always flushes the whole log.
+	_, err = connection.ExecContext(ctx, fmt.Sprintf("PRAGMA synchronous = FULL; PRAGMA application_id = %d", applicationID))
+	_, restoreErr := connection.ExecContext(context.WithoutCancel(ctx), "PRAGMA synchronous = NORMAL")
+	if err := errors.Join(err, restoreErr); err != nil {
 		return s.named(err)
 	}
 	return nil

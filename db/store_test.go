@@ -144,6 +144,31 @@ func TestManyCanCreateOneFileAtOnce(t *testing.T) {
 	}
 }
 
+func TestSyncCommitsEvenWhileAReaderHoldsTheLog(t *testing.T) {
+	s := newStore(t)
+	logSize := func() int64 {
+		log, err := os.Stat(s.Path() + "-wal")
+		must(t, err)
+		return log.Size()
+	}
+	must(t, s.View(t.Context(), func(reader *Tx) error {
+		reader.Solutions()
+		update(t, s, func(tx *Tx) { tx.Advance(Steered) })
+		for range 2 {
+			before := logSize()
+			if must(t, s.Sync(t.Context())); logSize() == before {
+				t.Error("nothing was committed, so nothing was flushed")
+			}
+		}
+		return nil
+	}))
+	const normal = 1
+	var level int
+	if must(t, s.write.QueryRow("PRAGMA synchronous").Scan(&level)); level != normal {
+		t.Errorf("every later commit waits for the disk, at level %d", level)
+	}
+}
+
 func TestOneSolverAtATime(t *testing.T) {
 	first := newStore(t)
 	unlock, err := first.Lock(t.Context())
@@ -206,7 +231,7 @@ func TestAFileOpensWhileItsCheckpointIsHalfDone(t *testing.T) {
 	var n int
 	must(t, reader.QueryRow("SELECT n FROM padding").Scan(&n))
 	write("UPDATE padding SET n = 2")
-	must(t, s.Sync(t.Context()))
+	write("PRAGMA wal_checkpoint(PASSIVE)")
 
 	second, err := Open(path)
 	must(t, err)
