@@ -6,7 +6,7 @@ LINT := $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # Go turns cgo off when it finds no C compiler, and SQLite would then fail only when it is opened.
 export CGO_ENABLED := 1
 
-.PHONY: run build headless test race bench lint windows package clean
+.PHONY: run build headless test race fuzz bench lint windows package clean
 
 # With no display there is no window to build, which spares a server the graphics libraries.
 ifeq ($(shell uname -s)$(DISPLAY),Linux)
@@ -29,17 +29,27 @@ headless:
 	@$(SETUP) compiler
 	$(GO) build -tags headless -o bin/lastpiece-headless$(EXE) .
 
-# The tag "ci" gives Fyne a software driver, so that the tests need no display.
+# The tag "ci" gives Fyne a software driver, so that the tests need no display. One test builds the window, which is slow at first.
 test:
 	@$(SETUP) compiler graphics engine referee screen
-	$(GO) test -tags ci ./...
+	$(GO) test -tags ci -timeout 30m ./...
 
 # The rules have no concurrent code, and the end-to-end tests do their work in another process.
 race:
 	@$(SETUP) compiler graphics engine referee
 	$(GO) test -tags ci -race $$($(GO) list ./... | grep -Ev '^lastpiece/(board|internal)|/e2e$$')
 
+# Go fuzzes one target at a time. What fails is saved in the package's testdata, and is a test from then on.
+FUZZ_TIME ?= 2m
+
+fuzz:
+	@$(SETUP) compiler graphics
+	git grep '^func Fuzz' -- '*_test.go' | sed 's|/[^/]*:func | |; s|(.*||' | while read -r folder target; do \
+		$(GO) test -tags ci "./$$folder" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 5s || exit; \
+	done
+
 bench:
+	@$(SETUP) compiler
 	$(GO) test -run '^$$' -bench 'Perft|Suite' ./board ./enginepool/prover
 
 # Shows that all but Fyne's OpenGL driver compiles for Windows.

@@ -59,6 +59,14 @@ func (t *Tx) checkForeign() error {
 	return t.err
 }
 
+// A Table is one of those in the first schema.
+type Table string
+
+// HasMoreRows stops counting at the limit.
+func (t *Tx) HasMoreRows(table Table, limit int) bool {
+	return t.row(fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET ?", table), params{limit}, new(int))
+}
+
 // Stop ends the listing in progress, and fails the transaction.
 func (t *Tx) Stop(cause error) { t.fail(cause) }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize"
+
 	"lastpiece/board"
 	"lastpiece/db"
 )
@@ -27,6 +29,12 @@ type friend struct {
 	work   []db.Work
 }
 
+// friendsLimits hold for what is read whole. They allow for every opening of two plies many times over.
+var friendsLimits = []struct {
+	table db.Table
+	rows  int
+}{{"solutions", 2000}, {"decisions", maxWishes}, {"reviews", maxWishes}, {"work", 2_000_000}, {"pins", maxOffered}, {"bounds", maxOffered}}
+
 func (im *importer) readDatabase(ctx context.Context) error {
 	if im.isOwnFile(im.path) {
 		return errors.New("this is the database that is being imported into")
@@ -38,6 +46,11 @@ func (im *importer) readDatabase(ctx context.Context) error {
 	im.afterwards = f.storeHints
 	return db.ViewForeign(ctx, im.path, func(tx *db.Tx) error {
 		f.tx = tx
+		for _, limit := range friendsLimits {
+			if tx.HasMoreRows(limit.table, limit.rows) {
+				return fmt.Errorf("more than the limit of %s %s", humanize.Comma(int64(limit.rows)), limit.table)
+			}
+		}
 		for _, table := range []struct {
 			name string
 			read func()
@@ -63,16 +76,8 @@ func (f *friend) damaged(format string, args ...any) {
 	f.tx.Stop(fmt.Errorf("%w: %s", db.ErrDamaged, fmt.Sprintf(format, args...)))
 }
 
-// maxFriendsSolutions allows for every opening of two plies many times over.
-const maxFriendsSolutions = 2000
-
 func (f *friend) readSolutions() {
-	solutions := f.tx.Solutions()
-	if len(solutions) > maxFriendsSolutions {
-		f.tx.Stop(fmt.Errorf("more than the limit of %d solutions", maxFriendsSolutions))
-		return
-	}
-	for _, solution := range solutions {
+	for _, solution := range f.tx.Solutions() {
 		if solution.Winner > board.Black || solution.Objective != db.ForLength && solution.Objective != db.ForPositions {
 			f.damaged("%.40q has no such winner or objective", solution.Name)
 			return
@@ -83,6 +88,7 @@ func (f *friend) readSolutions() {
 			if position := key.Position(); position.IsLegal(move) {
 				f.pins[h][key] = move
 			}
+			f.tx.Stop(f.ctx.Err())
 		})
 	}
 }
@@ -161,7 +167,10 @@ func (f *friend) readFacts() {
 }
 
 func (f *friend) readBounds() {
-	f.tx.EachBound(func(bound db.Bound) { f.bounds = append(f.bounds, bound) })
+	f.tx.EachBound(func(bound db.Bound) {
+		f.bounds = append(f.bounds, bound)
+		f.tx.Stop(f.ctx.Err())
+	})
 }
 
 func (f *friend) readWork() {
@@ -172,6 +181,7 @@ func (f *friend) readWork() {
 			work.Options = slices.DeleteFunc(work.Options, func(o db.Option) bool { return !position.IsLegal(o.Move) })
 			f.work = append(f.work, work)
 		}
+		f.tx.Stop(f.ctx.Err())
 	})
 }
 

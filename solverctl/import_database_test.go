@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -143,4 +144,14 @@ func TestADeletedSolutionComesBackWithItsDecisions(t *testing.T) {
 			t.Errorf("%s, with %+v", imported, held)
 		}
 	}
+}
+
+func TestAFriendsFileWithTooManySolutionsIsRefused(t *testing.T) {
+	theirs, root := newBench(t), twoPawns(t)
+	theirs.change(func(l *ledger) {
+		for number := range 2001 {
+			l.tx.AddSolution(Solution{Name: strconv.Itoa(number), Root: root.Line, Objective: db.ForLength})
+		}
+	})
+	newBench(t).refuses(theirs.atRest(), ImportOptions{}, "limit of 2,000 solutions")
 }

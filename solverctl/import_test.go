@@ -333,6 +333,14 @@ func FuzzImport(f *testing.F) {
 	proof := proofBy(f, target, doubleStep{})
 	f.Add(bookOf(f, proof, 4))
 	f.Add([]byte(certificateText(f, proof)))
+	friend, packed := newBench(f), filepath.Join(f.TempDir(), "proof.gz")
+	friend.prove(target, SolveOptions{})
+	must(f, exchange.SaveCertificate(f.Context(), packed, proof))
+	for _, path := range []string{friend.atRest(), packed, "exchange/watkins/testdata/example.proof.bz2"} {
+		content, err := os.ReadFile(path)
+		must(f, err)
+		f.Add(content)
+	}
 	f.Add(fmt.Appendf(nil, "[Annotator \"Lastpiece\"]\n[FEN %q]\n1. a5 {#4} (1. a3 {Why not?}) Kg8 2. a6 {#3. Cut here.} *", target.Line.Start.FEN()))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		b := newBench(t)

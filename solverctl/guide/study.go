@@ -2,12 +2,16 @@ package guide
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/pgn"
 )
+
+// maxStudyPositions would fill a hundred Lichess studies, and takes about a gigabyte.
+const maxStudyPositions = 10_000_000
 
 // OfStudy advises, in each of the winner's positions, the first move that the games give and do not mark as a mistake.
 func OfStudy(ctx context.Context, games iter.Seq2[*pgn.Game, error], winner board.Color) (Guide, error) {
@@ -19,7 +23,9 @@ func OfStudy(ctx context.Context, games iter.Seq2[*pgn.Game, error], winner boar
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		s.add(game.Start, game.Moves)
+		if s.add(game.Start, game.Moves); len(s.entries) > maxStudyPositions {
+			return nil, fmt.Errorf("more than the limit of %d million positions", maxStudyPositions/1_000_000)
+		}
 	}
 	return byPosition(func(position *board.Position) (board.Move, size) {
 		found := s.entries[position.Key()]

@@ -198,3 +198,14 @@ func FuzzReadSpec(f *testing.F) {
 		}
 	})
 }
+
+func FuzzOpeningOf(f *testing.F) {
+	f.Add("e3_c5_up.bin")
+	f.Fuzz(func(t *testing.T, name string) {
+		if opening, err := OpeningOf(name); err == nil {
+			if _, err := board.ParseLine(opening.Start, opening.UCI()); err != nil {
+				t.Fatalf("%s: %v", opening, err)
+			}
+		}
+	})
+}
