@@ -45,3 +45,10 @@ func (t *Tx) DeleteWrongBound(b Bound) {
 
 // DeleteDerivedBounds removes the bounds that were worked out from others, or from the other side's wins.
 func (t *Tx) DeleteDerivedBounds() { t.exec("DELETE FROM bounds WHERE derived") }
+
+// EachBound calls found for every bound.
+func (t *Tx) EachBound(found func(Bound)) {
+	var b Bound
+	t.rows("SELECT position, winner, clock, at_least, derived FROM bounds", nil,
+		func() { found(b) }, keyColumn(&b.Position), &b.Winner, &b.Clock, &b.AtLeast, &b.Derived)
+}

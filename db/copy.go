@@ -13,8 +13,8 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// ErrCopyExists is returned by CopyTo for a name that is taken.
-var ErrCopyExists = errors.New("it exists already, and a backup replaces nothing")
+// errCopyExists is returned by CopyTo for a name that is taken.
+var errCopyExists = errors.New("it exists already, and a backup replaces nothing")
 
 // CopyTo writes a snapshot of the file to a new one, whole or not at all. It holds up no writer.
 func (s *Store) CopyTo(ctx context.Context, path string) error {
@@ -26,7 +26,7 @@ func (s *Store) CopyTo(ctx context.Context, path string) error {
 
 func (s *Store) copyTo(ctx context.Context, path string) error {
 	if exists(path) {
-		return ErrCopyExists
+		return errCopyExists
 	}
 	if exists(path + "-wal") {
 		return fmt.Errorf("%s-wal is the log of an earlier database, and would damage it", path)

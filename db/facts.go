@@ -87,3 +87,9 @@ func (t *Tx) DeleteSource(key board.Key, trust Trust) {
 
 // HasSources reports whether anything in the file rests on someone's word.
 func (t *Tx) HasSources() bool { return t.exists("SELECT 1 FROM sources") }
+
+// Source says on whose word a position has a claimed or assumed win of its own, or is empty.
+func (t *Tx) Source(key board.Key, trust Trust) (source string) {
+	t.row("SELECT source FROM sources WHERE position = ? AND trust = ?", params{packed(key), trust}, &source)
+	return source
+}

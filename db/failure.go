@@ -12,8 +12,8 @@ import (
 var (
 	// ErrDiskFull marks a write that found no room: on the disk, in a quota, or under a limit on a file's size.
 	ErrDiskFull = errors.New("the disk is full")
-	// ErrReadOnly marks a file or a folder that may not be written. SQLite needs to write beside a file even to read it.
-	ErrReadOnly = errors.New("the file or its folder is read-only")
+	// errReadOnly marks a file or a folder that may not be written. SQLite needs to write beside a file even to read it.
+	errReadOnly = errors.New("the file or its folder is read-only")
 )
 
 // causeOf gives the one of our errors that a failure of SQLite or of the system amounts to, or nil.
@@ -27,7 +27,7 @@ func causeOf(err error) error {
 	case failure.Code == sqlite3.ErrReadonly, errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS),
 		// When SQLite cannot create a file, it tries to read it instead, and reports that it is missing.
 		failure.Code == sqlite3.ErrCantOpen && errors.Is(err, syscall.ENOENT):
-		return ErrReadOnly
+		return errReadOnly
 	case failure.Code == sqlite3.ErrCorrupt, failure.Code == sqlite3.ErrNotADB:
 		return ErrDamaged
 	}
@@ -63,7 +63,7 @@ func withRemedy(err error) error {
 	switch err = withCause(err); {
 	case errors.Is(err, ErrDiskFull):
 		return advisedError{err, "what was saved is whole: make room, and run the command again"}
-	case errors.Is(err, ErrReadOnly):
+	case errors.Is(err, errReadOnly):
 		return advisedError{err, "nothing was changed: allow writing there, or copy the file, and its -wal file if it has one, to a folder of your own"}
 	case errors.Is(err, ErrDamaged):
 		return advisedError{err, "go back to a backup, or see whether `lastpiece check` can repair it"}

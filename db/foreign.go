@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/mattn/go-sqlite3"
-
-	"lastpiece/board"
 )
 
 // ViewForeign runs read on a snapshot of someone else's file, which it neither migrates nor changes in any way.
@@ -65,27 +63,4 @@ type Table string
 // HasMoreRows stops counting at the limit.
 func (t *Tx) HasMoreRows(table Table, limit int) bool {
 	return t.row(fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET ?", table), params{limit}, new(int))
-}
-
-// Stop ends the listing in progress, and fails the transaction.
-func (t *Tx) Stop(cause error) { t.fail(cause) }
-
-// Source says on whose word a position has a claimed or assumed win of its own, or is empty.
-func (t *Tx) Source(key board.Key, trust Trust) (source string) {
-	t.row("SELECT source FROM sources WHERE position = ? AND trust = ?", params{packed(key), trust}, &source)
-	return source
-}
-
-// EachBound calls found for every bound.
-func (t *Tx) EachBound(found func(Bound)) {
-	var b Bound
-	t.rows("SELECT position, winner, clock, at_least, derived FROM bounds", nil,
-		func() { found(b) }, keyColumn(&b.Position), &b.Winner, &b.Clock, &b.AtLeast, &b.Derived)
-}
-
-// EachWork calls found for the work on every open position.
-func (t *Tx) EachWork(found func(Work)) {
-	var w Work
-	t.rows("SELECT winner, solution, line, move, progress FROM work", nil,
-		func() { found(w) }, &w.Winner, &w.Solution, lineColumn(&w.Line), &w.Move, jsonColumn(&w.Progress))
 }

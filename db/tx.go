@@ -121,3 +121,6 @@ func (t *Tx) row(query string, values params, columns ...any) (found bool) {
 func (t *Tx) exists(query string, values ...any) bool {
 	return t.row(query+" LIMIT 1", values, new(int))
 }
+
+// Stop ends the listing in progress, and fails the transaction.
+func (t *Tx) Stop(cause error) { t.fail(cause) }

@@ -85,3 +85,10 @@ func (t *Tx) WorkMove(key board.Key, winner board.Color) (move board.Move) {
 func (t *Tx) DeleteWork(key board.Key, winner board.Color) {
 	t.exec("DELETE FROM work WHERE position = ? AND winner = ?", packed(key), winner)
 }
+
+// EachWork calls found for the work on every open position.
+func (t *Tx) EachWork(found func(Work)) {
+	var w Work
+	t.rows("SELECT winner, solution, line, move, progress FROM work", nil,
+		func() { found(w) }, &w.Winner, &w.Solution, lineColumn(&w.Line), &w.Move, jsonColumn(&w.Progress))
+}

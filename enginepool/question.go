@@ -16,6 +16,9 @@ type Nodes uint64
 // Bytes is an amount of memory.
 type Bytes uint64
 
+// MaxThreads is the most that one machine may be given.
+const MaxThreads = 1024
+
 // An Analyst answers questions about positions. It is safe for concurrent use.
 type Analyst interface {
 	// Analyse returns when it has a verdict, the budget is spent or ctx is done. The last two give Open, not an error.

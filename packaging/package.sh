@@ -32,7 +32,8 @@ for_windows() (
 # add_manual FOLDER TAGS copies the manual, and the licences of all that is linked in, as most of them demand.
 add_manual() {
 	mkdir -p "$1"
-	cp -R README.md LICENSE docs "$1"
+	# The manual points to the last two.
+	cp -R --parents README.md LICENSE docs app/api/openapi.yaml internal/atomicengine/uci.js "$1"
 	modules=$(CGO_ENABLED=1 "$GO" list -deps -tags "$2" -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' .)
 	printf '%s\nGo %s\n' "$modules" "$("$GO" env GOROOT)" | sort -u | while read -r module folder; do
 		find "$folder" -maxdepth 5 -type f ! -name '*.go' ! -path "$folder/src/*" ! -path '*/testdata/*' \

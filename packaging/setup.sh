@@ -45,23 +45,27 @@ for need; do
 	*) echo "setup.sh: unknown need: $need" >&2 && exit 2 ;;
 	esac
 done
-missing=$required$optional
-[ -n "$missing" ] || exit 0
+[ -n "$required$optional" ] || exit 0
 
 as_root() {
 	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-install() {
-	has apt-get || return 1
-	echo "Installing what is missing:$missing" >&2
+if has apt-get; then
+	echo "Installing what is missing:$required$optional" >&2
 	# One unreachable source fails the update, though the others may hold all that we need.
 	as_root apt-get update -qq || true
+fi
+
+install() {
 	# shellcheck disable=SC2086 # a list of words
-	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+	[ -z "$1" ] || { has apt-get && as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1; } && return
+	echo "Could not install these Debian packages:$1. Please install them, or your system's equivalents." >&2
+	return 1
 }
 
-install && exit 0
-echo "Could not install these Debian packages:$missing. Please install them, or your system's equivalents." >&2
-[ -z "$required" ] && [ -z "${CI:-}" ] || exit 1
+# apt installs nothing if it lacks one of the packages, so the optional ones go apart.
+install "$required"
+install "$optional" && exit 0
+[ -z "${CI:-}" ] || exit 1
 echo "Going on without them." >&2

@@ -15,8 +15,8 @@ import (
 const (
 	// maxNoteLength is in characters: some twenty pages.
 	maxNoteLength = 50_000
-	// maxAssumedPlies is several times the longest known win.
-	maxAssumedPlies board.Plies = 2000
+	// MaxAssumedPlies is several times the longest known win.
+	MaxAssumedPlies board.Plies = 2000
 )
 
 // A Ruling is a decision to be made.
@@ -107,8 +107,8 @@ func (s *scope) checkSkip(position *board.Position, plies board.Plies) error {
 		return fmt.Errorf("the position is %s, so there is nothing to skip", result.State)
 	case plies < max(result.AtLeast, 2):
 		return fmt.Errorf("the assumed length must be at least %d plies", max(result.AtLeast, 2))
-	case plies > maxAssumedPlies:
-		return fmt.Errorf("the assumed length must be at most %d plies", maxAssumedPlies)
+	case plies > MaxAssumedPlies:
+		return fmt.Errorf("the assumed length must be at most %d plies", MaxAssumedPlies)
 	}
 	return nil
 }

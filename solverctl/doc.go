@@ -2,6 +2,6 @@
 // commands call.
 //
 // To read it, start with loop.go, the loop, and gates.go, the five ways in which a win can close. A ledger
-// (ledger.go, backup.go, bounds.go) holds the rules by which facts are kept and reach their ancestors.
+// (ledger.go, minimax.go, bounds.go) holds the rules by which facts are kept and reach their ancestors.
 // docs/solving.md explains the whole.
 package solverctl

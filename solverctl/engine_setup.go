@@ -13,6 +13,13 @@ import (
 	"lastpiece/solverctl/budget"
 )
 
+const (
+	// AutoEngine, as Options.Engine, takes the best engine that is found.
+	AutoEngine = uci.Auto
+	// DefaultPreset names the time budget that is used unless Options name another.
+	DefaultPreset = budget.Standard
+)
+
 // ErrNoEngine is returned by WatchEngine when no engine plays the position's variant.
 var ErrNoEngine = uci.ErrNoEngine
 

@@ -4,22 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"lastpiece/board"
-	"lastpiece/db"
 	"lastpiece/solverctl/exchange"
-)
-
-// A Format is a kind of export.
-type Format string
-
-// The formats.
-const (
-	Certificate Format = "certificate"
-	Study       Format = "pgn"
 )
 
 // ExportOptions choose what is exported.
@@ -47,6 +36,13 @@ type Exported struct {
 	Files []string
 }
 
+// Lichess's limits on a study, within which an export keeps.
+const (
+	MaxChapters          = exchange.MaxChapters
+	MaxChapterMoves      = exchange.MaxChapterMoves
+	MaxChapterCharacters = exchange.MaxChapterCharacters
+)
+
 // A Chapter is one game of a study.
 type Chapter = exchange.Chapter
 
@@ -72,21 +68,6 @@ func (w *Workbench) ExportFile(ctx context.Context, target Target, path string, 
 		exported.Files = append(exported.Files, numbered(path, number))
 	}
 	return exported, err
-}
-
-// CheckOutput refuses a path that is in no folder, is a folder, or is any Lastpiece database. Every export to a file
-// asks it; a caller may ask too, before long work.
-func CheckOutput(path string) error {
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
-	}
-	if existing, err := os.Stat(path); err == nil && existing.IsDir() {
-		return fmt.Errorf("cannot write %s: it is a folder", path)
-	}
-	if db.IsDatabase(path) {
-		return fmt.Errorf("cannot write %s: that would overwrite a Lastpiece database", path)
-	}
-	return nil
 }
 
 // export writes only what the checker has just replayed.

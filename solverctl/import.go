@@ -16,13 +16,6 @@ import (
 // ErrRefused marks the error of an import that found its file unfit, and changed nothing.
 var ErrRefused = errors.New("refused")
 
-// The kinds of file that Import tells apart, besides Certificate and Study.
-const (
-	Book           Format = "book"
-	SolutionFolder Format = "folder"
-	Database       Format = "database"
-)
-
 // ImportOptions say what a file does not. The zero value will do for most.
 type ImportOptions struct {
 	// Root is where a lone book starts. When nil, that is the opening in the book's name.

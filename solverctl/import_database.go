@@ -128,7 +128,7 @@ func checkForeignDecision(d Decision) error {
 		return errors.New("is no known decision")
 	case chooses && (position.Turn() != d.Winner || !position.IsLegal(d.Move)) || !chooses && d.Move != board.NoMove:
 		return errors.New("has a move that is not legal")
-	case d.Action == Skip && (d.Plies < 2 || d.Plies > maxAssumedPlies || position.Outcome() != board.Ongoing):
+	case d.Action == Skip && (d.Plies < 2 || d.Plies > MaxAssumedPlies || position.Outcome() != board.Ongoing):
 		return errors.New("assumes an impossible length")
 	case utf8.RuneCountInString(d.Text) > maxNoteLength:
 		return fmt.Errorf("has a text of more than %d characters", maxNoteLength)
@@ -147,7 +147,7 @@ func (f *friend) readFacts() {
 			switch {
 			case win.Trust == db.Proven:
 				offered.clock = uint8(board.ClockLimit - win.Quiet)
-			case isSkip(win) && f.skipped[key] || win.Plies > maxAssumedPlies:
+			case isSkip(win) && f.skipped[key] || win.Plies > MaxAssumedPlies:
 				continue
 			case isHearsay(win):
 				offered.assumed = win.Plies

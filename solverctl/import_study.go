@@ -153,7 +153,7 @@ func (r *studyReader) descend(position *board.Position, moves []*pgn.Node, aroun
 
 // pliesOfWinIn undoes Plies.Moves: an antichess game ends on the defender's move, and an atomic one on the winner's.
 func pliesOfWinIn(k int, variant board.Variant) board.Plies {
-	plies := board.Plies(2 * min(k, int(maxAssumedPlies)/2))
+	plies := board.Plies(2 * min(k, int(MaxAssumedPlies)/2))
 	if variant == board.Atomic {
 		plies--
 	}

@@ -17,6 +17,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/internal/shareddata"
+	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/book"
 )
 

@@ -8,9 +8,6 @@ import (
 	"lastpiece/solverctl/exchange/watkins"
 )
 
-// Watkins is the format of Watkins' proof files.
-const Watkins Format = "watkins"
-
 // exportWatkins plays endings out, so that the file needs no tables.
 func (w *Workbench) exportWatkins(ctx context.Context, target Target, to destination, options ExportOptions) (Exported, error) {
 	if err := watkins.CanHold(target.Line, target.Winner); err != nil {

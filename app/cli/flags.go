@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/means"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
@@ -38,19 +39,13 @@ type searchFlags struct {
 	memory  enginepool.Bytes
 }
 
-const (
-	maxThreads = 1024
-	minMemory  = humanize.MiByte
-	maxMemory  = 16 * humanize.TiByte
-)
-
 func (f *searchFlags) addTo(command *cobra.Command) {
 	f.threads = runtime.GOMAXPROCS(0)
 	flags := command.Flags()
 	flags.Func("time", "stop after this `DURATION`, such as 30s or 2h (default: no limit)", into(&f.time, parseDuration))
-	flags.Func("threads", "search on `N` threads (default: every core)", into(&f.threads, parseThreads))
+	flags.Func("threads", "search on `N` threads (default: every core)", into(&f.threads, means.ParseThreads))
 	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+strings.Replace(humanize.IBytes(uint64(solverctl.DefaultMemory)), ".0 ", "", 1)+")",
-		into(&f.memory, parseMemory))
+		into(&f.memory, means.ParseMemory))
 }
 
 // limit ends the context when --time is up.
@@ -77,8 +72,6 @@ func parseDuration(text string) (time.Duration, error) {
 	return duration, nil
 }
 
-func parseThreads(text string) (int, error) { return parseCount(text, maxThreads) }
-
 func parsePlies(text string) (board.Plies, error) {
 	return parseCount[board.Plies](text, board.MaxLinePlies)
 }
@@ -89,14 +82,6 @@ func parseCount[Count ~int | ~int16 | ~int64](text string, most Count) (Count, e
 		return 0, fmt.Errorf("give a number from 1 to %d", most)
 	}
 	return Count(count), nil
-}
-
-func parseMemory(text string) (enginepool.Bytes, error) {
-	size, err := humanize.ParseBytes(text)
-	if err != nil || size < minMemory || size > maxMemory {
-		return 0, errors.New("give a size from 1MiB to 16TiB with its unit, such as 2GiB")
-	}
-	return enginepool.Bytes(size), nil
 }
 
 // require makes it a wrong call to leave out a flag that the command has.

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"errors"
-	"strings"
-
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/means"
 	"lastpiece/solverctl"
 )
 
@@ -23,16 +21,9 @@ func (f *engineFlags) addTo(command *cobra.Command) {
 	flags.StringVar(&f.tables, "engine-tables", "", "a `DIR` of the engine's own endgame tables, such as Syzygy")
 }
 
-func (f *engineFlags) addOption(text string) error {
-	name, value, ok := strings.Cut(text, "=")
-	if name = strings.TrimSpace(name); !ok || name == "" {
-		return errors.New(`give a name and a value, as in "Hash=512"`)
-	}
-	if f.options == nil {
-		f.options = map[string]string{}
-	}
-	f.options[name] = value
-	return nil
+func (f *engineFlags) addOption(text string) (err error) {
+	f.options, err = means.AddEngineOption(f.options, text)
+	return err
 }
 
 // appliedTo refuses bad settings at once, before a database is made.

@@ -9,11 +9,11 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"lastpiece/app/api"
+	"lastpiece/app/means"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
@@ -81,7 +81,7 @@ func (f *serveFlags) addTo(command *cobra.Command) {
 	flags.BoolVar(&f.printConfig, "nats-config", false, "print what the cluster's nodes need in their configuration, and stop")
 	flags.BoolVar(&f.team.NoSearch, "no-search", false, "leave all searching to the workers")
 	flags.Func("lease", "give a silent worker's task to another after this `DURATION` (default: "+solverctl.DefaultLease.String()+")", into(&f.team.Lease, parseLease))
-	flags.Func("patience", "the `NODES` without progress before a review; a first task is an eighth of it (default: 67M)", into(&f.patience, parsePatience))
+	flags.Func("patience", "the `NODES` without progress before a review; a first task is an eighth of it (default: 67M)", into(&f.patience, means.ParsePatience))
 	flags.Func("level", "the `LEVEL`: full proves every line, upper ends lines at an engine's mate (default: full)", into(&f.level, parseLevel))
 	f.searchFlags.addTo(command)
 	f.engineFlags.addTo(command)
@@ -103,14 +103,6 @@ func parseLease(text string) (time.Duration, error) {
 		return 0, errors.New("give a time from 1s to 1h")
 	}
 	return lease, nil
-}
-
-func parsePatience(text string) (enginepool.Nodes, error) {
-	nodes, unit, err := humanize.ParseSI(text)
-	if err != nil || unit != "" || nodes < 1e4 || nodes > 1e11 {
-		return 0, errors.New("give a number of nodes from 10k to 100G, such as 500M")
-	}
-	return enginepool.Nodes(nodes), nil
 }
 
 // teamOptions refuses bad settings at once, before a database is made.

@@ -27,7 +27,7 @@ const (
 // options are the means that the global flags and a command's limits allow.
 func (c *call) options(limits searchFlags) solverctl.Options {
 	options := userdata.Options(c.tablebase)
-	options.Engine = cmp.Or(c.engine, "auto")
+	options.Engine = cmp.Or(c.engine, solverctl.AutoEngine)
 	options.TableDamaged = c.warnOfTable
 	options.Threads, options.Memory = limits.threads, limits.memory
 	return options

@@ -72,8 +72,7 @@ func (w *window) override(at cursor, move board.Move) {
 	w.visit(at.after(move))
 }
 
-// maxAssumedMoves is several times the longest known win.
-const maxAssumedMoves = 1000
+const maxAssumedMoves = int(solverctl.MaxAssumedPlies / 2)
 
 func (w *window) showSkip() {
 	at, moves := w.cursor, w.newField("", "20")

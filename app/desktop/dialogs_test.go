@@ -141,11 +141,11 @@ func TestSettingsAreCheckedAndKept(t *testing.T) {
 	u := launch(t, t.TempDir())
 	u.showSettings()
 	for complaint, texts := range map[string][]string{
-		"Threads":        {"many", "", "", "", ""},
-		"Memory":         {"", "12", "", "", ""},
-		"Review after":   {"", "", "5", "", ""},
-		"no-such-engine": {"", "", "", "no-such-engine", ""},
-		"Name=value":     {"", "", "", "", "Contempt"},
+		"Threads":            {"many", "", "", "", ""},
+		"Memory":             {"", "12", "", "", ""},
+		"Review after":       {"", "", "5", "", ""},
+		"no-such-engine":     {"", "", "", "no-such-engine", ""},
+		"a name and a value": {"", "", "", "", "Contempt"},
 	} {
 		u.fill(texts...)
 		u.confirm("Save")
@@ -178,10 +178,10 @@ func TestUnreadableSettingsAreReportedAndLeftAlone(t *testing.T) {
 
 func TestSettingsEditedByHand(t *testing.T) {
 	path := filepath.Join(t.TempDir(), settingsFile)
-	if err := os.WriteFile(path, []byte("\ufefftheme = 'Dark' \r\n\r\nscale = 200\r\nwidth = -5\r\nthreads = 3\r\n"), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte("\ufefftheme = 'Dark' \r\n\r\nscale = 200\r\nwidth = -5\r\nthreads = 3\r\nmemory = 1\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if s, err := loadSettings(path); err != nil || s.Theme != style.Dark || s.Scale != 0 || s.Width != defaultWidth || s.Threads != 3 || !s.ShortenAfter {
+	if s, err := loadSettings(path); err != nil || s.Theme != style.Dark || s.Scale != 0 || s.Width != defaultWidth || s.Threads != 3 || s.Memory != 0 || !s.ShortenAfter {
 		t.Errorf("got %+v, %v", s, err)
 	}
 }

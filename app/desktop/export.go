@@ -20,13 +20,6 @@ import (
 	"lastpiece/solverctl"
 )
 
-// Lichess's limits on a study, for the preview. The export itself keeps within them.
-const (
-	maxChapters          = 64
-	maxChapterMoves      = 3000
-	maxChapterCharacters = 100_000
-)
-
 // A scope is the part of a solution that is exported.
 type scope string
 
@@ -86,8 +79,8 @@ func (w *window) showExport() {
 	d.depth = newChoice(0, depthName, 0, 3, 5, 10, 15)
 	d.path = w.newPathField(w.exportPath(d.target(), formats[solverctl.Study].extension))
 	d.chapters = sheet.New("", sheet.Column{Title: "Chapter"},
-		sheet.Column{Title: "Moves of " + humanize.Comma(maxChapterMoves), Width: 120, Right: true},
-		sheet.Column{Title: "Characters of " + humanize.Comma(maxChapterCharacters), Width: 160, Right: true}, sheet.Column{Width: 70})
+		sheet.Column{Title: "Moves of " + humanize.Comma(solverctl.MaxChapterMoves), Width: 120, Right: true},
+		sheet.Column{Title: "Characters of " + humanize.Comma(solverctl.MaxChapterCharacters), Width: 160, Right: true}, sheet.Column{Width: 70})
 	d.copy, d.save = widget.NewButton("Copy PGN", d.copyStudy), primaryButton("Save", d.saveFile)
 	d.path.entry.OnSubmitted = func(string) { d.saveFile() }
 	d.format.onChange(d.rename)
@@ -220,7 +213,7 @@ func (d *exportDialog) preview() {
 		for i, chapter := range exported.Chapters {
 			rows[i].Cells = []sheet.Cell{
 				plain(chapter.Name), plain(humanize.Comma(int64(chapter.Nodes))), plain(humanize.Comma(int64(chapter.Characters))),
-				{Bar: max(float32(chapter.Nodes)/maxChapterMoves, float32(chapter.Characters)/maxChapterCharacters)},
+				{Bar: max(float32(chapter.Nodes)/solverctl.MaxChapterMoves, float32(chapter.Characters)/solverctl.MaxChapterCharacters)},
 			}
 		}
 		d.chapters.SetRows(rows)
@@ -228,7 +221,7 @@ func (d *exportDialog) preview() {
 		if study && ticked(d.split) && exported.Cut != "" {
 			summary += " One study, shown above, is too small. Save also writes, or replaces, files that end in -2.pgn, -3.pgn and so on."
 		} else if study {
-			summary += fmt.Sprintf(" It takes %d of the %d chapters that Lichess allows. %s", len(rows), maxChapters, sentence(exported.Cut))
+			summary += fmt.Sprintf(" It takes %d of the %d chapters that Lichess allows. %s", len(rows), solverctl.MaxChapters, sentence(exported.Cut))
 		} else {
 			summary += " " + sentence(exported.Cut)
 		}

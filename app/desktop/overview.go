@@ -15,7 +15,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
-	"github.com/natefinch/atomic"
 
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/board"
@@ -181,7 +180,7 @@ func (w *window) saveReplies(path string, replies []reply) {
 		if err != nil {
 			return nothing{}, err
 		}
-		return nothing{}, atomic.WriteFile(path, bytes.NewReader(text))
+		return nothing{}, solverctl.SaveFile(path, text)
 	}, func(nothing) {
 		w.closeDialog()
 		w.saved(path)

@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -17,17 +16,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"lastpiece/app/desktop/style"
-	"lastpiece/enginepool"
+	"lastpiece/app/means"
 	"lastpiece/solverctl"
-)
-
-const (
-	maxThreads    = 1024
-	minMemory     = 16 * humanize.MiByte
-	maxMemory     = 16 * humanize.TiByte
-	minPatience   = 1e4
-	maxPatience   = 1e15
-	defaultPreset = "standard"
 )
 
 // A settingsForm is the controls of the settings dialog. An empty entry stands for its default.
@@ -54,7 +44,7 @@ func (w *window) newSettingsForm() *settingsForm {
 		nnue:     w.newField(s.NNUE, "none"),
 		tables:   w.newField(s.Tablebase, "in the data folder (or none, or another folder)"),
 		inbox:    w.newField(s.Inbox, "in the data folder (or none, or another folder)"),
-		preset:   &widget.Select{Options: solverctl.Presets(defaults.PresetFolder), Selected: cmp.Or(s.Preset, defaultPreset)},
+		preset:   &widget.Select{Options: solverctl.Presets(defaults.PresetFolder), Selected: cmp.Or(s.Preset, solverctl.DefaultPreset)},
 		build:    &widget.Check{Text: "Build missing tables in the background", Checked: s.BuildTables},
 	}
 	if s.Threads > 0 {
@@ -107,28 +97,22 @@ func (w *window) showSettings() {
 }
 
 // read checks what the user typed, and writes it into the settings.
-func (f *settingsForm) read(s *settings) error {
-	orZero := func(entry *field) string { return cmp.Or(strings.TrimSpace(entry.Text), "0") }
-	threads, err := strconv.Atoi(orZero(f.threads))
-	if err != nil || threads < 0 || threads > maxThreads {
-		return fmt.Errorf("threads: give a number from 1 to %d", maxThreads)
+func (f *settingsForm) read(s *settings) (err error) {
+	if s.Threads, err = readAmount("threads", f.threads, means.ParseThreads); err != nil {
+		return err
 	}
-	memory, err := humanize.ParseBytes(orZero(f.memory))
-	if err != nil || memory != 0 && memory < minMemory || memory > maxMemory {
-		return errors.New("memory: give a size of at least 16 MiB with its unit, such as 2 GiB")
+	if s.Memory, err = readAmount("memory", f.memory, means.ParseMemory); err != nil {
+		return err
 	}
-	// Sizes and counts share their prefixes: 20M is twenty million of either.
-	patience, err := humanize.ParseBytes(orZero(f.patience))
-	if err != nil || patience != 0 && patience < minPatience || patience > maxPatience {
-		return errors.New("review after: give at least 10k nodes, such as 20M")
+	if s.Patience, err = readAmount("review after", f.patience, means.ParsePatience); err != nil {
+		return err
 	}
 	if s.EngineOptions, err = readEngineOptions(f.engineOptions.Text); err != nil {
 		return err
 	}
-	s.Threads, s.Memory, s.Patience = threads, enginepool.Bytes(memory), enginepool.Nodes(patience)
 	s.Engine, s.NNUE, s.Tablebase = wordOrPath(f.engine.Text), cleanPath(f.nnue.Text), wordOrPath(f.tables.Text)
 	s.Theme, s.Preset, s.BuildTables, s.Inbox = f.shade.value(), f.preset.Selected, f.build.Checked, wordOrPath(f.inbox.Text)
-	if s.Preset == defaultPreset {
+	if s.Preset == solverctl.DefaultPreset {
 		s.Preset = ""
 	}
 	// A scale that was never chosen stays with the desktop's.
@@ -138,19 +122,24 @@ func (f *settingsForm) read(s *settings) error {
 	return nil
 }
 
-func readEngineOptions(text string) (map[string]string, error) {
-	var options map[string]string
-	for option := range strings.SplitSeq(text, ",") {
-		name, value, found := strings.Cut(option, "=")
-		switch name = strings.TrimSpace(name); {
-		case name == "" && !found:
-			continue
-		case name == "" || !found:
-			return nil, fmt.Errorf("engine options: %q is not Name=value", strings.TrimSpace(option))
-		case options == nil:
-			options = map[string]string{}
+// readAmount gives zero for an empty field.
+func readAmount[Amount ~int | ~int64 | ~uint64](name string, entry *field, parse func(string) (Amount, error)) (amount Amount, err error) {
+	if text := strings.TrimSpace(entry.Text); text != "" {
+		if amount, err = parse(text); err != nil {
+			return 0, fmt.Errorf("%s: %w", name, err)
 		}
-		options[name] = strings.TrimSpace(value)
+	}
+	return amount, nil
+}
+
+func readEngineOptions(text string) (options map[string]string, err error) {
+	for option := range strings.SplitSeq(text, ",") {
+		if option = strings.TrimSpace(option); option == "" {
+			continue
+		}
+		if options, err = means.AddEngineOption(options, option); err != nil {
+			return nil, fmt.Errorf("engine options: %q: %w", option, err)
+		}
 	}
 	return options, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"lastpiece/app/means"
 	"lastpiece/solverctl"
 )
 
@@ -30,7 +31,7 @@ func TestTheDesktopHearsOfAnEndAndOfAReview(t *testing.T) {
 }
 
 func TestTheBoardFollowsTheSearchUntilTheUserMoves(t *testing.T) {
-	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = maxPatience })
+	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = means.Patience.Most })
 	u.pasteText("1. e3 b6 2. a4")
 	u.switchWinner()
 	u.press(fyne.KeyF5, fyne.Key5)

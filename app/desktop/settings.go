@@ -16,6 +16,8 @@ import (
 
 	"lastpiece/app/desktop/practice"
 	"lastpiece/app/desktop/style"
+	"lastpiece/app/means"
+	"lastpiece/app/userdata"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
@@ -28,8 +30,8 @@ const (
 	minScale, maxScale                         = 0.5, 4
 
 	// none turns the engine, the tables or the inbox off, as on the command line.
-	none       = "none"
-	autoEngine = "auto"
+	none       = userdata.NoTablebase
+	autoEngine = solverctl.AutoEngine
 )
 
 // settings are what the window remembers. A zero value stands for the default.
@@ -99,6 +101,8 @@ func loadSettings(path string) (settings, error) {
 	if usable := min(loaded.Width, loaded.Height) > 0 && max(loaded.Width, loaded.Height) <= maxWindowSide; !usable {
 		loaded.Width, loaded.Height = defaultWidth, defaultHeight
 	}
+	loaded.Threads, loaded.Memory = means.Threads.OrZero(loaded.Threads), means.Memory.OrZero(loaded.Memory)
+	loaded.Patience = means.Patience.OrZero(loaded.Patience)
 	return loaded, nil
 }
 
@@ -120,14 +124,14 @@ func (s *settings) remember(file string) {
 
 // means lets a flag outrank a setting, and a setting the default.
 func (s *settings) means(options Options) solverctl.Options {
-	means := options.defaults
-	means.Threads = cmp.Or(options.Threads, s.Threads, means.Threads)
-	means.Memory = cmp.Or(options.Memory, s.Memory, means.Memory)
-	means.Engine = cmp.Or(options.Engine, s.Engine, means.Engine)
-	means.Preset, means.NNUE, means.EngineOptions = s.Preset, s.NNUE, s.EngineOptions
-	means.Tablebase = cmp.Or(options.Tablebase, s.Tablebase, means.Tablebase)
-	if means.Tablebase == none {
-		means.Tablebase = ""
+	chosen := options.defaults
+	chosen.Threads = cmp.Or(options.Threads, s.Threads, chosen.Threads)
+	chosen.Memory = cmp.Or(options.Memory, s.Memory, chosen.Memory)
+	chosen.Engine = cmp.Or(options.Engine, s.Engine, chosen.Engine)
+	chosen.Preset, chosen.NNUE, chosen.EngineOptions = s.Preset, s.NNUE, s.EngineOptions
+	chosen.Tablebase = cmp.Or(options.Tablebase, s.Tablebase, chosen.Tablebase)
+	if chosen.Tablebase == none {
+		chosen.Tablebase = ""
 	}
-	return means
+	return chosen
 }

@@ -10,6 +10,7 @@ import (
 
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/app/desktop/style"
+	"lastpiece/app/means"
 	"lastpiece/solverctl"
 )
 
@@ -58,7 +59,7 @@ func TestOverrideAStuckPositionUndoItAndRestart(t *testing.T) {
 
 func TestSkipNoteAndRequest(t *testing.T) {
 	// The request must outlast the test on any machine.
-	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = maxPatience })
+	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = means.Patience.Most })
 	u.pasteText("1. e3 b6")
 	u.create(u.cursor.target(), false)
 	u.until("the solution is there", u.hasSolution)

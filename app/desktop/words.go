@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/app/desktop/style"
@@ -155,10 +156,7 @@ func lineText(line board.Line) string {
 }
 
 func noun[N int | int64](count N, singular string) string {
-	if count == 1 {
-		return singular
-	}
-	return singular + "s"
+	return english.PluralWord(int(count), singular, "")
 }
 
 func counted[N int | int64](count N, singular string) string {

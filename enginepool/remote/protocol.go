@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"lastpiece/board"
+	"lastpiece/enginepool"
 )
 
 // Protocol rises with each change that an older worker or server would misread.
@@ -117,18 +118,15 @@ type Machine struct {
 	Engines []board.Variant `json:"engines,omitempty"`
 }
 
-const (
-	maxWord    = 100
-	maxThreads = 1024
-)
+const maxWord = 100
 
 func (r *request) check() error {
 	isPlain := func(c rune) bool { return 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' }
 	switch {
 	case r.Worker == "" || len(r.Worker) > maxWord || strings.TrimFunc(r.Worker, isPlain) != "":
 		return errors.New("the worker's id is not capitals and digits")
-	case !isPlatform(r.Machine.Platform) || r.Machine.Threads < 1 || r.Machine.Threads > maxThreads:
-		return fmt.Errorf("a machine has a platform and 1 to %d threads", maxThreads)
+	case !isPlatform(r.Machine.Platform) || r.Machine.Threads < 1 || r.Machine.Threads > enginepool.MaxThreads:
+		return fmt.Errorf("a machine has a platform and 1 to %d threads", enginepool.MaxThreads)
 	case len(r.Machine.Engines) > len(variants) || slices.ContainsFunc(r.Machine.Engines, isUnknown):
 		return errors.New("the machine has an engine for an unknown variant")
 	}

@@ -14,9 +14,9 @@ const (
 	// maxInline is the largest result that travels in a request. As text it is well within NATS's usual 1 MiB.
 	maxInline = 256 << 10
 	// maxBucket is what one person's workers may have in the object store at once.
-	maxBucket = 2 * maxResult
-	// transferTime lets the largest result pass at half a megabit a second.
-	transferTime = 40 * time.Minute
+	maxBucket = 32 * maxResult
+	// transferTime lets the largest result pass at a tenth of a megabit a second.
+	transferTime = 12 * time.Minute
 	// fetchTime is for the hub's own reading of it, from a server close by.
 	fetchTime = time.Minute
 )

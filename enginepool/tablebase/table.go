@@ -28,7 +28,8 @@ type table struct {
 var errCutShort = errors.New("it is cut short")
 
 // survive turns a failed read into an error, and restores the goroutine's earlier handling of faults.
-// A mapped file faults when it is cut while in use, or when its disk goes away.
+// A mapped file faults when it is cut while in use, or when its disk goes away. An index out of range counts too:
+// the offsets in a damaged file may point anywhere.
 func survive(earlier bool, err *error) {
 	debug.SetPanicOnFault(earlier)
 	switch failure := recover().(type) {

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"lastpiece/board"
-	polyglot "lastpiece/solverctl/exchange/book"
+	"lastpiece/solverctl/exchange/book"
 )
 
 // ErrBookVariant is returned for a book of atomic chess.
@@ -24,7 +24,7 @@ func WriteBook(ctx context.Context, w io.Writer, outline *Outline, easy func(*bo
 		reached
 		first
 	)
-	states, records := make([]uint8, len(outline.nodes)), []polyglot.Record{}
+	states, records := make([]uint8, len(outline.nodes)), []book.Record{}
 	for _, top := range outline.tops {
 		states[top] = first
 	}
@@ -35,14 +35,14 @@ func WriteBook(ctx context.Context, w io.Writer, outline *Outline, easy func(*bo
 			return 0, ctx.Err()
 		case position.Variant() != board.Antichess:
 			return 0, ErrBookVariant
-		case n.Plies > polyglot.MostPlies:
-			return 0, fmt.Errorf("a book cannot hold a win of more than %d plies", polyglot.MostPlies)
+		case n.Plies > book.MostPlies:
+			return 0, fmt.Errorf("a book cannot hold a win of more than %d plies", book.MostPlies)
 		case states[i] == first || states[i] == reached && (easy == nil || !easy(&position)):
-			records = append(records, polyglot.Record{Key: polyglot.KeyOf(&position), Move: n.Move, Weight: polyglot.WinIn(n.Plies), Learn: n.size})
+			records = append(records, book.Record{Key: book.KeyOf(&position), Move: n.Move, Weight: book.WinIn(n.Plies), Learn: n.size})
 			for _, child := range outline.childrenOf(i) {
 				states[child] = max(states[child], reached)
 			}
 		}
 	}
-	return len(outline.nodes) - len(records), polyglot.Write(w, records)
+	return len(outline.nodes) - len(records), book.Write(w, records)
 }

@@ -182,13 +182,13 @@ func TestFailedSaveLeavesTheOldFile(t *testing.T) {
 	if err := exchange.SaveCertificate(stopped, path, proof); !errors.Is(err, context.Canceled) {
 		t.Errorf("a stopped certificate: %v", err)
 	}
-	if _, err := exchange.SaveStudy(stopped, path, proof, exchange.Study{}); !errors.Is(err, context.Canceled) {
+	if _, err := saveStudy(stopped, path, proof, exchange.Study{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a stopped study: %v", err)
 	}
 	if err := exchange.SaveCertificate(t.Context(), path, incomplete{proof}); !errors.Is(err, exchange.ErrIncomplete) {
 		t.Errorf("an incomplete certificate: %v", err)
 	}
-	if _, err := exchange.SaveStudy(t.Context(), path, incomplete{proof}, exchange.Study{}); !errors.Is(err, exchange.ErrIncomplete) {
+	if _, err := saveStudy(t.Context(), path, incomplete{proof}, exchange.Study{}); !errors.Is(err, exchange.ErrIncomplete) {
 		t.Errorf("an incomplete study: %v", err)
 	}
 	for _, bad := range []string{folder, filepath.Join(folder, "missing", "proof.txt")} {

@@ -20,7 +20,14 @@ type studyLimits struct {
 	studies, chapters, moves, characters, plies int
 }
 
-var lichessLimits = studyLimits{studies: 1, chapters: 64, moves: 3000, characters: 100_000, plies: 600}
+// Lichess's limits on a study.
+const (
+	MaxChapters          = 64
+	MaxChapterMoves      = 3000
+	MaxChapterCharacters = 100_000
+)
+
+var lichessLimits = studyLimits{studies: 1, chapters: MaxChapters, moves: MaxChapterMoves, characters: MaxChapterCharacters, plies: 600}
 
 // mostStudies hold six million moves, which take some 2 GB of memory to lay out.
 const mostStudies = 32
@@ -92,15 +99,6 @@ type Chapter struct {
 	Nodes, Characters int
 }
 
-// SaveStudy writes a study to a file.
-func SaveStudy(ctx context.Context, path string, solution Solution, study Study) (summary StudySummary, err error) {
-	err = WriteWhole(path, func(file io.Writer) error {
-		summary, err = WriteStudy(ctx, file, solution, study)
-		return err
-	})
-	return summary, err
-}
-
 // WriteStudy writes a solution as PGN that Lichess imports as one study. It looks only at the positions that it keeps
 // and their neighbours, so its time and memory are bounded whatever the solution's size.
 func WriteStudy(ctx context.Context, w io.Writer, solution Solution, study Study) (StudySummary, error) {
@@ -134,30 +132,30 @@ func writeStudies(ctx context.Context, solution Solution, study Study, limits st
 	if err != nil {
 		return StudySummary{}, err
 	}
-	book := book{tree: tree, chapters: chapters, name: study.Name, summary: tree.summarise()}
-	book.summary.Studies = book.studyOf(chapterIndex(len(chapters) - 1))
-	for number := 1; number <= book.summary.Studies; number++ {
-		if err := save(number, func(w io.Writer) error { return book.write(ctx, w, number) }); err != nil {
+	scribe := scribe{tree: tree, chapters: chapters, name: study.Name, summary: tree.summarise()}
+	scribe.summary.Studies = scribe.studyOf(chapterIndex(len(chapters) - 1))
+	for number := 1; number <= scribe.summary.Studies; number++ {
+		if err := save(number, func(w io.Writer) error { return scribe.write(ctx, w, number) }); err != nil {
 			return StudySummary{}, err
 		}
 	}
-	return book.summary, nil
+	return scribe.summary, nil
 }
 
-func (b *book) write(ctx context.Context, w io.Writer, study int) error {
+func (s *scribe) write(ctx context.Context, w io.Writer, study int) error {
 	var text bytes.Buffer
-	for index := range chapterIndex(len(b.chapters)) {
-		if b.studyOf(index) != study {
+	for index := range chapterIndex(len(s.chapters)) {
+		if s.studyOf(index) != study {
 			continue
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		game := b.game(index)
+		game := s.game(index)
 		if err := pgn.Write(&text, game); err != nil {
 			return err
 		}
-		b.summary.Chapters = append(b.summary.Chapters, Chapter{game.Tag("ChapterName"), countNodes(game.Moves), utf8.RuneCount(text.Bytes())})
+		s.summary.Chapters = append(s.summary.Chapters, Chapter{game.Tag("ChapterName"), countNodes(game.Moves), utf8.RuneCount(text.Bytes())})
 		if _, err := text.WriteTo(w); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package exchange_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -208,7 +209,7 @@ func TestStudyText(t *testing.T) {
 
 `
 	prelude, path := lineOf(t, board.Antichess, "8/8/8/8/1p6/8/8/R7 b", "b3"), filepath.Join(t.TempDir(), "study.pgn")
-	summary, err := exchange.SaveStudy(t.Context(), path, smallestProof(t), exchange.Study{Name: `Mine "}" [%eval 1]`, Prelude: prelude})
+	summary, err := saveStudy(t.Context(), path, smallestProof(t), exchange.Study{Name: `Mine "}" [%eval 1]`, Prelude: prelude})
 	got, _ := os.ReadFile(path)
 	if diff := cmp.Diff(want, string(got)); err != nil || diff != "" || summary.Moves != 2 || summary.Omissions() != "" {
 		t.Errorf("%+v, %v\n%s", summary, err, diff)
@@ -295,4 +296,12 @@ func TestFinishedGameHasNoStudy(t *testing.T) {
 	if _, err := exchange.WriteStudy(t.Context(), io.Discard, proof, exchange.Study{}); !errors.Is(err, exchange.ErrNoMoves) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func saveStudy(ctx context.Context, path string, solution exchange.Solution, study exchange.Study) (summary exchange.StudySummary, err error) {
+	err = exchange.WriteWhole(path, func(file io.Writer) error {
+		summary, err = exchange.WriteStudy(ctx, file, solution, study)
+		return err
+	})
+	return summary, err
 }

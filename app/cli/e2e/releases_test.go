@@ -27,11 +27,11 @@ func (u user) noteTexts(database string) (texts []string) {
 	return texts
 }
 
-// withRelease gives a user the files that a release wrote, the database unpacked.
-func withRelease(t *testing.T, release string) user {
+// withRelease gives a user the files that a release wrote, with one of its databases unpacked as solutions.db.
+func withRelease(t *testing.T, release, packedDatabase string) user {
 	u := newUser(t)
 	u.must(os.CopyFS(u.home, os.DirFS(filepath.Join("testdata", release))))
-	packed, err := gzip.NewReader(strings.NewReader(u.read("solutions.db.gz")))
+	packed, err := gzip.NewReader(strings.NewReader(u.read(packedDatabase)))
 	u.must(err)
 	database, err := io.ReadAll(packed)
 	u.must(err)
@@ -41,7 +41,20 @@ func withRelease(t *testing.T, release string) user {
 
 // Users keep files for years, so these are never written again: a release that cannot read them is at fault.
 func TestTheFilesOfRelease01StillOpen(t *testing.T) {
-	u := withRelease(t, "release-0.1")
+	u := withRelease(t, "release-0.1", "solutions.db.gz")
+	u.json("token list --db solutions.db", nil).exits(done).prints(`"name":"ann"`)
+	u.findsAllOfRelease01()
+}
+
+func TestAnOlderSchemaIsCopiedAndThenMigrated(t *testing.T) {
+	u := withRelease(t, "release-0.1", "schema1.db.gz")
+	u.findsAllOfRelease01()
+	if !slices.ContainsFunc(u.files(), func(name string) bool { return strings.Contains(name, "-schema1-") }) {
+		t.Errorf("no copy is among %q", u.files())
+	}
+}
+
+func (u user) findsAllOfRelease01() {
 	stored := []string{"--db", "solutions.db", "--tablebase", "tables"}
 	u.json("check", stored).exits(done)
 	for _, want := range []struct {
@@ -53,25 +66,25 @@ func TestTheFilesOfRelease01StillOpen(t *testing.T) {
 		{fen("7k/8/8/8/8/8/n7/R7 w"), 20},
 	} {
 		if got := decode[verdict](u.json("verify", want.position, stored...).exits(done)); got.Plies != want.plies {
-			t.Errorf("%q: got %+v", want.position, got)
+			u.Errorf("%q: got %+v", want.position, got)
 		}
 	}
 	if got := u.json("status", moves("e3 b6"), stored...).exits(done).result(); got.State != "open" || got.AssumedPlies != 150 {
-		t.Errorf("the skipped branch is %+v", got)
+		u.Errorf("the skipped branch is %+v", got)
 	}
 	if notes := u.noteTexts("solutions.db"); !slices.Equal(notes, []string{"Für später: 2.a4"}) {
-		t.Errorf("the notes are %q", notes)
+		u.Errorf("the notes are %q", notes)
 	}
 	u.json("review requests", stored).exits(done).prints(`"moves":"1.e3 c5"`)
 	u.json("review withdraw 1", stored).exits(done)
 	u.json("solve", moves("d4"), stored...).proven()
 
 	if got := decode[verdict](u.json("verify certificate.txt", nil).exits(done)); got.Plies != 18 || got.Positions != 9 {
-		t.Errorf("the certificate gives %+v", got)
+		u.Errorf("the certificate gives %+v", got)
 	}
 	u.run("tablebase", "check", "--tablebase", "tables").exits(done)
 	if got := decode[probed](u.json("tablebase probe --tablebase tables", []string{rookAgainstKing}).exits(done)); got != (probed{"loss", 35}) {
-		t.Errorf("the table gives %+v", got)
+		u.Errorf("the table gives %+v", got)
 	}
 }
 

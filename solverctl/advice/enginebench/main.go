@@ -36,7 +36,7 @@ func run(ctx context.Context, args []string) error {
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	options := solverctl.Options{Threads: 1}
-	flags.StringVar(&options.Engine, "engine", "auto", "the UCI engine")
+	flags.StringVar(&options.Engine, "engine", solverctl.AutoEngine, "the UCI engine")
 	if args[0] == "mates" {
 		var hunt mateHunt
 		flags.Uint64Var(&hunt.seed, "seed", 1, "the seed of the random openings")

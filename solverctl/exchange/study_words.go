@@ -10,8 +10,8 @@ import (
 	"lastpiece/board/pgn"
 )
 
-// A book words a divided tree. study_chapters.go reserves room for these words: change the two together.
-type book struct {
+// A scribe words a divided tree. study_chapters.go reserves room for these words: change the two together.
+type scribe struct {
 	tree     *studyTree
 	chapters []chapter
 	name     string
@@ -27,67 +27,67 @@ const (
 )
 
 // studyOf counts from 1.
-func (b *book) studyOf(index chapterIndex) int { return int(index)/b.tree.limits.chapters + 1 }
+func (s *scribe) studyOf(index chapterIndex) int { return int(index)/s.tree.limits.chapters + 1 }
 
 // reference names a chapter to the reader of another.
-func (b *book) reference(to, from chapterIndex) string {
-	chapter := fmt.Sprintf("chapter %d", int(to)%b.tree.limits.chapters+1)
-	if b.studyOf(to) != b.studyOf(from) {
-		return fmt.Sprintf("study %d, %s", b.studyOf(to), chapter)
+func (s *scribe) reference(to, from chapterIndex) string {
+	chapter := fmt.Sprintf("chapter %d", int(to)%s.tree.limits.chapters+1)
+	if s.studyOf(to) != s.studyOf(from) {
+		return fmt.Sprintf("study %d, %s", s.studyOf(to), chapter)
 	}
 	return chapter
 }
 
-func (b *book) game(index chapterIndex) *pgn.Game {
-	start, event := b.chapters[index].start, b.title()
-	if b.summary.Studies > 1 {
-		event += fmt.Sprintf(" (%d of %d)", b.studyOf(index), b.summary.Studies)
+func (s *scribe) game(index chapterIndex) *pgn.Game {
+	start, event := s.chapters[index].start, s.title()
+	if s.summary.Studies > 1 {
+		event += fmt.Sprintf(" (%d of %d)", s.studyOf(index), s.summary.Studies)
 	}
-	b.leadsIn = map[*studyNode]bool{}
-	for _, branch := range b.chapters[index].branches {
+	s.leadsIn = map[*studyNode]bool{}
+	for _, branch := range s.chapters[index].branches {
 		for _, n := range branch.path() {
-			b.leadsIn[n] = true
+			s.leadsIn[n] = true
 		}
 	}
 	game := &pgn.Game{
 		Tags: []pgn.Tag{
 			{Name: "Event", Value: event},
-			{Name: "ChapterName", Value: b.chapterName(index)},
+			{Name: "ChapterName", Value: s.chapterName(index)},
 			{Name: "Annotator", Value: annotator},
-			{Name: "Orientation", Value: b.tree.solution.Winner().String()},
+			{Name: "Orientation", Value: s.tree.solution.Winner().String()},
 		},
 		Start: start.position,
-		Moves: b.movesAfter(start, index),
+		Moves: s.movesAfter(start, index),
 	}
 	if index == 0 {
-		game.Comments = []string{strings.Join(slices.Concat(b.introduction(), b.remarks(start, index)), " ")}
+		game.Comments = []string{strings.Join(slices.Concat(s.introduction(), s.remarks(start, index)), " ")}
 	}
 	return game
 }
 
-func (b *book) title() string {
-	variant := b.tree.root.position.Variant()
-	return clip(cmp.Or(strings.TrimSpace(b.name), movetext(b.tree.root.path()), variant.Title()+" position"), maxNameCharacters)
+func (s *scribe) title() string {
+	variant := s.tree.root.position.Variant()
+	return clip(cmp.Or(strings.TrimSpace(s.name), movetext(s.tree.root.path()), variant.Title()+" position"), maxNameCharacters)
 }
 
-func (b *book) introduction() []string {
-	root, winner := b.tree.root, b.tree.solution.Winner().Title()
+func (s *scribe) introduction() []string {
+	root, winner := s.tree.root, s.tree.solution.Winner().Title()
 	if len(root.options) == 0 {
 		return []string{winner + " wins."}
 	}
 	sentences := []string{
-		fmt.Sprintf("%s: %s wins by move %d against every defence.", pgn.Prose(b.title()), winner, b.headline()),
+		fmt.Sprintf("%s: %s wins by move %d against every defence.", pgn.Prose(s.title()), winner, s.headline()),
 		mainLineSentence,
 		"The number after a winning move is the most moves that the win can take, counting that one.",
 	}
-	if omissions := b.summary.Omissions(); omissions != "" {
+	if omissions := s.summary.Omissions(); omissions != "" {
 		sentences = append(sentences, omissions)
 	}
 	return sentences
 }
 
-func (b *book) headline() board.MoveNumber {
-	root := b.tree.root
+func (s *scribe) headline() board.MoveNumber {
+	root := s.tree.root
 	if len(root.options) == 0 {
 		return root.position.EndsOnMove(0)
 	}
@@ -95,12 +95,12 @@ func (b *book) headline() board.MoveNumber {
 }
 
 // chapterName is the defences that set a chapter apart from the main line.
-func (b *book) chapterName(index chapterIndex) string {
+func (s *scribe) chapterName(index chapterIndex) string {
 	if index == 0 {
-		suffix := fmt.Sprintf(": %s wins, #%d", b.tree.solution.Winner().Title(), b.headline())
-		return clip(b.title(), maxNameCharacters-len(suffix)) + suffix
+		suffix := fmt.Sprintf(": %s wins, #%d", s.tree.solution.Winner().Title(), s.headline())
+		return clip(s.title(), maxNameCharacters-len(suffix)) + suffix
 	}
-	branches := b.chapters[index].branches
+	branches := s.chapters[index].branches
 	var turnings, subjects []string
 	for _, n := range branches[0].parent.path() {
 		if n.parent.next[0] != n {
@@ -120,14 +120,14 @@ func (b *book) chapterName(index chapterIndex) string {
 	return string(name)
 }
 
-func (b *book) movesAfter(n *studyNode, index chapterIndex) []*pgn.Node {
+func (s *scribe) movesAfter(n *studyNode, index chapterIndex) []*pgn.Node {
 	var moves []*pgn.Node
-	for _, child := range b.tree.children(n) {
-		if child.home != index && !b.leadsIn[child] {
+	for _, child := range s.tree.children(n) {
+		if child.home != index && !s.leadsIn[child] {
 			continue
 		}
-		move := &pgn.Node{Move: child.move, Next: b.movesAfter(child, index)}
-		sentences := b.remarks(child, index)
+		move := &pgn.Node{Move: child.move, Next: s.movesAfter(child, index)}
+		sentences := s.remarks(child, index)
 		if child.wins > 0 && len(sentences) == 0 {
 			sentences = []string{fmt.Sprintf("#%d", child.wins.Moves())}
 		} else if child.wins > 0 {
@@ -142,25 +142,25 @@ func (b *book) movesAfter(n *studyNode, index chapterIndex) []*pgn.Node {
 }
 
 // remarks say where to find the moves after a node that its own chapter does not show.
-func (b *book) remarks(n *studyNode, index chapterIndex) (sentences []string) {
+func (s *scribe) remarks(n *studyNode, index chapterIndex) (sentences []string) {
 	if n.home != index {
 		return nil
 	}
 	if n.twin != nil && n.twin.home == index {
 		sentences = append(sentences, fmt.Sprintf("Transposes to %s.", n.route))
 	} else if n.twin != nil {
-		sentences = append(sentences, fmt.Sprintf("Transposes to %s (%s).", n.route, b.reference(n.twin.home, index)))
+		sentences = append(sentences, fmt.Sprintf("Transposes to %s (%s).", n.route, s.reference(n.twin.home, index)))
 	}
-	for _, child := range b.tree.children(n) {
+	for _, child := range s.tree.children(n) {
 		if child.home != index {
-			sentences = append(sentences, fmt.Sprintf("%s: %s.", child.numbered(), b.reference(child.home, index)))
+			sentences = append(sentences, fmt.Sprintf("%s: %s.", child.numbered(), s.reference(child.home, index)))
 		}
 	}
-	switch cut := b.tree.cut(n); {
+	switch cut := s.tree.cut(n); {
 	case len(cut) == 0:
-	case n.depth == b.tree.horizon && n.wins > 0:
+	case n.depth == s.tree.horizon && n.wins > 0:
 		sentences = append(sentences, "Cut here.")
-	case n.depth == b.tree.horizon || n.trimmed:
+	case n.depth == s.tree.horizon || n.trimmed:
 		sentences = append(sentences, fmt.Sprintf("Cut here: %s, #%d.", n.position.SAN(cut[0].move), cut[0].plies.Moves()))
 	case len(cut) == 1:
 		sentences = append(sentences, fmt.Sprintf("Cut: %s, #%d.", n.position.SAN(cut[0].move), (cut[0].plies-1).Moves()))

@@ -1,0 +1,18 @@
+package solverctl
+
+// A Format is a kind of file.
+type Format string
+
+// The formats that are both written and read.
+const (
+	Certificate Format = "certificate"
+	Study       Format = "pgn"
+	Book        Format = "book"
+	Watkins     Format = "watkins"
+)
+
+// The formats that only Import tells apart.
+const (
+	SolutionFolder Format = "folder"
+	Database       Format = "database"
+)
