@@ -59,7 +59,7 @@ fi
 
 install() {
 	# shellcheck disable=SC2086 # a list of words
-	[ -z "$1" ] || { has apt-get && as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1; } && return
+	[ -z "$1" ] || { has apt-get && as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends $1; } && return
 	echo "Could not install these Debian packages:$1. Please install them, or your system's equivalents." >&2
 	return 1
 }
