@@ -28,13 +28,15 @@ type model struct {
 	root      Target
 	decisions []Decision
 	undone    map[DecisionID]bool
+	// heard holds the positions of friends' claims, which an import turns into assumptions.
+	heard map[board.Key]bool
 }
 
 func TestModel(t *testing.T) {
 	for seed := range *modelSeeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			m := &model{bench: newBenchWith(t, Options{Threads: 1 + int(seed%2)}), random: rand.New(rand.NewPCG(seed, 1)),
-				oracle: oracle{}, undone: map[DecisionID]bool{}}
+				oracle: oracle{}, undone: map[DecisionID]bool{}, heard: map[board.Key]bool{}}
 			m.chooseRoot()
 			steps := []func(Target){m.solveBriefly, m.solveBriefly, m.shorten, m.shortenBriefly, m.override, m.override,
 				m.skip, m.claim, m.undoOne, m.importFriends, m.cleanUp, func(Target) { m.restart() }}
@@ -115,6 +117,7 @@ func (m *model) importFriends(target Target) {
 	friend := &model{bench: newBenchWith(m.t, Options{Threads: 1}), random: m.random}
 	friend.solveBriefly(target)
 	friend.claim(target)
+	m.heard[new(target.Line.End()).Key()] = true
 	path := friend.store.Path()
 	if friend.view(target).State == Proven && m.random.IntN(2) == 0 {
 		path = savedAs(m.t, "friend.txt", certificateText(m.t, friend.certificate(target)))
@@ -197,7 +200,8 @@ func (m *model) check(target Target) {
 	}
 }
 
-// finish undoes every decision, after which the root must be provable and nothing may be left assumed.
+// finish undoes every decision, after which the root must be provable and nothing may be left assumed,
+// except on a friend's word.
 func (m *model) finish() {
 	stored, err := m.Decisions(context.Background())
 	must(m.t, err)
@@ -211,12 +215,23 @@ func (m *model) finish() {
 		}
 	}
 	m.change(func(l *ledger) {
+		friendsWords, derived := 0, 0
 		l.tx.EachFact(func(key board.Key, ws []db.Win) {
-			if slices.ContainsFunc(ws, func(w db.Win) bool { return w.Trust == db.Assumed }) {
-				position := key.Position()
-				m.t.Errorf("%s still has %+v", position.FEN(), ws)
+			for _, win := range ws {
+				switch {
+				case win.Trust != db.Assumed:
+				case !isHearsay(win):
+					derived++
+				case m.heard[key] && !isSkip(win):
+					friendsWords++
+				default:
+					m.t.Errorf("%s still has %+v", new(key.Position()).FEN(), ws)
+				}
 			}
 		})
+		if derived > 0 && friendsWords == 0 {
+			m.t.Errorf("%d assumed wins rest on nothing", derived)
+		}
 	})
 	m.prove(m.root, SolveOptions{Patience: 1 << 14})
 	m.check(m.root)
