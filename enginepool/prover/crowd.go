@@ -16,12 +16,16 @@ func (c *crowd) at(f *frame, index int) effort {
 	return effort(uint8(word.Load() >> shift))
 }
 
-// spreadAttack ranks the winner's moves, each a little dearer for every worker on it: only one needs proving.
+// spreadAttack ranks the winner's moves, each a little dearer for a crowd on it: only one needs proving.
 func (w *worker) spreadAttack(f *frame, lim limit) podium {
-	best := emptyPodium()
+	best, company := emptyPodium(), attackCompany
+	if w.strict || w.Within > 0 {
+		// Such a search mostly fails, and then every move needs refuting.
+		company = 0
+	}
 	for i := range f.edges {
 		if e := &f.edges[i]; e.isOpen() {
-			best = best.with(e.proof*w.crowding(f, i, attackCrowding, e.proof < lim.proof), i)
+			best = best.with(e.proof*crowding(greater(w.crowd.at(f, i)-company, 0), attackCrowding, e.proof < lim.proof), i)
 		}
 	}
 	return best
@@ -32,18 +36,18 @@ func (w *worker) spreadDefence(f *frame, lim limit) podium {
 	best := emptyPodium()
 	for i := range f.edges {
 		if e := &f.edges[i]; e.isOpen() {
-			best = best.with(e.disproof*w.crowding(f, i, defenceCrowding, e.disproof < lim.disproof), i)
+			best = best.with(e.disproof*crowding(w.crowd.at(f, i), defenceCrowding, e.disproof < lim.disproof), i)
 		}
 	}
 	return best
 }
 
 // crowding is the factor by which a move counts as dearer. One that is past the position's limit comes last.
-func (w *worker) crowding(f *frame, index int, perWorker effort, withinLimit bool) effort {
+func crowding(workers, perWorker effort, withinLimit bool) effort {
 	if !withinLimit {
 		return 1e6
 	}
-	return 1 + perWorker*w.crowd.at(f, index)
+	return 1 + perWorker*workers
 }
 
 // tryShared searches a move in sight of the other workers, and then takes up what they have found.

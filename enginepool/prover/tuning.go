@@ -18,6 +18,8 @@ const (
 	// Each worker on a move makes it look dearer to the next by this share.
 	attackCrowding  effort = 0.08
 	defenceCrowding effort = 10
+	// attackCompany is how many workers share the winner's best move before it looks dearer, where a win is expected.
+	attackCompany effort = 3
 
 	// refreshWork is the work from which a resumed position's moves are looked up again, for what transpositions did.
 	refreshWork = 200
