@@ -20,9 +20,9 @@ func (t *Tx) Count(counter Counter) (value int64) {
 	return value
 }
 
-// CountAll is the sum of the counters, and so rises with any of them.
-func (t *Tx) CountAll() (sum int64) {
-	t.row("SELECT coalesce(sum(value), 0) FROM counters", nil, &sum)
+// CountSteering rises with Pinned and with Steered.
+func (t *Tx) CountSteering() (sum int64) {
+	t.row("SELECT coalesce(sum(value), 0) FROM counters WHERE name IN (?, ?)", params{Pinned, Steered}, &sum)
 	return sum
 }
 

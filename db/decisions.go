@@ -66,8 +66,8 @@ func (t *Tx) PutDecision(d Decision) Decision {
 
 const (
 	isUndone = "EXISTS (SELECT 1 FROM decisions AS later WHERE later.undoes = decisions.id)"
-	// inForce takes a winner and a solution.
-	inForce = "winner = ? AND solution IN (0, ?) AND action <> 'undo' AND NOT " + isUndone
+	// inForce takes a winner and a solution. A list after IN would be copied into a temporary index at each call.
+	inForce = "winner = ? AND (solution = 0 OR solution = ?) AND action <> 'undo' AND NOT " + isUndone
 	// inOrder goes by time, so that the order in which files are merged does not matter.
 	inOrder = " ORDER BY time, sequence"
 )

@@ -2,6 +2,7 @@ package solverctl
 
 import (
 	"context"
+	"hash/maphash"
 	"time"
 
 	"lastpiece/board"
@@ -100,17 +101,28 @@ func (l *ledger) verdict(position *board.Position, own Result, opponent *Result)
 	return board.Ongoing
 }
 
-// A Revision differs from the last after any win, pin, decision, request or table has changed, in any process.
-// Bounds, sizes and open work change without it.
+// A Revision differs from the last after a position's bounds or wins or its successors' wins have changed, or any pin,
+// decision, request or table, in any process. Other facts, sizes and open work change without it.
 type Revision struct {
-	changes int64
-	tables  uint32
+	steering int64
+	facts    uint64
+	tables   uint32
 }
 
-// Revision costs one look-up, so a cache of answers can ask before each use.
-func (w *Workbench) Revision(ctx context.Context) (revision Revision, err error) {
+var revisionSeed = maphash.MakeSeed()
+
+// Revision costs a small part of a Query, so a cache of answers can ask before each use.
+func (w *Workbench) Revision(ctx context.Context, position board.Position) (revision Revision, err error) {
 	err = w.store.View(ctx, func(tx *db.Tx) error {
-		revision = Revision{tx.CountAll(), w.tables.stamp()}
+		revision = Revision{steering: tx.CountSteering(), tables: w.tables.stamp()}
+		tx.WinsAt(append(keysOf(successors(&position)), position.Key()), func(key board.Key, ws []db.Win) {
+			for _, win := range ws {
+				revision.facts += maphash.Comparable(revisionSeed, key) * maphash.Comparable(revisionSeed, win)
+			}
+		})
+		for _, bound := range tx.BoundsAt(position.Key()) {
+			revision.facts += maphash.Comparable(revisionSeed, bound)
+		}
 		return nil
 	})
 	return revision, err

@@ -2,40 +2,43 @@ package api
 
 import (
 	"sync"
+	"time"
 
 	"lastpiece/solverctl"
 )
 
-// An edition is a span in which an answer may be given again. No win changes within one, and the rest, such as bounds
-// and the move being tried, is at most a second old.
-type edition struct {
+// reuseTime is how long the details of an answer may lag. Working one out costs as much as ten that are reused.
+const reuseTime = 5 * time.Second
+
+// A question keeps its answer for a while, since no win or bound at its position has changed.
+type question struct {
+	query    string
 	revision solverctl.Revision
-	second   int64
 }
 
-// answers holds those of one edition, and so no more than a second's work.
+// answers holds those of one period, and so no more than a few seconds' work.
 type answers struct {
-	mutex   sync.Mutex
-	edition edition
-	byQuery map[string]func() (body, error)
+	mutex      sync.Mutex
+	period     time.Time
+	byQuestion map[question]func() (body, error)
 }
 
 // mostRecalledQuery keeps long queries, which are cheap to send, from filling the memory.
 const mostRecalledQuery = 1 << 10
 
 // recall works each answer out once, also for callers who ask at the same time.
-func (a *answers) recall(query string, current edition, work func() (body, error)) (body, error) {
-	if len(query) > mostRecalledQuery {
+func (a *answers) recall(asked question, now time.Time, work func() (body, error)) (body, error) {
+	if len(asked.query) > mostRecalledQuery {
 		return work()
 	}
 	a.mutex.Lock()
-	if a.edition != current || a.byQuery == nil {
-		a.edition, a.byQuery = current, map[string]func() (body, error){}
+	if period := now.Truncate(reuseTime); !a.period.Equal(period) || a.byQuestion == nil {
+		a.period, a.byQuestion = period, map[question]func() (body, error){}
 	}
-	answer, known := a.byQuery[query]
+	answer, known := a.byQuestion[asked]
 	if !known {
 		answer = sync.OnceValues(work)
-		a.byQuery[query] = answer
+		a.byQuestion[asked] = answer
 	}
 	a.mutex.Unlock()
 	return answer()

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -8,12 +9,14 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
 
+	"lastpiece/app/means"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -25,7 +28,9 @@ const benchmarkClients = 32
 // The clients share the machine with the server and the solve. "unrepeated" gives each query a move number of its own,
 // so that no answer is given twice; "popular" asks for the 500 positions nearest the root in turn.
 func BenchmarkQueriesDuringASolve(b *testing.B) {
-	workbench, err := solverctl.OpenWorkbench(filepath.Join(b.TempDir(), "bench.db"), solverctl.Options{Threads: *solveThreads, Memory: 256 << 20})
+	cores := means.ReserveProcessors()
+	reserved := runtime.GOMAXPROCS(cores)
+	workbench, err := solverctl.OpenWorkbench(filepath.Join(b.TempDir(), "bench.db"), solverctl.Options{Threads: cmp.Or(*solveThreads, cores), Memory: 256 << 20})
 	must(b, err)
 	defer workbench.Close()
 	solved := opening(b, board.Antichess, "e3 Nf6")
@@ -52,6 +57,8 @@ func BenchmarkQueriesDuringASolve(b *testing.B) {
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: benchmarkClients}}
 	defer client.CloseIdleConnections()
 	measure := func(b *testing.B, fenOf func(query int) string) {
+		// As serve has it. Package testing sets it back for each run.
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(reserved))
 		var asked atomic.Int64
 		var clients errgroup.Group
 		for range benchmarkClients {

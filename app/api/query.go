@@ -38,15 +38,15 @@ type scoreJSON struct {
 }
 
 func (s *service) query(r *http.Request) (body, error) {
-	revision, err := s.workbench.Revision(r.Context())
+	target, err := targetOf(r, queryFields)
 	if err != nil {
 		return body{}, err
 	}
-	return s.answers.recall(r.URL.RawQuery, edition{revision, s.now().Unix()}, func() (body, error) {
-		target, err := targetOf(r, queryFields)
-		if err != nil {
-			return body{}, err
-		}
+	revision, err := s.workbench.Revision(r.Context(), target.Line.End())
+	if err != nil {
+		return body{}, err
+	}
+	return s.answers.recall(question{r.URL.RawQuery, revision}, s.now(), func() (body, error) {
 		// Others may be waiting for the same answer.
 		briefing, err := s.workbench.Query(context.WithoutCancel(r.Context()), target)
 		if err != nil {

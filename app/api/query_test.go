@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -105,7 +104,7 @@ func TestAnEnginesScoreIsShownAndClosesNothing(t *testing.T) {
 		}}})
 		return nil
 	}))
-	*s.clock = s.clock.Add(time.Second)
+	*s.clock = s.clock.Add(reuseTime)
 
 	got := s.query("moves", "e3 b6").briefing()
 	if got.State != "open" || got.Verdict != "unknown" || !cmp.Equal(got.Score, &scoreJSON{Text: "#30", Mate: 30, Depth: 12}) {

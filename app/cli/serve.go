@@ -142,6 +142,7 @@ func (c *call) serve(ctx context.Context, target *solverctl.Target, how serveFla
 		return err
 	}
 	sharing.Log = c.logEvents(true)
+	means.ReserveProcessors()
 	listener, err := net.Listen("tcp", how.listen)
 	if err != nil {
 		return fmt.Errorf("cannot open the API's address, which --listen changes: %w", err)

@@ -12,6 +12,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"lastpiece/app/means"
 	"lastpiece/board"
 	"lastpiece/db"
 )
@@ -57,7 +58,7 @@ func BenchmarkStep(b *testing.B) {
 	if folder == "" {
 		folder = b.TempDir()
 	}
-	options := Options{defaultDatabase: filepath.Join(folder, "solutions.db"), Threads: reserveProcessors()}
+	options := Options{defaultDatabase: filepath.Join(folder, "solutions.db"), Threads: means.ReserveProcessors()}
 	if _, err := os.Stat(options.defaultDatabase); err != nil {
 		if err := fillStore(b, options.defaultDatabase); err != nil {
 			b.Fatal(err)

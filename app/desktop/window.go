@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"lastpiece/app/desktop/style"
+	"lastpiece/app/means"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -53,7 +54,7 @@ type window struct {
 }
 
 func newWindow(app fyne.App, options Options, post func(func())) *window {
-	options.defaults.Threads = reserveProcessors()
+	options.defaults.Threads = means.ReserveProcessors()
 	w := &window{app: app, options: options, post: post, session: newSession("", nil, post), closing: func() {}}
 	w.settings, w.unreadSettings = loadSettings(settingsPath(options))
 	w.applyLook()

@@ -1,4 +1,4 @@
-// Package means reads what a user allows a search, in the same way for the commands and for the window.
+// Package means reads what a user allows a search, and shares the cores out, in the same way for the commands and for the window.
 package means
 
 import (
