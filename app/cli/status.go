@@ -55,9 +55,12 @@ func (c *call) statusCommand() *cobra.Command {
 	return command
 }
 
+// rowCountingTime leaves room for the position's own count, so that status answers within a second.
+const rowCountingTime = 400 * time.Millisecond
+
 // countedStatus adds the sizes of the rows, where that takes no longer than a user would wait.
 func countedStatus(ctx context.Context, workbench *solverctl.Workbench, target solverctl.Target) (solverctl.View, error) {
-	counting, cancel := context.WithTimeout(ctx, time.Second)
+	counting, cancel := context.WithTimeout(ctx, rowCountingTime)
 	defer cancel()
 	_, _ = workbench.Count(counting, target) // a row without its size is still worth showing
 	return workbench.Status(ctx, target)
