@@ -56,11 +56,3 @@ func (t *Tx) checkForeign() error {
 	}
 	return t.err
 }
-
-// A Table is one of those in the first schema.
-type Table string
-
-// HasMoreRows stops counting at the limit.
-func (t *Tx) HasMoreRows(table Table, limit int) bool {
-	return t.row(fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET ?", table), params{limit}, new(int))
-}

@@ -2,14 +2,18 @@ package db
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"lastpiece/board"
 )
 
-// HasMoreFactsThan reports whether more than so many positions have a win. It reads no further than that.
-func (t *Tx) HasMoreFactsThan(count int) bool {
-	return t.row("SELECT 1 FROM facts LIMIT 1 OFFSET ?", params{count}, new(int))
+// A Table is one of those in the first schema.
+type Table string
+
+// HasMoreRows reports whether a table has more rows than the limit. It reads no further than that.
+func (t *Tx) HasMoreRows(table Table, limit int) bool {
+	return t.row(fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET ?", table), params{limit}, new(int))
 }
 
 // EachPin calls found for every pin of a solution.

@@ -27,7 +27,7 @@ const (
 )
 
 func recallWins(store *db.Store, tx *db.Tx) *recalledWins {
-	r := &recalledWins{store: latestWins{store}, complete: !tx.HasMoreFactsThan(mostPreloaded), wins: map[board.Key]enginepool.Win{}}
+	r := &recalledWins{store: latestWins{store}, complete: !tx.HasMoreRows("facts", mostPreloaded), wins: map[board.Key]enginepool.Win{}}
 	if r.complete {
 		tx.EachFact(func(key board.Key, ws []db.Win) {
 			if win, won := wins(ws).best(db.Proven, 0); won {

@@ -111,7 +111,7 @@ func (s *server) solveAll(ctx context.Context) error {
 		if err != nil || next.ID == 0 {
 			return err
 		}
-		if err := s.solve(ctx, Target{Line: next.Root, Winner: next.Winner, Solution: next.Name}); err != nil {
+		if err := s.solve(ctx, TargetOf(next)); err != nil {
 			return err
 		}
 		last = next.ID
