@@ -129,19 +129,32 @@ func (h *Hub) open() (err error) {
 }
 
 func (h *Hub) connect() (err error) {
-	user, public := h.key.pair(nkeys.PrefixByteUser)
-	options := []nats.Option{nats.Nkey(public, user.Sign), nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { h.complain(err) })}
 	if h.config.Cluster == "" {
 		if h.embedded, err = startEmbedded(h.config, h.key); err != nil {
 			return err
 		}
+	}
+	h.conn, h.streams, err = h.dial()
+	return err
+}
+
+// dial opens a connection with all of the hub's rights.
+func (h *Hub) dial(options ...nats.Option) (*nats.Conn, jetstream.JetStream, error) {
+	user, public := h.key.pair(nkeys.PrefixByteUser)
+	options = append(options, nats.Nkey(public, user.Sign), nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { h.complain(err) }))
+	if h.embedded != nil {
 		options = append(options, nats.InProcessServer(h.embedded))
 	}
-	if h.conn, err = nats.Connect(h.config.Cluster, append(options, lasting(h.config.Authority)...)...); err != nil {
-		return err
+	conn, err := nats.Connect(h.config.Cluster, append(options, lasting(h.config.Authority)...)...)
+	if err != nil {
+		return nil, nil, err
 	}
-	h.streams, err = jetstream.New(h.conn)
-	return err
+	streams, err := jetstream.New(conn)
+	if err != nil {
+		conn.Close()
+		return nil, nil, err
+	}
+	return conn, streams, nil
 }
 
 // lasting are the options of a connection that comes back however long it is lost.

@@ -3,6 +3,8 @@ package remote
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"io"
 	"maps"
@@ -10,6 +12,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"lastpiece/enginepool"
 )
@@ -198,6 +203,26 @@ func TestAGarbledResultIsHeldAgainstItsSender(t *testing.T) {
 	if judged, _ := s.counts(); judged > 0 || !s.Workers()[0].Suspended || !s.Workers()[1].Suspended {
 		t.Errorf("%d were judged, and the workers are %+v", judged, s.Workers())
 	}
+}
+
+func TestAGarbledObjectCostsOnlyItsOwnResult(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, HubConfig{Lease: time.Hour})
+	worker, asked := s.worker("ann"), s.post(s.ctx, someTask())
+	held, bucket := s.takeTask(worker), worker.seat.bucket()
+	s.say(worker, request{Verb: stow, Ticket: held})
+	description, err := json.Marshal(jetstream.ObjectInfo{
+		ObjectMeta: jetstream.ObjectMeta{Name: held.object()}, Bucket: bucket, Size: 1, Chunks: 1,
+		NUID: strings.Repeat("x", 2*server.MAX_CONTROL_LINE_SIZE),
+	})
+	must(t, err)
+	_, err = worker.streams.Publish(s.ctx, "$O."+bucket+".M."+base64.URLEncoding.EncodeToString([]byte(held.object())), description)
+	must(t, err)
+	if answer := s.say(worker, request{Verb: submit, Ticket: held, Stowed: true}); answer.Status != missing {
+		t.Errorf("the answer is %+v", answer)
+	}
+	s.say(worker, request{Verb: submit, Ticket: held, Result: encoded(t, Result{})})
+	must(t, (<-asked).err)
 }
 
 func TestAFolderHasOneHub(t *testing.T) {

@@ -7,12 +7,13 @@ import (
 	"io"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
 const (
-	// maxInline is the largest result that travels in a request. As text it is well within NATS's usual 1 MiB.
-	maxInline = 256 << 10
+	// maxInline is the largest result that travels in a request. At a tenth of a megabit a second it passes within patience.
+	maxInline = 64 << 10
 	// maxBucket is what one person's workers may have in the object store at once.
 	maxBucket = 32 * maxResult
 	// transferTime lets the largest result pass at a tenth of a megabit a second.
@@ -93,7 +94,8 @@ func (h *Hub) stow(ctx context.Context, s *session, r *request) reply {
 	if _, err := h.streams.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, MaxBytes: maxBucket, TTL: 2 * transferTime}); err != nil {
 		// It may lie on a node that is down. The next one is placed afresh.
 		_ = h.streams.DeleteObjectStore(ctx, bucket)
-		return h.postpone(fmt.Errorf("no room for a result from %s: %w", s.name, err))
+		h.complain(fmt.Errorf("no room for a result from %s: %w", s.name, err))
+		return reply{Status: later, Why: "the server has no room for the proof"}
 	}
 	h.lock.Lock()
 	defer h.lock.Unlock()
@@ -135,10 +137,16 @@ func (h *Hub) fetch(ctx context.Context, s *session, r *request) ([]byte, reply)
 func (h *Hub) read(ctx context.Context, bucket, name string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchTime)
 	defer cancel()
-	// The worker wrote the object's description, and Get follows a link to itself for as long as it is let.
+	// The worker wrote the object's description. Get puts part of it into a subject, for which NATS may end the
+	// connection for good, and follows a link to itself for as long as it is let.
+	spare, streams, err := h.dial(nats.ClosedHandler(func(*nats.Conn) { cancel() }))
+	if err != nil {
+		return nil, err
+	}
+	defer spare.Close()
 	opening := time.AfterFunc(patience, cancel)
 	defer opening.Stop()
-	store, err := h.streams.ObjectStore(ctx, bucket)
+	store, err := streams.ObjectStore(ctx, bucket)
 	if err != nil {
 		return nil, err
 	}
