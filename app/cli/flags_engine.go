@@ -18,7 +18,7 @@ func (f *engineFlags) addTo(command *cobra.Command) {
 	flags.StringVar(&f.preset, "budget", "", "the engine's time budget: a `PRESET` (quick, standard, record) or a TOML file")
 	flags.Func("engine-option", "set one of the engine's UCI options: `NAME=VALUE` (may be repeated)", f.addOption)
 	flags.StringVar(&f.nnue, "nnue", "", "the engine's network `FILE`")
-	flags.StringVar(&f.tables, "engine-tables", "", "a `DIR` of the engine's own endgame tables, such as Syzygy")
+	flags.StringVar(&f.tables, "engine-tables", "", "a `DIR` of endgame tables, for an engine that has some for the variant")
 }
 
 func (f *engineFlags) addOption(text string) (err error) {

@@ -67,7 +67,20 @@ func (e *Engine) greet(ctx context.Context, config Config, warn func(string)) er
 	if err := e.exchange(ctx, "isready", func(words []string) bool { return words[0] == "readyok" }); err != nil {
 		return err
 	}
-	return e.testRules(ctx)
+	if err := e.testRules(ctx); err != nil || config.NNUE == "" {
+		return err
+	}
+	return e.testNetwork(ctx, warn)
+}
+
+// testNetwork searches, since only then does Fairy-Stockfish say that it passed a network over, or exit at a bad one.
+func (e *Engine) testNetwork(ctx context.Context, warn func(string)) error {
+	return e.exchange(ctx, "go depth 1", func(words []string) bool {
+		if strings.Contains(strings.Join(words, " "), "classical evaluation enabled") {
+			warn(fmt.Sprintf("Engine %s plays %s without the network, whose name must start with the variant's.", e.program.path, e.variant))
+		}
+		return words[0] == "bestmove"
+	})
 }
 
 func (e *Engine) chooseVariant() error {

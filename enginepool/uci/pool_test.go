@@ -15,6 +15,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/enginepool/uci"
+	"lastpiece/internal/atomicengine"
 	"lastpiece/internal/fakeengine"
 )
 
@@ -293,5 +294,17 @@ func TestRealEngine(t *testing.T) {
 	}
 	if pool.messages != "" {
 		t.Errorf("messages: %s", pool.messages)
+	}
+}
+
+func TestANetworkThatTheEnginePassesOverIsReported(t *testing.T) {
+	network := filepath.Join(t.TempDir(), "misnamed.nnue")
+	if err := os.WriteFile(network, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	pool := newRig(t, uci.Config{Engine: atomicengine.Install(t), Hash: 4 << 20, NNUE: network})
+	_, _, err := pool.search(t.Context(), uci.Request{Position: board.Start(board.Atomic), Nodes: 100})
+	if err != nil || !strings.Contains(pool.messages, "without the network") {
+		t.Errorf("got %v, and the messages %q", err, pool.messages)
 	}
 }

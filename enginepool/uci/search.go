@@ -98,12 +98,12 @@ type search struct {
 	collector
 	process *process
 	limit   enginepool.Nodes
-	// heard is when the last line came, and stopped when "stop" was sent.
-	heard, stopped time.Time
+	// heard is when the last line came, stopped when "stop" was sent, and checked when the pulse was last taken.
+	heard, stopped, checked time.Time
 }
 
 func (s *search) run(ctx context.Context) error {
-	s.heard = time.Now()
+	s.heard, s.checked = time.Now(), time.Now()
 	clock := time.NewTicker(s.process.patience / 4)
 	defer clock.Stop()
 	cancelled := ctx.Done()
@@ -161,8 +161,15 @@ func (s *search) checkBestMove(words []string) error {
 
 // checkPulse tells a deep search, which may print nothing for minutes but must answer "isready", from a hung one.
 func (s *search) checkPulse() error {
-	patience, silence := s.process.patience, time.Since(s.heard)
-	switch {
+	now, patience := time.Now(), s.process.patience
+	if now.Sub(s.checked) > patience {
+		// We have been asleep ourselves, and the engine with us.
+		if s.heard = now; !s.stopped.IsZero() {
+			s.stopped = now
+		}
+	}
+	s.checked = now
+	switch silence := now.Sub(s.heard); {
 	case silence > patience, !s.stopped.IsZero() && time.Since(s.stopped) > patience:
 		return errHung
 	case s.limit > 0 && (time.Since(s.process.asked)-patience).Seconds() > float64(s.nodes)/slowestSpeed:
