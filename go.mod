@@ -2,6 +2,9 @@ module lastpiece
 
 go 1.26.0
 
+// Otherwise filepath.EvalSymlinks fails for every path through a Windows junction.
+godebug winsymlink=0
+
 require (
 	fyne.io/fyne/v2 v2.7.1
 	github.com/BurntSushi/toml v1.6.0

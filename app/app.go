@@ -22,5 +22,6 @@ func Run(args []string) cli.Status {
 	context.AfterFunc(ctx, stop)
 
 	program := cli.Program{Version: version, Window: openWindow, Input: os.Stdin, Output: os.Stdout, Errors: os.Stderr}
+	fitToTerminal(&program)
 	return program.Run(ctx, args)
 }

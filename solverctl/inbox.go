@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -47,12 +48,17 @@ func (w *Workbench) WatchInbox(ctx context.Context, folder string, options Impor
 	if err != nil {
 		return err
 	}
+	// On Windows, adding a folder waits until the events before it have been taken, so another goroutine takes them.
+	changes, failures := make(chan struct{}, 1), make(chan error, 1)
+	var listener sync.WaitGroup
+	listener.Go(func() { listen(events, changes, failures) })
+	defer listener.Wait()
 	defer func() { _ = events.Close() }()
 	if err := events.Add(folder); err != nil {
 		return fmt.Errorf("cannot watch %s: %w", folder, err)
 	}
 	in := &inbox{Workbench: w, folder: folder, asked: options, report: report, events: events, resting: map[string]string{}, tried: map[string]string{}}
-	if err := in.run(ctx); ctx.Err() == nil {
+	if err := in.run(ctx, changes, failures); ctx.Err() == nil {
 		return err
 	}
 	return nil
@@ -68,18 +74,32 @@ type inbox struct {
 	resting, tried map[string]string
 }
 
-// run takes an event only as a reason to look, so events that are lost or come twice do no harm.
-func (in *inbox) run(ctx context.Context) error {
+// listen passes on that something has changed, and the first failure, until the watcher is closed. It never waits for a taker.
+func listen(events *fsnotify.Watcher, changes chan<- struct{}, failures chan<- error) {
+	for open := true; open; {
+		var err error
+		select {
+		case _, open = <-events.Events:
+		case err, open = <-events.Errors:
+		}
+		if err != nil && !errors.Is(err, fsnotify.ErrEventOverflow) && len(failures) == 0 {
+			failures <- err
+		} else if len(changes) == 0 {
+			changes <- struct{}{}
+		}
+	}
+}
+
+// run takes a change only as a reason to look, so events that are lost or come twice do no harm.
+func (in *inbox) run(ctx context.Context, changes <-chan struct{}, failures <-chan error) error {
 	settle := cmp.Or(in.asked.settle, inboxSettle)
 	for due := time.After(0); ; {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-in.events.Events:
-		case err := <-in.events.Errors:
-			if !errors.Is(err, fsnotify.ErrEventOverflow) {
-				return fmt.Errorf("cannot watch the inbox: %w", err)
-			}
+		case <-changes:
+		case err := <-failures:
+			return fmt.Errorf("cannot watch the inbox: %w", err)
 		case <-due:
 			due = nil
 			if waiting, err := in.look(ctx); err != nil {

@@ -385,3 +385,12 @@ func TestTeamWorkerTakesOnlyAnEngineThatWorks(t *testing.T) {
 		t.Error("a worker with an engine of its own took the published one")
 	}
 }
+
+func TestAnOldBuildThatCannotBeRemovedGivesWay(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "worker")
+	savedAs(t, filepath.Join(path+".old", "in the way"), "x")
+	savedAs(t, path+".old2", "x")
+	if got := freeOldName(path); got != path+".old2" {
+		t.Errorf("the old build would become %s", got)
+	}
+}

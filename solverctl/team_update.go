@@ -116,14 +116,29 @@ func (l *lender) install(ctx context.Context, release Release, path string, try 
 	if err := try(trial, file.Name()); err != nil {
 		return false, err
 	}
-	if err := os.Rename(path, path+".old"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	old := freeOldName(path)
+	if err := os.Rename(path, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}
 	if err := os.Rename(file.Name(), path); err != nil {
-		return false, errors.Join(err, os.Rename(path+".old", path))
+		return false, errors.Join(err, os.Rename(old, path))
 	}
 	l.report.log(Detail, board.Line{}, "installed the published %s, with SHA-256 %s", release.Program, release.SHA256)
 	return true, nil
+}
+
+// freeOldName is PATH.old, or the first of PATH.old2 and so on that can be had: on Windows each earlier build still
+// runs, waiting for the next, and its file cannot be removed.
+func freeOldName(path string) string {
+	const mostTries = 1000
+	old := path + ".old"
+	for number := 2; number < mostTries; number++ {
+		if err := os.Remove(old); err == nil || errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		old = fmt.Sprint(path, ".old", number)
+	}
+	return old
 }
 
 // tryEngine wants a short search with a legal line, in either variant.

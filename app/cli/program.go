@@ -16,6 +16,8 @@ type Program struct {
 	Version string
 	// Window shows the window until it is closed, or returns ErrNoDisplay or ErrNoWindow.
 	Window func(context.Context, WindowFlags) error
+	// WindowOnly refuses commands, for a program whose output nobody could see and whose work nobody could stop.
+	WindowOnly bool
 
 	Input          io.Reader
 	Output, Errors io.Writer

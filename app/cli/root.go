@@ -41,6 +41,9 @@ Exit status: 0 done, 1 failed or rejected, 2 wrong call, 3 the search ended with
 
 // accept makes the checks that cobra would leave until later, so that all of its complaints count as wrong calls.
 func (c *call) accept(command *cobra.Command, _ []string) error {
+	if c.WindowOnly && command.HasParent() {
+		return wrongCall("this program only opens the window: for commands, run lastpiece-headless")
+	}
 	if err := command.ValidateRequiredFlags(); err != nil {
 		return err
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 
 	"fyne.io/fyne/v2/storage"
 
@@ -51,7 +53,10 @@ func (b *inbox) show() {
 		b.w.status.say("The inbox is turned off. Choose a folder under File, Settings.")
 		return
 	}
-	if err := b.w.app.OpenURL(&url.URL{Scheme: "file", Path: storage.NewFileURI(b.folder()).Path()}); err != nil {
+	if runtime.GOOS == "windows" {
+		// Fyne would pass an escaped URL, which Windows does not read as UTF-8. Explorer exits with 1 when all is well.
+		go func(folder string) { _ = exec.Command("explorer", folder).Run() }(filepath.Clean(b.folder()))
+	} else if err := b.w.app.OpenURL(&url.URL{Scheme: "file", Path: storage.NewFileURI(b.folder()).Path()}); err != nil {
 		b.w.fail("Cannot start a file manager for "+b.folder(), err)
 	}
 }

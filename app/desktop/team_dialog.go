@@ -85,7 +85,8 @@ func (d *teamDialog) makeToken() {
 		command := fmt.Sprintf("lastpiece worker %s --token %s", url, token)
 		d.w.app.Clipboard().SetContent(command)
 		d.name.SetText("")
-		d.message.SetText("Send " + name + " this command, which is on the clipboard now and is not shown again:\n" + command)
+		d.message.SetText("Send " + name + " this command, which is on the clipboard now and is not shown again:\n" + command +
+			"\nOn Windows its first word is lastpiece-headless.")
 	})
 }
 

@@ -38,3 +38,9 @@ func TestAnEndingIsWordedForTheSideThatMoves(t *testing.T) {
 		}
 	}
 }
+
+func TestANoticeHoldsNoScriptAndNoMarkup(t *testing.T) {
+	if got, want := inert("“e3” „$(x) <b>: #17"), `"e3" "＄(x) ‹b>: #17`; got != want {
+		t.Errorf("%s, not %s", got, want)
+	}
+}

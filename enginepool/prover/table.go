@@ -3,6 +3,7 @@ package prover
 import (
 	"fmt"
 	"math/bits"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -42,7 +43,12 @@ const (
 
 func newTable(memory enginepool.Bytes) (*table, error) {
 	chunks := uint64(max(memory, minMemory) / chunkBytes)
-	mapping, err := mmap.MapRegion(nil, int(chunks*chunkBytes), mmap.COPY, mmap.ANON, 0)
+	private := mmap.COPY
+	if runtime.GOOS == "windows" {
+		// There the memory is private anyway, and a copy on write is charged for twice.
+		private = mmap.RDWR
+	}
+	mapping, err := mmap.MapRegion(nil, int(chunks*chunkBytes), private, mmap.ANON, 0)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reserve %d MiB for the prover: %w", chunks*chunkBytes>>20, err)
 	}

@@ -1,0 +1,7 @@
+//go:build !windows || headless
+
+package app
+
+import "lastpiece/app/cli"
+
+func fitToTerminal(*cli.Program) {}
