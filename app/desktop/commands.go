@@ -246,7 +246,7 @@ const glossary = `**Proven**: every defence is covered down to a finished game.
 
 **DTW**: the moves to the end with best play, from the endgame tables.
 
-Drag with the right button to draw on the board. Shift, Alt or both change the colour.`
+Drag with the right button to draw on the board. Shift, Ctrl or both change the colour.`
 
 func (w *window) showHelp() {
 	var lines []string

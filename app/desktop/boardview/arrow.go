@@ -48,9 +48,9 @@ var brushes = [...]struct {
 	Purple:   {color.NRGBA{104, 33, 122, 165}, 0.14},
 }
 
-// brushFor follows Lichess: Shift or Ctrl for red, Alt for blue, both for yellow.
+// brushFor has Ctrl for blue where Lichess has Alt, whose release opens Fyne's menu.
 func brushFor(held fyne.KeyModifier) Brush {
-	red, blue := held&(fyne.KeyModifierShift|fyne.KeyModifierControl) != 0, held&fyne.KeyModifierAlt != 0
+	red, blue := held&fyne.KeyModifierShift != 0, held&fyne.KeyModifierControl != 0
 	switch {
 	case red && blue:
 		return Yellow
