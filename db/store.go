@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
@@ -110,10 +109,20 @@ func readMark(path, settings string) error {
 	return err
 }
 
+const driverName = "lastpiece-sqlite"
+
+func init() {
+	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(connection *sqlite3.SQLiteConn) error {
+		// Without this, a flush on macOS gets no further than the disk's own cache.
+		_, err := connection.Exec("PRAGMA fullfsync = ON", nil)
+		return err
+	}})
+}
+
 // connect makes a pool, which opens the file when it is first used.
 func connect(path, settings string) *sql.DB {
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}
-	pool, err := sql.Open("sqlite3", address.String())
+	pool, err := sql.Open(driverName, address.String())
 	if err != nil {
 		panic("db: the SQLite driver is not registered: " + err.Error())
 	}
@@ -123,8 +132,15 @@ func connect(path, settings string) *sql.DB {
 // Path is the file's absolute name.
 func (s *Store) Path() string { return s.path }
 
-// IsDatabase reports whether a path leads to any Lastpiece database, or to a file that SQLite keeps beside one.
-func IsDatabase(path string) bool {
+// IsDatabase reports whether a path leads to any Lastpiece database. Unlike reading the file, that keeps SQLite's locks:
+// on Unix a process loses its locks on a file when it closes any descriptor of it.
+func IsDatabase(path string) bool { return !IsLog(path) && isMarked(path, "") }
+
+// IsLog reports whether a path leads to a Lastpiece database's log or to the log's index. It opens neither.
+func IsLog(path string) bool { return isMarked(path, "-wal") || isMarked(path, "-shm") }
+
+// isMarked reports whether a path leads to a database's name with a suffix.
+func isMarked(path, suffix string) bool {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return false
@@ -132,11 +148,9 @@ func IsDatabase(path string) bool {
 	if path, err = filepath.Abs(path); err != nil {
 		return false
 	}
-	return slices.ContainsFunc([]string{"", "-wal", "-shm"}, func(suffix string) bool {
-		file := strings.TrimSuffix(path, suffix)
-		info, err := os.Stat(file)
-		return err == nil && info.Mode().IsRegular() && checkMark(file) == nil
-	})
+	path, suffixed := strings.CutSuffix(path, suffix)
+	info, err := os.Stat(path)
+	return suffixed && err == nil && info.Mode().IsRegular() && checkMark(path) == nil
 }
 
 // Close releases the file.

@@ -20,6 +20,8 @@ type ExportOptions struct {
 	Trim bool
 	// Split has ExportFile write as many studies as the solution needs: NAME.pgn, NAME-2.pgn and so on.
 	Split bool
+	// Parts has ExportFile write a study that is too large for one upload as NAME-part1.pgn, NAME-part2.pgn and so on.
+	Parts bool
 	// Progress, which may be nil, hears the number of positions so far.
 	Progress func(positions int64)
 }
@@ -28,12 +30,22 @@ type ExportOptions struct {
 type Exported struct {
 	Plies     board.Plies
 	Positions int64
-	// Chapters are those of a study.
+	// Chapters are those of all the Studies.
 	Chapters []Chapter
+	Studies  int
 	// Cut says what a study or a trimmed book leaves out, or is empty.
 	Cut string
-	// Files are those of a Split export.
+	// Files are those of an export with Split or Parts.
 	Files []string
+}
+
+// NeedsParts reports whether the first study, which is the fullest, is more than Lichess takes at a time.
+func (e Exported) NeedsParts() bool {
+	size := 0
+	for _, chapter := range e.Chapters[:min(len(e.Chapters), MaxChapters)] {
+		size += chapter.Characters
+	}
+	return size > exchange.MaxUploadBytes
 }
 
 // Lichess's limits on a study, within which an export keeps.
@@ -48,8 +60,7 @@ type Chapter = exchange.Chapter
 
 // Export writes the solution below the target. With io.Discard it gives a preview.
 func (w *Workbench) Export(ctx context.Context, target Target, out io.Writer, options ExportOptions) (Exported, error) {
-	exported, _, err := w.export(ctx, target, toStream(out), options)
-	return exported, err
+	return w.export(ctx, target, toStream(out), options)
 }
 
 // ExportFile is Export to a file, whole or not at all, and gzipped if its name ends in ".gz".
@@ -63,31 +74,30 @@ func (w *Workbench) ExportFile(ctx context.Context, target Target, path string, 
 	if suffix := strings.ToLower(filepath.Ext(path)); options.Format == Watkins && (suffix == ".gz" || suffix == ".bz2") {
 		return Exported{}, fmt.Errorf("cannot write %s: a Watkins proof is written plain, so leave out %s and run bzip2 on it", path, suffix)
 	}
-	exported, files, err := w.export(ctx, target, toFiles(path), options)
-	for number := 1; options.Split && number <= files; number++ {
-		exported.Files = append(exported.Files, numbered(path, number))
+	files := fileSet{path: path, inParts: options.Parts && options.Format == Study}
+	exported, err := w.export(ctx, target, files.save, options)
+	if options.Split || options.Parts {
+		exported.Files = files.written
 	}
 	return exported, err
 }
 
 // export writes only what the checker has just replayed.
-func (w *Workbench) export(ctx context.Context, target Target, to destination, options ExportOptions) (_ Exported, files int, _ error) {
+func (w *Workbench) export(ctx context.Context, target Target, to destination, options ExportOptions) (Exported, error) {
 	switch options.Format {
 	case Study:
 		return w.exportStudy(ctx, target, to, options)
 	case Book:
-		exported, err := w.exportBook(ctx, target, to, options)
-		return exported, 1, err
+		return w.exportBook(ctx, target, to, options)
 	case Watkins:
-		exported, err := w.exportWatkins(ctx, target, to, options)
-		return exported, 1, err
+		return w.exportWatkins(ctx, target, to, options)
 	case Certificate:
 		proof, _, err := w.replayStored(ctx, target, options.Progress)
 		if err != nil {
-			return Exported{}, 0, err
+			return Exported{}, err
 		}
 		err = to(1, func(out io.Writer) error { return exchange.WriteCertificate(ctx, out, proof) })
-		return Exported{Plies: proof.Plies, Positions: int64(proof.Positions)}, 1, err
+		return Exported{Plies: proof.Plies, Positions: int64(proof.Positions)}, err
 	}
-	return Exported{}, 0, fmt.Errorf("cannot export in the format %q", options.Format)
+	return Exported{}, fmt.Errorf("cannot export in the format %q", options.Format)
 }

@@ -8,11 +8,10 @@ import (
 	"lastpiece/solverctl/exchange"
 )
 
-// exportStudy also gives the number of studies.
-func (w *Workbench) exportStudy(ctx context.Context, target Target, to destination, options ExportOptions) (Exported, int, error) {
+func (w *Workbench) exportStudy(ctx context.Context, target Target, to destination, options ExportOptions) (Exported, error) {
 	proof, solution, err := w.replayStored(ctx, target, options.Progress)
 	if err != nil {
-		return Exported{}, 0, err
+		return Exported{}, err
 	}
 	study := exchange.Study{Prelude: target.Line, Depth: options.Depth}
 	if solution.ID != 0 && solution.Root.End() == proof.Root() {
@@ -29,5 +28,5 @@ func (w *Workbench) exportStudy(ctx context.Context, target Target, to destinati
 			return err
 		})
 	})
-	return Exported{Plies: proof.Plies, Positions: int64(proof.Positions), Chapters: summary.Chapters, Cut: summary.Omissions()}, summary.Studies, err
+	return Exported{Plies: proof.Plies, Positions: int64(proof.Positions), Chapters: summary.Chapters, Studies: summary.Studies, Cut: summary.Omissions()}, err
 }

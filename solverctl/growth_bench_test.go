@@ -15,29 +15,6 @@ import (
 
 var growthWaits = flag.Int("waits", 18, "the waiting moves in BenchmarkGrowth's proof, each of which makes it 1.8 times as large")
 
-// In cagedKing, Ra8 mates at any time, and Black can only step left or right.
-const cagedKing = "4k3/R6R/8/8/8/8/PPPPPPPP/NNN1KNN1 w - - 0 1"
-
-// dawdling wins cagedKing after so many waiting moves. They depend on where Black's king is, so few lines transpose.
-type dawdling board.MoveNumber
-
-func (waits dawdling) Choose(position *board.Position) (enginepool.Win, error) {
-	const clearOfTheCage board.Rank = 4
-	var room board.MoveBuffer
-	moves := position.AppendMoves(room[:0])
-	steps := moves[:0]
-	for _, move := range moves {
-		if to := move.To().Rank(); to == move.From().Rank()+1 && to <= clearOfTheCage {
-			steps = append(steps, move)
-		}
-	}
-	if position.MoveNumber() > board.MoveNumber(waits) {
-		mate, err := position.ParseMove("a7a8")
-		return enginepool.Win{Move: mate}, err
-	}
-	return enginepool.Win{Move: steps[uint64(position.Hash())%uint64(len(steps))]}, nil
-}
-
 // storeInParts takes the loop's way: a proof of some 30,000 positions at a time, and minimax above them.
 func (b *bench) storeInParts(timer *testing.B, target Target, waits dawdling) {
 	const waitsInPart = 16
@@ -86,9 +63,7 @@ func peakHeap(work func()) (peak uint64) {
 // BenchmarkGrowth takes one proof of any size through each job whose cost should be in line with that size.
 // A job works on the files of those before it.
 func BenchmarkGrowth(b *testing.B) {
-	start, err := board.ParseFEN(board.Atomic, cagedKing)
-	must(b, err)
-	root, waits, folder := targetAfter(b, start, ""), dawdling(*growthWaits), b.TempDir()
+	root, waits, folder := caged(b), dawdling(*growthWaits), b.TempDir()
 	facts := float64(proofBy(b, root, waits).Positions)
 	solved, certificate := filepath.Join(folder, "solved.db"), filepath.Join(folder, "proof.txt")
 	job := func(name, file string, work func(*testing.B, *bench)) {

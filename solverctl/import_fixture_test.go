@@ -43,6 +43,33 @@ func (doubleStep) Choose(position *board.Position) (enginepool.Win, error) {
 	return enginepool.Win{Move: slices.Max(position.Moves())}, nil
 }
 
+// caged is an atomic position in which Ra8 mates at any time, and Black can only step left or right.
+func caged(t testing.TB) Target {
+	start, err := board.ParseFEN(board.Atomic, "4k3/R6R/8/8/8/8/PPPPPPPP/NNN1KNN1 w - - 0 1")
+	must(t, err)
+	return targetAfter(t, start, "")
+}
+
+// dawdling wins caged after so many waiting moves. They depend on where Black's king is, so few lines transpose.
+type dawdling board.MoveNumber
+
+func (waits dawdling) Choose(position *board.Position) (enginepool.Win, error) {
+	const clearOfTheCage board.Rank = 4
+	var room board.MoveBuffer
+	moves := position.AppendMoves(room[:0])
+	steps := moves[:0]
+	for _, move := range moves {
+		if to := move.To().Rank(); to == move.From().Rank()+1 && to <= clearOfTheCage {
+			steps = append(steps, move)
+		}
+	}
+	if position.MoveNumber() > board.MoveNumber(waits) {
+		mate, err := position.ParseMove("a7a8")
+		return enginepool.Win{Move: mate}, err
+	}
+	return enginepool.Win{Move: steps[uint64(position.Hash())%uint64(len(steps))]}, nil
+}
+
 func proofBy(t testing.TB, target Target, strategy verify.Strategy) *verify.Proof {
 	t.Helper()
 	proof, err := verify.Check(t.Context(), verify.Task{Root: target.Line.End(), Winner: target.Winner, Strategy: strategy})

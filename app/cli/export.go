@@ -58,6 +58,7 @@ A Watkins proof holds it for his programs, if the position is given as antichess
 	flags.Func("depth", "cut a study's lines after `N` plies (default: only where Lichess's limits do)", into(&options.Depth, parsePlies))
 	flags.BoolVar(&options.Trim, "trim", false, "leave out of a study or a book the ends that the prover finds in a moment")
 	flags.BoolVar(&options.Split, "split", false, "write as many studies as the solution needs: NAME.pgn, NAME-2.pgn and so on")
+	flags.BoolVar(&options.Parts, "parts", false, "write a large study in parts that Lichess takes one at a time: NAME-part1.pgn and so on")
 	require(command, "output")
 	return command
 }
@@ -72,8 +73,8 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 	if options.Trim && options.Format != solverctl.Study && options.Format != solverctl.Book {
 		return wrongCall("--trim is for a study or a book")
 	}
-	if options.Split && (options.Format != solverctl.Study || path == standardOutput) {
-		return wrongCall("--split is for a study that is written to a file")
+	if (options.Split || options.Parts) && (options.Format != solverctl.Study || path == standardOutput) {
+		return wrongCall("--split and --parts are for a study that is written to a file")
 	}
 	var exported solverctl.Exported
 	err := c.withWorkbench(refuse, func(workbench *solverctl.Workbench) (err error) {
@@ -92,8 +93,8 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 	}
 	what := "a certificate"
 	switch {
-	case len(exported.Files) > 1:
-		what = fmt.Sprintf("the first of %d studies, up to %s", len(exported.Files), exported.Files[len(exported.Files)-1])
+	case exported.Studies > 1:
+		what = fmt.Sprintf("%d studies", exported.Studies)
 	case options.Format == solverctl.Study:
 		what = "a study of " + counted(len(exported.Chapters), "chapter")
 	case options.Format == solverctl.Book:
@@ -101,9 +102,17 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 	case options.Format == solverctl.Watkins:
 		what = "a Watkins proof"
 	}
+	written := path
+	if len(exported.Files) > 1 {
+		path = exported.Files[0]
+		written = path + " to " + exported.Files[len(exported.Files)-1]
+	}
+	if exported.NeedsParts() && !options.Parts {
+		c.notef("This is more than Lichess takes at a time: --parts writes it in several files.")
+	}
 	return show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files},
 		fmt.Sprintf("Wrote %s: %s (%s, %s)\n%s",
-			path, what, counted(exported.Plies, "ply"), counted(exported.Positions, "position"), exported.Cut))
+			written, what, counted(exported.Plies, "ply"), counted(exported.Positions, "position"), exported.Cut))
 }
 
 func parseFormat(text string) (solverctl.Format, error) {

@@ -44,14 +44,14 @@ type exportDialog struct {
 	at  cursor
 	box *dialog.CustomDialog
 
-	format      choice[solverctl.Format]
-	scope       choice[scope]
-	depth       choice[int]
-	trim, split *widget.Check
-	path        pathField
-	chapters    *sheet.Sheet
-	summary     *widget.Label
-	copy, save  *widget.Button
+	format             choice[solverctl.Format]
+	scope              choice[scope]
+	depth              choice[int]
+	trim, split, parts *widget.Check
+	path               pathField
+	chapters           *sheet.Sheet
+	summary            *widget.Label
+	copy, save         *widget.Button
 	// cancel ends the preview or the export that is under way, and asked counts them.
 	cancel func()
 	asked  int
@@ -72,6 +72,8 @@ func (w *window) showExport() {
 		}
 	})
 	d.split = w.newToggle("Several studies if one is too small", func(bool) { d.preview() })
+	d.parts = w.newToggle("In parts for upload", func(bool) { d.preview() })
+	d.parts.Checked = true
 	d.scope = newChoice(wholeSolution, func(s scope) string { return string(s) }, wholeSolution, fromBoard)
 	if summary, _ := w.summary(); summary.Result.State != solverctl.Proven {
 		d.scope.radio.Selected = string(fromBoard)
@@ -88,7 +90,7 @@ func (w *window) showExport() {
 	d.depth.onChange(d.preview)
 	form := widget.NewForm(
 		widget.NewFormItem("Format", d.format.radio), widget.NewFormItem("Scope", d.scope.radio),
-		widget.NewFormItem("Depth", d.depth.radio), widget.NewFormItem("", container.NewHBox(d.trim, d.split)),
+		widget.NewFormItem("Depth", d.depth.radio), widget.NewFormItem("", container.NewHBox(d.trim, d.split, d.parts)),
 		widget.NewFormItem("File", d.path.content))
 	d.box = w.present("Export", "Cancel", container.NewVBox(form, atLeast(640, 170, d.chapters), atLeast(0, 68, d.summary)), d.copy, d.save)
 	d.box.SetOnClosed(func() { d.cancel() })
@@ -203,6 +205,7 @@ func (d *exportDialog) preview() {
 	enable(d.copy, study)
 	enable(d.depth.radio, study)
 	enable(d.split, study)
+	enable(d.parts, study)
 	enable(d.trim, study || d.format.value() == solverctl.Book)
 	d.chapters.SetRows(nil)
 	d.chapters.SetHint(formats[d.format.value()].about)
@@ -225,6 +228,11 @@ func (d *exportDialog) preview() {
 		} else {
 			summary += " " + sentence(exported.Cut)
 		}
+		if exported.NeedsParts() && ticked(d.parts) {
+			summary += " Lichess takes only so much at a time, so Save writes, or replaces, files that end in -part1.pgn and so on. Add them in order."
+		} else if exported.NeedsParts() {
+			summary += " That is more than Lichess takes at a time."
+		}
 		d.say(summary, widget.MediumImportance)
 	})
 }
@@ -240,16 +248,16 @@ func (d *exportDialog) copyStudy() {
 }
 
 func (d *exportDialog) saveFile() {
-	w, path, split := d.w, d.path.value(), ticked(d.split)
+	w, path, split, parts := d.w, d.path.value(), ticked(d.split), ticked(d.parts)
 	w.saveAs(path, func() {
 		d.run(func(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, options solverctl.ExportOptions) (solverctl.Exported, error) {
-			options.Split = split
+			options.Split, options.Parts = split, parts
 			return bench.ExportFile(ctx, target, path, options)
 		}, func(exported solverctl.Exported) {
 			d.box.Hide()
 			w.saved(path)
 			if len(exported.Files) > 1 {
-				w.status.say(fmt.Sprintf("Saved %d studies, from %s on", len(exported.Files), exported.Files[0]))
+				w.status.say(fmt.Sprintf("Saved %d files, from %s on", len(exported.Files), exported.Files[0]))
 			}
 		})
 	})

@@ -25,6 +25,8 @@ const (
 	MaxChapters          = 64
 	MaxChapterMoves      = 3000
 	MaxChapterCharacters = 100_000
+	// MaxUploadBytes leaves room in a request of 512 KiB for the form, and for the browser's longer line ends.
+	MaxUploadBytes = 500_000
 )
 
 var lichessLimits = studyLimits{studies: 1, chapters: MaxChapters, moves: MaxChapterMoves, characters: MaxChapterCharacters, plies: 600}
@@ -161,6 +163,19 @@ func (s *scribe) write(ctx context.Context, w io.Writer, study int) error {
 		}
 	}
 	return nil
+}
+
+// Uploads is a writer that divides a study, between its chapters, into parts that Lichess takes one at a time.
+type Uploads [][]byte
+
+// Write takes one whole chapter, which is how a study is written.
+func (u *Uploads) Write(chapter []byte) (int, error) {
+	if len(*u) == 0 || len((*u)[len(*u)-1])+len(chapter) > MaxUploadBytes {
+		*u = append(*u, nil)
+	}
+	last := &(*u)[len(*u)-1]
+	*last = append(*last, chapter...)
+	return len(chapter), nil
 }
 
 func countNodes(nodes []*pgn.Node) int {
