@@ -48,7 +48,18 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 	if err := s.writeSnapshot(ctx, draft); err != nil {
 		return err
 	}
-	return atomic.ReplaceFile(draft, path)
+	if err := atomic.ReplaceFile(draft, path); err != nil {
+		return err
+	}
+	flushNames(folder)
+	return nil
+}
+
+// flushNames makes a rename outlast a power cut. Windows and some file systems cannot flush a folder.
+func flushNames(folder string) {
+	if names, err := os.Open(folder); err == nil {
+		_, _ = names.Sync(), names.Close()
+	}
 }
 
 func (s *Store) writeSnapshot(ctx context.Context, path string) error {

@@ -36,10 +36,14 @@ func (w *Workbench) Invite(ctx context.Context, name string) (token string, err 
 		return "", fmt.Errorf("%w: give one line of 1 to %d characters", ErrBadName, maxContributorName)
 	}
 	token = rand.Text()
-	return token, w.store.Update(ctx, func(tx *db.Tx) error {
+	err = w.store.Update(ctx, func(tx *db.Tx) error {
 		tx.PutToken(name, tokenHash(token))
 		return nil
 	})
+	if err != nil {
+		return "", err
+	}
+	return token, w.store.Sync(context.WithoutCancel(ctx))
 }
 
 // tokenHash needs no salt and no slow hash: a token is 128 random bits.
@@ -50,12 +54,16 @@ func tokenHash(token string) []byte {
 
 // Revoke ends a person's token, in a running server too. Their proofs and their credit stay.
 func (w *Workbench) Revoke(ctx context.Context, name string) error {
-	return w.store.Update(ctx, func(tx *db.Tx) error {
+	err := w.store.Update(ctx, func(tx *db.Tx) error {
 		if !tx.RevokeToken(strings.TrimSpace(name)) {
 			return fmt.Errorf("%q: %w", name, ErrNoContributor)
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	return w.store.Sync(context.WithoutCancel(ctx))
 }
 
 // Credits lists everyone who has been invited, the most nodes first.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"lastpiece/db"
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/book"
 	"lastpiece/solverctl/exchange/watkins"
@@ -51,6 +52,10 @@ func formatOfFile(path string) (Format, error) {
 		return SolutionFolder, nil
 	case !info.Mode().IsRegular():
 		return "", errors.New("not a plain file: save it first")
+	case db.IsLog(path):
+		return "", errors.New("this is a database's log, which is read with the database itself")
+	case db.IsDatabase(path):
+		return Database, nil
 	case info.Size() == 0:
 		return "", errors.New("the file is empty")
 	}

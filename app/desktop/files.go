@@ -185,7 +185,8 @@ func (w *window) pickFile(folder string, then func(path string)) {
 	w.showPicker(folder, picker)
 }
 
-// withoutSideFiles hides the files that lie beside a database and are not for opening.
+// withoutSideFiles hides the files that lie beside a database. The picker opens each file that it lists to choose an
+// icon, and that would cost the process SQLite's lock on the log's index.
 type withoutSideFiles struct{}
 
 func (withoutSideFiles) Matches(file fyne.URI) bool {
