@@ -12,7 +12,7 @@ type Size struct {
 	Stamp             string
 	Move              board.Move
 	Plies             board.Plies
-	Positions, Stored int64
+	Positions, Stored board.Positions
 }
 
 // Size finds the last size of a position at its clock.
@@ -33,7 +33,7 @@ func (t *Tx) PutSize(position *board.Position, winner board.Color, solution Solu
 type Milestone struct {
 	Time           time.Time
 	Plies, AtLeast board.Plies
-	Positions      int64
+	Positions      board.Positions
 }
 
 // AddMilestone adds to a solution's history.

@@ -32,11 +32,11 @@ func (t *Tx) WorkedOn(solution SolutionID) (keys []board.Key) {
 }
 
 // Unwanted lists the positions with a win that are not wanted, and counts the others.
-func (t *Tx) Unwanted(wanted func(board.Key) bool) (unwanted []board.Key, kept int64) {
+func (t *Tx) Unwanted(wanted func(board.Key) bool) (unwanted []board.Key, kept board.Positions) {
 	return t.unwantedIn("facts", "position", wanted)
 }
 
-func (t *Tx) unwantedIn(table, column string, wanted func(board.Key) bool) (unwanted []board.Key, kept int64) {
+func (t *Tx) unwantedIn(table, column string, wanted func(board.Key) bool) (unwanted []board.Key, kept board.Positions) {
 	var key board.Key
 	t.rows("SELECT DISTINCT "+column+" FROM "+table, nil, func() {
 		if wanted(key) {

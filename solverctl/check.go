@@ -12,7 +12,7 @@ type CheckOptions struct {
 	// DryRun only reports. It changes nothing, and so may go on beside a run.
 	DryRun bool
 	// Progress, which may be nil, hears the number of positions so far. A repair counts from 0 again.
-	Progress func(positions int64)
+	Progress func(positions board.Positions)
 }
 
 // A Checkup is what a check found, and what it did about it.
@@ -22,7 +22,7 @@ type Checkup struct {
 	// Unreadable counts rows that hold no fact at all. With any, a dry run can check no others.
 	Unreadable int
 	// Positions counts those with a proven win that were checked.
-	Positions int64
+	Positions board.Positions
 	// Wrong lists the wins that the facts below them do not bear out. It leaves out those that only rest on them.
 	Wrong []WrongWin
 	// Unchecked counts the wins that rest on tables that are not at hand, and Lacking says which. They are kept.

@@ -17,19 +17,20 @@ type inspector struct {
 	*Workbench
 	ctx      context.Context
 	tx       *db.Tx
-	progress func(positions int64)
+	progress func(positions board.Positions)
 	// before holds the wins that a position had until a repair took any away.
 	before map[board.Key]wins
 }
 
-func (w *Workbench) newInspector(ctx context.Context, tx *db.Tx, progress func(int64)) *inspector {
+func (w *Workbench) newInspector(ctx context.Context, tx *db.Tx, progress func(board.Positions)) *inspector {
 	return &inspector{w, ctx, tx, progress, map[board.Key]wins{}}
 }
 
 type inspection struct {
-	positions, unchecked int64
-	lacking              error
-	flaws                []flaw
+	positions board.Positions
+	unchecked int64
+	lacking   error
+	flaws     []flaw
 }
 
 type flaw struct {

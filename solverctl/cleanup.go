@@ -11,7 +11,7 @@ import (
 // A Cleaning says what a clean-up has done, or would do.
 type Cleaning struct {
 	// Dropped and Kept count positions with a win.
-	Dropped, Kept int64
+	Dropped, Kept board.Positions
 	// Before and After are the sizes of the file.
 	Before, After enginepool.Bytes
 }
@@ -22,7 +22,7 @@ func (w *Workbench) CleanUp(ctx context.Context, dryRun bool) (cleaning Cleaning
 	survey := func(l *ledger) (reach, error) {
 		reached, err := l.reach(ctx)
 		unwanted, kept := l.tx.Unwanted(reached.has)
-		cleaning = Cleaning{Dropped: int64(len(unwanted)), Kept: kept, Before: enginepool.Bytes(l.tx.Bytes())}
+		cleaning = Cleaning{Dropped: board.Positions(len(unwanted)), Kept: kept, Before: enginepool.Bytes(l.tx.Bytes())}
 		cleaning.After = cleaning.Before
 		return reached, err
 	}

@@ -23,13 +23,13 @@ type ExportOptions struct {
 	// Parts has ExportFile write a study that is too large for one upload as NAME-part1.pgn, NAME-part2.pgn and so on.
 	Parts bool
 	// Progress, which may be nil, hears the number of positions so far.
-	Progress func(positions int64)
+	Progress func(positions board.Positions)
 }
 
 // Exported says what an export holds.
 type Exported struct {
 	Plies     board.Plies
-	Positions int64
+	Positions board.Positions
 	// Chapters are those of all the Studies.
 	Chapters []Chapter
 	Studies  int
@@ -97,7 +97,7 @@ func (w *Workbench) export(ctx context.Context, target Target, to destination, o
 			return Exported{}, err
 		}
 		err = to(1, func(out io.Writer) error { return exchange.WriteCertificate(ctx, out, proof) })
-		return Exported{Plies: proof.Plies, Positions: int64(proof.Positions)}, err
+		return Exported{Plies: proof.Plies, Positions: proof.Positions}, err
 	}
 	return Exported{}, fmt.Errorf("cannot export in the format %q", options.Format)
 }

@@ -23,7 +23,7 @@ func (w *Workbench) exportBook(ctx context.Context, target Target, to destinatio
 	if err != nil {
 		return Exported{}, err
 	}
-	exported := Exported{Plies: proof.Plies, Positions: int64(proof.Positions)}
+	exported := Exported{Plies: proof.Plies, Positions: proof.Positions}
 	err = w.withEasy(ctx, options.Trim, proof, outline, func(easy func(*board.Position) bool) error {
 		return to(1, func(out io.Writer) error {
 			omitted, err := exchange.WriteBook(ctx, out, outline, easy)

@@ -28,5 +28,5 @@ func (w *Workbench) exportStudy(ctx context.Context, target Target, to destinati
 			return err
 		})
 	})
-	return Exported{Plies: proof.Plies, Positions: int64(proof.Positions), Chapters: summary.Chapters, Studies: summary.Studies, Cut: summary.Omissions()}, err
+	return Exported{Plies: proof.Plies, Positions: proof.Positions, Chapters: summary.Chapters, Studies: summary.Studies, Cut: summary.Omissions()}, err
 }

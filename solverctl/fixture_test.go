@@ -114,7 +114,7 @@ func (b *bench) prove(target Target, options SolveOptions) Result {
 	if result.State != Proven {
 		b.t.Fatalf("%s is %s", describe(target), result.State)
 	}
-	if proof := b.certificate(target); proof.Plies != result.Plies || int64(proof.Positions) != result.Positions || proof.Move != result.Move {
+	if proof := b.certificate(target); proof.Plies != result.Plies || proof.Positions != result.Positions || proof.Move != result.Move {
 		b.t.Fatalf("%s: the result is %+v, but the certificate %+v", describe(target), result, proof)
 	}
 	return result

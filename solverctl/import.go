@@ -27,7 +27,7 @@ type ImportOptions struct {
 	// Reading says whether PGN is a study or plain games.
 	Reading Reading
 	// Progress, which may be nil, hears the stage ("reading" or "storing") and the positions so far.
-	Progress func(stage string, positions int64)
+	Progress func(stage string, positions board.Positions)
 
 	// batch, if set, replaces importBatch, and settle the time for which an inbox lets a file rest.
 	batch  int
@@ -108,9 +108,9 @@ func plainText(name string) string {
 	return fmt.Sprintf("%.*s", maxNameLength, strings.Join(strings.FieldsFunc(strings.ToValidUTF8(name, "?"), unicode.IsControl), " "))
 }
 
-func (im *importer) progress(stage string, positions int) {
+func (im *importer) progress(stage string, positions board.Positions) {
 	if im.asked.Progress != nil {
-		im.asked.Progress(stage, int64(positions))
+		im.asked.Progress(stage, positions)
 	}
 }
 

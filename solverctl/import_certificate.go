@@ -18,7 +18,7 @@ func (im *importer) readCertificate(ctx context.Context) error {
 	}
 	_, err = verify.Check(ctx, verify.Task{
 		Root: certificate.Root, Winner: certificate.Winner, Strategy: verify.Moves(certificate.Strategy),
-		Progress: func(reached verify.Positions) { im.progress("reading", int(reached)) },
+		Progress: func(reached board.Positions) { im.progress("reading", reached) },
 	})
 	if rejection, rejected := errors.AsType[*verify.Rejection](err); err != nil && (!rejected || rejection.Fault != verify.FiftyMoves) {
 		return err

@@ -158,7 +158,7 @@ func (f *friend) readFacts() {
 			}
 			o.order, stated = append(o.order, index), append(stated, win.Plies)
 			if index%reportInterval == 0 {
-				f.progress("reading", int(index))
+				f.progress("reading", board.Positions(index))
 				f.tx.Stop(f.ctx.Err())
 			}
 		}

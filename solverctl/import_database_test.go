@@ -68,7 +68,7 @@ func TestAFriendsFalseFactsProveNothing(t *testing.T) {
 	lie(target, proof.Move, 100)
 
 	imported := ours.take(theirs.store.Path(), ImportOptions{})
-	if imported.Rejected != 2 || imported.New != int64(proof.Positions) || len(ours.lengths()) != int(proof.Positions) || ours.view(target).Plies != proof.Plies {
+	if imported.Rejected != 2 || imported.New != proof.Positions || len(ours.lengths()) != int(proof.Positions) || ours.view(target).Plies != proof.Plies {
 		t.Errorf("%s %q", imported, imported.Reasons)
 	}
 }

@@ -30,7 +30,7 @@ type reopening struct {
 }
 
 // attack counts the open positions at and below the end of a line, where the winner is to move.
-func (r *reopening) attack(line board.Line) (open int64, _ error) {
+func (r *reopening) attack(line board.Line) (open board.Positions, _ error) {
 	position := line.End()
 	key := clockedKey{position.Key(), position.Clock()}
 	if _, won := r.winAt(&position, r.winner, db.Proven); won || r.reached[key] || len(r.reached) == mostReopened {
@@ -54,7 +54,7 @@ func (r *reopening) attack(line board.Line) (open int64, _ error) {
 	return open + 1, nil
 }
 
-func (r *reopening) defend(line board.Line) (open int64, _ error) {
+func (r *reopening) defend(line board.Line) (open board.Positions, _ error) {
 	position := line.End()
 	// The store cannot read a longer line back.
 	if position.Outcome() != board.Ongoing || len(line.Moves) >= board.MaxLinePlies {

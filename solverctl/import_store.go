@@ -20,7 +20,7 @@ func (im *importer) storeOffer(ctx context.Context, o *offer) error {
 	if err != nil {
 		return err
 	}
-	done := 0
+	var done board.Positions
 	for batch := range slices.Chunk(o.order, cmp.Or(im.asked.batch, importBatch)) {
 		im.progress("storing", done)
 		// The replay needs only a snapshot, which gives other writers their turn.
@@ -35,7 +35,7 @@ func (im *importer) storeOffer(ctx context.Context, o *offer) error {
 		if err := im.write(ctx, func(l *ledger) error { return l.storeBatch(o, batch, below) }); err != nil {
 			return err
 		}
-		done += len(batch)
+		done += board.Positions(len(batch))
 	}
 	after, err := im.provenLengths(ctx, o)
 	if err != nil {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"lastpiece/board"
 )
 
 // Imported says what an import did.
@@ -14,11 +16,11 @@ type Imported struct {
 	Format Format
 	// New, Better and Known count the file's positions that are proven now: those that had no proof, those whose
 	// proof got shorter, and the rest. Table positions do not count.
-	New, Better, Known int64
+	New, Better, Known board.Positions
 	// Assumed counts the lengths that were newly taken on the file's word.
-	Assumed int64
+	Assumed board.Positions
 	// Unproven counts the file's positions whose move is not proven, for a flaw or an unfinished line below them.
-	Unproven int64
+	Unproven board.Positions
 	// Decisions counts the new ones, notes included, and Clashes those of them that went to review.
 	Decisions, Clashes int64
 	// Rejected counts the flaws that were left out, and Reasons gives the first few, each with its place.
@@ -55,8 +57,8 @@ func (i Imported) String() string {
 		count            int64
 		singular, plural string
 	}{
-		{i.New, "new position", ""}, {i.Better, "better", "better"}, {i.Known, "already known", "already known"},
-		{i.Assumed, "assumed length", ""}, {i.Unproven, "not proven", "not proven"},
+		{int64(i.New), "new position", ""}, {int64(i.Better), "better", "better"}, {int64(i.Known), "already known", "already known"},
+		{int64(i.Assumed), "assumed length", ""}, {int64(i.Unproven), "not proven", "not proven"},
 		{i.Decisions, "new decision", ""}, {i.Clashes, "clash for review", "clashes for review"},
 		{i.Rejected, "rejected", "rejected"}, {int64(len(i.Games)), "game", ""},
 	} {

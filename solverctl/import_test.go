@@ -29,11 +29,11 @@ func TestASolutionKeepsItsLengthThroughEachFormat(t *testing.T) {
 		_, err := from.ExportFile(t.Context(), target, path, ExportOptions{Format: format})
 		must(t, err)
 		imported := to.take(path, ImportOptions{batch: 50})
-		if imported.Format != format || imported.New != result.Positions || imported.Decisions+imported.Rejected+imported.Assumed > 0 ||
+		if imported.Format != format || imported.New != result.Positions || imported.Decisions+imported.Rejected > 0 || imported.Assumed > 0 ||
 			len(imported.Solutions) != 1 || !imported.Solutions[0].Started || imported.Solutions[0].After.Plies != result.Plies {
 			t.Fatalf("%s of %d positions: %+v", name, result.Positions, imported)
 		}
-		if back := to.certificate(target); back.Plies != result.Plies || int64(back.Positions) != result.Positions {
+		if back := to.certificate(target); back.Plies != result.Plies || back.Positions != result.Positions {
 			t.Errorf("%s: %+v came back as %+v", name, result, back)
 		}
 		if format == Book {
@@ -51,14 +51,14 @@ func TestTheSummarySaysWhatWasNewAndBetter(t *testing.T) {
 	b, target := newBench(t), twoPawns(t)
 	long, short := proofBy(t, target, singleSteps{}), proofBy(t, target, doubleStep{})
 	longFile := savedAs(t, "long", certificateText(t, long))
-	if got := b.take(longFile, ImportOptions{}); got.New != int64(long.Positions) || got.Better+got.Known > 0 {
+	if got := b.take(longFile, ImportOptions{}); got.New != long.Positions || got.Better+got.Known > 0 {
 		t.Errorf("into an empty file: %s", got)
 	}
 	got := b.take(savedAs(t, "short", certificateText(t, short)), ImportOptions{})
-	if got.New == 0 || got.Better == 0 || got.New+got.Better+got.Known != int64(short.Positions) || !strings.HasSuffix(got.Details()[0], "proven #4, was proven #5") {
+	if got.New == 0 || got.Better == 0 || got.New+got.Better+got.Known != short.Positions || !strings.HasSuffix(got.Details()[0], "proven #4, was proven #5") {
 		t.Errorf("a shorter proof: %s %q", got, got.Details())
 	}
-	if got := b.take(longFile, ImportOptions{}); got.Known != int64(long.Positions) || b.view(target).Plies != short.Plies {
+	if got := b.take(longFile, ImportOptions{}); got.Known != long.Positions || b.view(target).Plies != short.Plies {
 		t.Errorf("the longer proof again: %s", got)
 	}
 }
@@ -165,7 +165,7 @@ func TestAFiftyMoveDrawKeepsWhatIsSound(t *testing.T) {
 	proof := from.certificate(target)
 	late := strings.Replace(certificateText(t, proof), " w - - 1 2", " w - - 98 60", 1)
 	imported := to.take(savedAs(t, "late.txt", late), ImportOptions{})
-	if imported.New != int64(proof.Positions) || imported.Rejected == 0 || !strings.Contains(imported.Reasons[0], "50-move rule") {
+	if imported.New != proof.Positions || imported.Rejected == 0 || !strings.Contains(imported.Reasons[0], "50-move rule") {
 		t.Errorf("%s %q", imported, imported.Reasons)
 	}
 	if early, late := to.view(target), to.view(atClock(target, 98)); early.State != Proven || late.State == Proven {
@@ -315,7 +315,7 @@ func TestImportNeedsNoLockAndMayStopMidway(t *testing.T) {
 	path := savedAs(t, "proof", certificateText(t, proofBy(t, target, singleSteps{})))
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	_, err = b.Import(ctx, path, ImportOptions{batch: 10, Progress: func(stage string, positions int64) {
+	_, err = b.Import(ctx, path, ImportOptions{batch: 10, Progress: func(stage string, positions board.Positions) {
 		if stage == "storing" && positions >= 20 {
 			stop()
 		}

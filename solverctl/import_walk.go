@@ -114,7 +114,7 @@ func (w *walker) follow(position *board.Position, parent entryIndex, said word) 
 		w.offer.roots[index] = offeredRoot{w.root.Then(w.line...), w.home}
 	}
 	if index%reportInterval == 0 {
-		if w.progress("reading", int(index)); w.ctx.Err() != nil {
+		if w.progress("reading", board.Positions(index)); w.ctx.Err() != nil {
 			return w.ctx.Err()
 		}
 	}

@@ -195,7 +195,7 @@ func (m *model) check(target Target) {
 		m.t.Fatalf("%s has no win in %d", describe(target), view.Plies)
 	}
 	proof := m.certificate(target)
-	if proof.Plies != view.Plies || quickIsExact && quick != proof.Plies || view.PositionsExact && view.Positions != int64(proof.Positions) {
+	if proof.Plies != view.Plies || quickIsExact && quick != proof.Plies || view.PositionsExact && view.Positions != proof.Positions {
 		m.t.Fatalf("%s: %+v, or %d without a walk, but the certificate is %+v", describe(target), view.Result, quick, proof)
 	}
 }

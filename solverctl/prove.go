@@ -75,7 +75,7 @@ func (p *Proof) replay(ctx context.Context, task verify.Task) error {
 	}
 	p.replayed = replayed
 	p.State, p.Gate, p.Move, p.Plies = Proven, ProofGate, replayed.Move, replayed.Plies
-	p.Positions, p.Stored, p.PositionsExact = int64(replayed.Positions), int64(replayed.Stored), replayed.Complete()
+	p.Positions, p.Stored, p.PositionsExact = replayed.Positions, replayed.Stored, replayed.Complete()
 	p.OnTables = p.OnTables || replayed.TableLeaves > 0
 	return nil
 }

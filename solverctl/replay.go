@@ -15,17 +15,14 @@ import (
 
 // replay walks the whole solution below a proven position with the checker, one move a position and endings played
 // out. What it finds is, by definition, the solution's length and size. progress may be nil.
-func (s *scope) replay(ctx context.Context, position *board.Position, progress func(positions int64)) (*verify.Proof, error) {
+func (s *scope) replay(ctx context.Context, position *board.Position, progress func(positions board.Positions)) (*verify.Proof, error) {
 	win, won := s.provenWin(position)
 	if !won && s.wasProvenOnTables(position) {
 		return nil, cmp.Or(s.tables.lackFor(*position), errSomeTablesMissing)
 	} else if !won {
 		return nil, fmt.Errorf("the win for %s is %w", s.winner.Title(), ErrNotProven)
 	}
-	task := verify.Task{Root: *position, Winner: s.winner, Endgames: s.endgames, PlayOut: true, Strategy: provenWins{s.tx}}
-	if progress != nil {
-		task.Progress = func(reached verify.Positions) { progress(int64(reached)) }
-	}
+	task := verify.Task{Root: *position, Winner: s.winner, Endgames: s.endgames, PlayOut: true, Strategy: provenWins{s.tx}, Progress: progress}
 	pins := &playablePins{scope: s, setAside: map[board.Key]bool{}}
 	if s.hasPins || len(s.overrides) > 0 {
 		task.Pins = pins

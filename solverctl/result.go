@@ -61,9 +61,9 @@ type Result struct {
 	// AtLeast is a length below which there is no win.
 	AtLeast board.Plies
 	// Positions counts the positions to know, endings played out. It is zero until they have been counted.
-	Positions int64
+	Positions board.Positions
 	// Stored is Positions without table positions.
-	Stored int64
+	Stored board.Positions
 	// PositionsExact is false when nothing was counted, or the solution may have changed since.
 	PositionsExact bool
 	// Gate names what closed the position.

@@ -40,7 +40,7 @@ type run struct {
 	// These are for reports.
 	result        Result
 	open, reviews int
-	saved         int64
+	saved         board.Positions
 	replyTimes    []replyTime
 }
 

@@ -67,7 +67,7 @@ type findings struct {
 	answer      enginepool.Answer
 	advice      advice.Advice
 	proverNodes enginepool.Nodes
-	saved       int64
+	saved       board.Positions
 	doubts      []doubt
 	interrupted bool
 	// sender is the person whose worker did the search, if one did.
@@ -155,7 +155,7 @@ func (s *search) ask(ctx context.Context, question enginepool.Question) (enginep
 func (s *search) save(ctx context.Context, line board.Line, strategy enginepool.Strategy) (*verify.Proof, error) {
 	proof, err := s.proofGate(context.WithoutCancel(ctx), line, s.winner, strategy)
 	if err == nil {
-		s.saved += int64(proof.Stored)
+		s.saved += proof.Stored
 	}
 	return proof, err
 }

@@ -195,7 +195,7 @@ func (t *trimming) note(ctx context.Context, standing Result) error {
 	} else if last.Plies > 0 && standing.AtLeast > last.AtLeast {
 		t.report.log(Detail, t.target.Line, "no win takes fewer than %d plies", standing.AtLeast)
 	}
-	if affordable := int64(t.total()-t.counted) / nodesPerCounted; !standing.PositionsExact && affordable > standing.Positions {
+	if affordable := board.Positions(t.total()-t.counted) / nodesPerCounted; !standing.PositionsExact && affordable > standing.Positions {
 		view, measured, err := t.status(ctx, t.target, 2*affordable)
 		if t.counted = t.total(); err == nil {
 			standing, err = view.Result, t.keep(ctx, measured)

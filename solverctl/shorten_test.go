@@ -50,7 +50,7 @@ func (b *bench) bearOut(target Target, done Shortening) {
 	}
 	target.Solution = done.Solution
 	proof := b.certificate(target)
-	if proof.Plies != done.Plies || done.AtLeast > done.Plies || done.PositionsExact && int64(proof.Positions) != done.Positions {
+	if proof.Plies != done.Plies || done.AtLeast > done.Plies || done.PositionsExact && proof.Positions != done.Positions {
 		b.t.Fatalf("%s: the result is %+v, but the certificate %+v", describe(target), done.Result, proof)
 	}
 }

@@ -76,7 +76,7 @@ func (s *shortener) save(ctx context.Context, line board.Line, strategy enginepo
 	for key, win := range proof.StoredWins() {
 		s.known.learn(key, win)
 	}
-	s.show(func(p *Progress) { p.Saved += int64(proof.Stored) })
+	s.show(func(p *Progress) { p.Saved += proof.Stored })
 	return proof, nil
 }
 

@@ -210,7 +210,7 @@ func (k *shrinking) pin(ctx context.Context) error {
 	return k.write(context.WithoutCancel(ctx), func(l *ledger) error {
 		l.tx.ReplacePins(k.solution.ID, strategy)
 		result := l.scopeIn(k.solution, k.target.Winner).result(&root)
-		result.Plies, result.Positions, result.PositionsExact = k.Plies(), int64(k.Positions()), true
+		result.Plies, result.Positions, result.PositionsExact = k.Plies(), board.Positions(k.Positions()), true
 		k.mark(l.tx, result)
 		return nil
 	})

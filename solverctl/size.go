@@ -27,7 +27,7 @@ type measurement struct {
 
 func (s *scope) measurementOf(proof *verify.Proof) *measurement {
 	return &measurement{proof.Root(), s.winner, s.solution.ID, db.Size{
-		Stamp: s.stamp(), Move: proof.Move, Plies: proof.Plies, Positions: int64(proof.Positions), Stored: int64(proof.Stored),
+		Stamp: s.stamp(), Move: proof.Move, Plies: proof.Plies, Positions: proof.Positions, Stored: proof.Stored,
 	}}
 }
 
@@ -35,14 +35,14 @@ var errTooLarge = errors.New("too large to count now")
 
 // measure walks the solution below a position. It gives nil if the position is not proven, its size is current,
 // its tables are missing, or it has more than limit positions.
-func (s *scope) measure(ctx context.Context, position *board.Position, limit int64) (*measurement, error) {
+func (s *scope) measure(ctx context.Context, position *board.Position, limit board.Positions) (*measurement, error) {
 	last, counted := s.tx.Size(position, s.winner, s.solution.ID)
 	if counted && (last.Stamp == s.stamp() || last.Positions > limit) {
 		return nil, nil
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	proof, err := s.replay(ctx, position, func(positions int64) {
+	proof, err := s.replay(ctx, position, func(positions board.Positions) {
 		if positions > limit {
 			stop(errTooLarge)
 		}

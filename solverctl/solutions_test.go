@@ -67,7 +67,7 @@ func TestCountFillsTheRowsOnce(t *testing.T) {
 	view, err := b.Look(t.Context(), target)
 	must(t, err)
 	for _, row := range view.Rows {
-		if want := b.certificate(target.Then(row.Move)); !row.After.PositionsExact || row.After.Positions != int64(want.Positions) {
+		if want := b.certificate(target.Then(row.Move)); !row.After.PositionsExact || row.After.Positions != want.Positions {
 			t.Errorf("%+v, want %d positions", row, want.Positions)
 		}
 	}

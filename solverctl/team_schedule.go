@@ -154,7 +154,7 @@ func (r *run) lend(ctx context.Context, team *Team, s *search, adviser *advice.A
 		defer s.cancel()
 		result, err := team.hub.Ask(ctx, errand)
 		s.answer = enginepool.Answer{Verdict: result.Verdict, Candidates: result.Candidates}
-		s.sender, s.saved = result.From, int64(len(result.Strategy))
+		s.sender, s.saved = result.From, board.Positions(len(result.Strategy))
 		if !errand.Engine {
 			s.proverNodes = result.Nodes
 		} else if result.Analysis != nil {

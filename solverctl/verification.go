@@ -15,20 +15,20 @@ type Verification struct {
 	Root      board.Position
 	Winner    board.Color
 	Plies     board.Plies
-	Positions int64
+	Positions board.Positions
 	// Why names the fault and the line that leads to it.
 	Why string
 }
 
 // Verify replays the stored solution below the target with the second move generator.
 // progress, which may be nil, hears the number of positions so far.
-func (w *Workbench) Verify(ctx context.Context, target Target, progress func(positions int64)) (Verification, error) {
+func (w *Workbench) Verify(ctx context.Context, target Target, progress func(positions board.Positions)) (Verification, error) {
 	proof, _, err := w.replayStored(ctx, target, progress)
 	return Verification{Root: target.Line.End(), Winner: target.Winner}.of(proof, err)
 }
 
 // replayStored replays the solution below the target, and keeps the size that it finds on the way.
-func (w *Workbench) replayStored(ctx context.Context, target Target, progress func(positions int64)) (proof *verify.Proof, solution Solution, err error) {
+func (w *Workbench) replayStored(ctx context.Context, target Target, progress func(positions board.Positions)) (proof *verify.Proof, solution Solution, err error) {
 	position := target.Line.End()
 	var measured *measurement
 	err = w.within(ctx, target, func(s *scope) error {
@@ -50,15 +50,12 @@ func (w *Workbench) replayStored(ctx context.Context, target Target, progress fu
 }
 
 // VerifyFile replays a certificate, plain or gzipped. It needs no database and no tables.
-func VerifyFile(ctx context.Context, path string, progress func(positions int64)) (Verification, error) {
+func VerifyFile(ctx context.Context, path string, progress func(positions board.Positions)) (Verification, error) {
 	certificate, err := exchange.LoadCertificate(ctx, path)
 	if err != nil {
 		return Verification{}, err
 	}
-	task := verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: verify.Moves(certificate.Strategy)}
-	if progress != nil {
-		task.Progress = func(reached verify.Positions) { progress(int64(reached)) }
-	}
+	task := verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: verify.Moves(certificate.Strategy), Progress: progress}
 	return Verification{Root: certificate.Root, Winner: certificate.Winner}.of(verify.Check(ctx, task))
 }
 
@@ -69,6 +66,6 @@ func (v Verification) of(proof *verify.Proof, err error) (Verification, error) {
 	} else if err != nil {
 		return Verification{}, err
 	}
-	v.OK, v.Plies, v.Positions = true, proof.Plies, int64(proof.Positions)
+	v.OK, v.Plies, v.Positions = true, proof.Plies, proof.Positions
 	return v, nil
 }

@@ -64,7 +64,7 @@ func (w *Workbench) Status(ctx context.Context, target Target) (View, error) {
 }
 
 // status counts up to limit positions, or all of them if nothing else gives the exact length.
-func (w *Workbench) status(ctx context.Context, target Target, limit int64) (view View, measured *measurement, err error) {
+func (w *Workbench) status(ctx context.Context, target Target, limit board.Positions) (view View, measured *measurement, err error) {
 	position := target.Line.End()
 	err = w.within(ctx, target, func(s *scope) error {
 		if view = s.view(position); view.State != Proven {

@@ -23,7 +23,7 @@ type Progress struct {
 	// Open counts the open positions that the run is working on, and Reviews those of them that wait for a person.
 	Open, Reviews int
 	// Saved counts the facts that the run has stored.
-	Saved int64
+	Saved board.Positions
 	// Result is where the target stands.
 	Result  Result
 	Workers []Worker

@@ -13,8 +13,6 @@ import (
 
 // The parts of an audit.
 type (
-	// A ProofReply is a defence, with the size and the longest line of the proof below it.
-	ProofReply = watkins.Reply
 	// ProofFindings are lines of a proof that do not win.
 	ProofFindings = watkins.Findings
 )
@@ -31,7 +29,7 @@ type AuditOptions struct {
 	// Below, unless nil, gives the line to a part of the proof, from the position at which the proof's lines start.
 	Below func(start board.Position) (board.Line, error)
 	// Progress, which may be nil, hears the number of positions so far.
-	Progress func(positions int64)
+	Progress func(positions board.Positions)
 }
 
 // AuditFile reports on a Watkins proof or a certificate. It needs no database. Endings that a Watkins proof leaves to
@@ -60,10 +58,10 @@ func AuditFile(ctx context.Context, path string, options Options, asked AuditOpt
 	return Audit{report, format, sourceName(path)}, nil
 }
 
-func auditProof(ctx context.Context, file *watkins.File, line board.Line, tables *tables, progress func(positions int64)) (*watkins.Survey, *watkins.Report, error) {
+func auditProof(ctx context.Context, file *watkins.File, line board.Line, tables *tables, progress func(positions board.Positions)) (*watkins.Survey, *watkins.Report, error) {
 	survey, err := file.Survey(ctx, line, tables.endgames(), func(walked watkins.Size) {
 		if progress != nil {
-			progress(int64(walked))
+			progress(board.Positions(walked))
 		}
 	})
 	if err != nil {

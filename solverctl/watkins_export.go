@@ -22,5 +22,5 @@ func (w *Workbench) exportWatkins(ctx context.Context, target Target, to destina
 		return win.Move
 	}
 	err = to(1, func(out io.Writer) error { return watkins.Write(ctx, out, target.Line, target.Winner, choose) })
-	return Exported{Plies: proof.Plies, Positions: int64(proof.Positions)}, err
+	return Exported{Plies: proof.Plies, Positions: proof.Positions}, err
 }

@@ -26,7 +26,7 @@ func (im *importer) readWatkins(ctx context.Context) error {
 		return err
 	}
 	im.release = file.Close
-	survey, report, err := auditProof(ctx, file, file.Prolog(), im.tables, func(positions int64) { im.progress("reading", int(positions)) })
+	survey, report, err := auditProof(ctx, file, file.Prolog(), im.tables, func(positions board.Positions) { im.progress("reading", positions) })
 	if err != nil {
 		return err
 	}
@@ -102,6 +102,6 @@ func (im *importer) keepPiece(ctx context.Context, position board.Position, stra
 			counts.Known++
 		}
 	}
-	im.progress("storing", int(counts.New+counts.Better+counts.Known))
+	im.progress("storing", counts.New+counts.Better+counts.Known)
 	return proof, nil
 }

@@ -56,7 +56,7 @@ func TestASolutionKeepsItsLengthThroughAWatkinsProof(t *testing.T) {
 
 	to := newBench(t)
 	first := to.importProof(path)
-	if got := to.certificate(target); got.Plies != want.Plies || int64(got.Positions) != want.Positions || first.Rejected+first.Unproven != 0 {
+	if got := to.certificate(target); got.Plies != want.Plies || got.Positions != want.Positions || first.Rejected != 0 || first.Unproven != 0 {
 		t.Errorf("%s: %d plies and %d positions, want %+v", first, got.Plies, got.Positions, want)
 	}
 	if second := to.importProof(path); second.New+second.Better != 0 || second.Known != first.New || second.Solutions[0].Started {
@@ -158,7 +158,7 @@ func (h *rookHunt) plantDraw(t *testing.T) (_ enginepool.Strategy, planted board
 	must(t, err)
 	h.runClockUp(t, fastest.Quiet)
 	longest := auditOf(t, writeProof(t, h.Target, movesOf(fastest)), Options{}).Replies
-	line := slices.MaxFunc(longest, func(a, b ProofReply) int { return int(a.Plies - b.Plies) }).Longest
+	line := slices.MaxFunc(longest, func(a, b watkins.Reply) int { return int(a.Plies - b.Plies) }).Longest
 	for plies := len(line.Moves) - 2; plies >= len(h.Line.Moves)+4; plies -= 2 {
 		planted = board.Line{Start: line.Start, Moves: line.Moves[:plies]}
 		position, root := planted.End(), h.Line.End()

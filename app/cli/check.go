@@ -14,15 +14,15 @@ import (
 )
 
 type checkupJSON struct {
-	OK         bool           `json:"ok"`
-	Damage     []string       `json:"damage"`
-	Unreadable int            `json:"unreadable"`
-	Positions  int64          `json:"positions"`
-	Wrong      []wrongWinJSON `json:"wrong"`
-	Unchecked  int64          `json:"unchecked"`
-	Reopened   int            `json:"reopened"`
-	Corrected  int            `json:"corrected"`
-	Backup     string         `json:"backup,omitempty"`
+	OK         bool            `json:"ok"`
+	Damage     []string        `json:"damage"`
+	Unreadable int             `json:"unreadable"`
+	Positions  board.Positions `json:"positions"`
+	Wrong      []wrongWinJSON  `json:"wrong"`
+	Unchecked  int64           `json:"unchecked"`
+	Reopened   int             `json:"reopened"`
+	Corrected  int             `json:"corrected"`
+	Backup     string          `json:"backup,omitempty"`
 }
 
 type wrongWinJSON struct {

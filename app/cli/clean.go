@@ -6,13 +6,14 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
 
 type cleaningJSON struct {
-	Dropped     int64            `json:"dropped"`
-	Kept        int64            `json:"kept"`
+	Dropped     board.Positions  `json:"dropped"`
+	Kept        board.Positions  `json:"kept"`
 	BytesBefore enginepool.Bytes `json:"bytes_before"`
 	BytesAfter  enginepool.Bytes `json:"bytes_after"`
 	DryRun      bool             `json:"dry_run"`
@@ -42,7 +43,7 @@ and those of deleted solutions. That cannot be undone. Lower bounds and decision
 }
 
 func cleaningAsText(done solverctl.Cleaning, dryRun bool) string {
-	dropped, kept := counted(done.Dropped, "position"), humanize.Comma(done.Kept)
+	dropped, kept := counted(done.Dropped, "position"), humanize.Comma(int64(done.Kept))
 	if dryRun {
 		return fmt.Sprintf("Would drop %s and keep %s.\n", dropped, kept)
 	}

@@ -21,7 +21,7 @@ type exportJSON struct {
 	File      string           `json:"file"`
 	Format    solverctl.Format `json:"format"`
 	Plies     board.Plies      `json:"plies"`
-	Positions int64            `json:"positions"`
+	Positions board.Positions  `json:"positions"`
 	Chapters  int              `json:"chapters,omitempty"`
 	Cut       string           `json:"cut,omitempty"`
 	Files     []string         `json:"files,omitempty"`

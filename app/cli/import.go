@@ -18,11 +18,11 @@ type importJSON struct {
 	OK        bool                   `json:"ok"`
 	Why       string                 `json:"why,omitempty"`
 	Format    solverctl.Format       `json:"format,omitempty"`
-	New       int64                  `json:"new"`
-	Better    int64                  `json:"better"`
-	Known     int64                  `json:"known"`
-	Assumed   int64                  `json:"assumed"`
-	Unproven  int64                  `json:"unproven"`
+	New       board.Positions        `json:"new"`
+	Better    board.Positions        `json:"better"`
+	Known     board.Positions        `json:"known"`
+	Assumed   board.Positions        `json:"assumed"`
+	Unproven  board.Positions        `json:"unproven"`
 	Decisions int64                  `json:"decisions"`
 	Clashes   int64                  `json:"clashes"`
 	Rejected  int64                  `json:"rejected"`
@@ -136,7 +136,7 @@ func (c *call) importOne(ctx context.Context, workbench *solverctl.Workbench, fi
 	progress := c.startProgress()
 	defer progress.stop()
 	progress.setf("reading %s", cell(file))
-	options.Progress = func(stage string, positions int64) {
+	options.Progress = func(stage string, positions board.Positions) {
 		progress.setf("%s %s: %s", stage, cell(file), counted(positions, "position"))
 	}
 	return workbench.Import(ctx, file, options)

@@ -92,9 +92,9 @@ func positions(result solverctl.Result) string {
 	case result.Positions == 0:
 		return ""
 	case result.PositionsExact:
-		return humanize.Comma(result.Positions)
+		return humanize.Comma(int64(result.Positions))
 	}
-	return "about " + humanize.Comma(result.Positions)
+	return "about " + humanize.Comma(int64(result.Positions))
 }
 
 // rounded writes a large figure as in "7.9M".

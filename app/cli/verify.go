@@ -13,12 +13,12 @@ import (
 )
 
 type acceptedJSON struct {
-	OK        bool        `json:"ok"`
-	Variant   string      `json:"variant"`
-	FEN       string      `json:"fen"`
-	Winner    string      `json:"winner"`
-	Plies     board.Plies `json:"plies"`
-	Positions int64       `json:"positions"`
+	OK        bool            `json:"ok"`
+	Variant   string          `json:"variant"`
+	FEN       string          `json:"fen"`
+	Winner    string          `json:"winner"`
+	Plies     board.Plies     `json:"plies"`
+	Positions board.Positions `json:"positions"`
 }
 
 type rejectedJSON struct {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"lastpiece/board"
 	"lastpiece/solverctl"
 )
 
@@ -59,8 +60,8 @@ func (c *call) logEvents(verbose bool) func(solverctl.Event) {
 }
 
 // watchWalk shows how many positions a walk over a solution has reached, until stop is called.
-func (c *call) watchWalk(activity string) (reached func(positions int64), stop func()) {
+func (c *call) watchWalk(activity string) (reached func(positions board.Positions), stop func()) {
 	shown := c.startProgress()
 	shown.setf("%s", activity)
-	return func(positions int64) { shown.setf("%s: %s", activity, counted(positions, "position")) }, shown.stop
+	return func(positions board.Positions) { shown.setf("%s: %s", activity, counted(positions, "position")) }, shown.stop
 }

@@ -25,7 +25,7 @@ func (w *window) repairFile() {
 
 func (w *window) startCheck(title string, dryRun bool) {
 	startChore(w, title, func(ctx context.Context, bench *solverctl.Workbench, stands func(string)) (solverctl.Checkup, error) {
-		return bench.Check(ctx, solverctl.CheckOptions{DryRun: dryRun, Progress: func(positions int64) { stands(counted(positions, "position")) }})
+		return bench.Check(ctx, solverctl.CheckOptions{DryRun: dryRun, Progress: func(positions board.Positions) { stands(counted(positions, "position")) }})
 	}, func(checkup solverctl.Checkup, err error) {
 		if err != nil {
 			w.fail(title+" failed", err)

@@ -30,7 +30,7 @@ func (w *window) cleanUp() {
 		w.status.say("")
 		w.form("Clean up", "Drop them", paragraph(fmt.Sprintf(
 			"No solution and no decision reaches %s of the %s in the database. Those of deleted solutions are among them. Dropping them cannot be undone.",
-			humanize.Comma(found.Dropped), counted(found.Dropped+found.Kept, "win"))), func() error {
+			humanize.Comma(int64(found.Dropped)), counted(found.Dropped+found.Kept, "win"))), func() error {
 			change(w, failure, clean(false), func(done solverctl.Cleaning) {
 				w.status.say(fmt.Sprintf("Dropped %s. The file went from %s to %s.",
 					counted(done.Dropped, "win"), humanize.IBytes(uint64(done.Before)), humanize.IBytes(uint64(done.After))))

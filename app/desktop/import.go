@@ -43,7 +43,7 @@ func (w *window) importFiles(options solverctl.ImportOptions, paths ...string) {
 	}
 	options.Variant = start.Variant()
 	startChore(w, title, func(ctx context.Context, bench *solverctl.Workbench, stands func(string)) (arrivals []solverctl.Arrival, _ error) {
-		options.Progress = func(stage string, positions int64) { stands(stage + " " + counted(positions, "position")) }
+		options.Progress = func(stage string, positions board.Positions) { stands(stage + " " + counted(positions, "position")) }
 		for _, path := range paths {
 			imported, err := bench.Import(ctx, path, options)
 			if err != nil && ctx.Err() != nil {

@@ -115,7 +115,7 @@ func repliesCSV(replies []reply) ([]byte, error) {
 		}
 		records = append(records, []string{
 			r.line.String(), stateCell(r.result).Text, ends, number(int64(r.lowerBound())),
-			number(int64(knownPlies(r.result))), number(r.result.Positions), seconds,
+			number(int64(knownPlies(r.result))), number(int64(r.result.Positions)), seconds,
 		})
 	}
 	var text bytes.Buffer

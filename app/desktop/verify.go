@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"lastpiece/board"
 	"lastpiece/solverctl"
 )
 
@@ -44,9 +45,9 @@ func (w *window) verify() {
 }
 
 // countTo is a progress function that hands the window a count of positions in words, a few times a second.
-func (w *window) countTo(show func(positions string)) func(positions int64) {
+func (w *window) countTo(show func(positions string)) func(positions board.Positions) {
 	s, due := w.session, throttle()
-	return func(positions int64) {
+	return func(positions board.Positions) {
 		if due() {
 			s.tell(func() { show(counted(positions, "position")) })
 		}

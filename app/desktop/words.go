@@ -111,9 +111,9 @@ func positionsText(result solverctl.Result) string {
 	case result.Positions == 0:
 		return ""
 	case result.PositionsExact:
-		return humanize.Comma(result.Positions)
+		return humanize.Comma(int64(result.Positions))
 	default:
-		return "~" + humanize.Comma(result.Positions)
+		return "~" + humanize.Comma(int64(result.Positions))
 	}
 }
 
@@ -155,11 +155,11 @@ func lineText(line board.Line) string {
 	}
 }
 
-func noun[N int | int64](count N, singular string) string {
+func noun[N ~int | ~int64](count N, singular string) string {
 	return english.PluralWord(int(count), singular, "")
 }
 
-func counted[N int | int64](count N, singular string) string {
+func counted[N ~int | ~int64](count N, singular string) string {
 	return humanize.Comma(int64(count)) + " " + noun(count, singular)
 }
 

@@ -11,12 +11,12 @@ type Reply struct {
 	SAN   string `json:"san"`
 	State string `json:"state"`
 	// Plies counts the move itself, so that it compares with the position's.
-	Plies      *board.Plies `json:"plies"`
-	Positions  int64        `json:"positions"`
-	Left       int          `json:"left"`
-	Chosen     bool         `json:"chosen,omitempty"`
-	Overridden bool         `json:"overridden,omitempty"`
-	Refutation string       `json:"refutation,omitempty"`
+	Plies      *board.Plies    `json:"plies"`
+	Positions  board.Positions `json:"positions"`
+	Left       int             `json:"left"`
+	Chosen     bool            `json:"chosen,omitempty"`
+	Overridden bool            `json:"overridden,omitempty"`
+	Refutation string          `json:"refutation,omitempty"`
 }
 
 // ReplyOf is the reply of a row.

@@ -21,8 +21,8 @@ type Result struct {
 	AtLeast        board.Plies      `json:"at_least"`
 	BestPossible   bool             `json:"best_possible"`
 	Headline       string           `json:"headline,omitempty"`
-	Positions      int64            `json:"positions"`
-	Stored         int64            `json:"stored"`
+	Positions      board.Positions  `json:"positions"`
+	Stored         board.Positions  `json:"stored"`
 	PositionsExact bool             `json:"positions_exact"`
 	TablesMissing  bool             `json:"tables_missing,omitempty"`
 	Nodes          enginepool.Nodes `json:"nodes"`

@@ -18,11 +18,11 @@ type Proof struct {
 	// Quiet is the most plies from the root up to and including the next capture, pawn move or last move.
 	Quiet board.Plies
 	// Positions counts those whose move was replayed. In a Complete proof that is a certificate's count.
-	Positions Positions
+	Positions board.Positions
 	// Stored is Positions without those whose move came from a table.
-	Stored Positions
+	Stored board.Positions
 	// TableLeaves and KnownLeaves count the positions that were taken on trust.
-	TableLeaves, KnownLeaves Positions
+	TableLeaves, KnownLeaves board.Positions
 
 	root   board.Position
 	winner board.Color

@@ -23,7 +23,7 @@ func (s span) before(clock board.Plies) span {
 }
 
 // A tally counts positions by their source.
-type tally [sourceCount]Positions
+type tally [sourceCount]board.Positions
 
 // A replay is one depth-first walk. It carries the true clock, so the 50-move rule bounds its depth to some thousands.
 type replay struct {
@@ -168,7 +168,7 @@ func (r *replay) poll() error {
 		return nil
 	}
 	if r.task.Progress != nil {
-		r.task.Progress(Positions(r.memo.size))
+		r.task.Progress(board.Positions(r.memo.size))
 	}
 	return r.ctx.Err()
 }

@@ -15,9 +15,6 @@ import (
 	"lastpiece/enginepool"
 )
 
-// Positions counts distinct positions in which the winner is to move.
-type Positions int64
-
 // A Strategy supplies the winner's moves. Nothing that it says is trusted.
 type Strategy interface {
 	// Choose gives the move for a position at the position's clock, or the zero Win if it has none.
@@ -52,7 +49,7 @@ type Task struct {
 	Known enginepool.Facts
 
 	// Progress is told now and then, on the calling goroutine, how many positions have been reached.
-	Progress func(reached Positions)
+	Progress func(reached board.Positions)
 }
 
 // Check replays a task on the calling goroutine. Its error is a *Rejection if the win does not hold, ctx's error if

@@ -230,8 +230,8 @@ func TestStopsWhenAsked(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	task := walk(t, "k7/7p/k7/8/k7/k7/7P/k7 b")
-	var reports []verify.Positions
-	task.Progress = func(reached verify.Positions) {
+	var reports []board.Positions
+	task.Progress = func(reached board.Positions) {
 		if reports = append(reports, reached); len(reports) == 2 {
 			stop()
 		}
@@ -257,7 +257,7 @@ func TestAFailedLookupIsNotARejection(t *testing.T) {
 
 func BenchmarkCheck(b *testing.B) {
 	task, _ := provenTask(b, "d3", board.Black)
-	var positions verify.Positions
+	var positions board.Positions
 	for b.Loop() {
 		positions += mustPass(b, task).Positions
 	}
