@@ -71,6 +71,23 @@ func TestAFullDiskIsNamedAndLosesNothing(t *testing.T) {
 	u.json("solve --db work.db", moves("e4")).proven()
 }
 
+func TestAFullDiskStopsAnImportAndAnExportCleanly(t *testing.T) {
+	// Enough to open a database, and too little for a proof of thousands of positions.
+	const room = 40 << 10
+	u, stillWhole := withEarlierWork(t)
+	u.json("prove -o large.txt", moves("e3 Nf6")).proven()
+	u.runAltered(withRoomFor(room), "import", "--db", "work.db", "large.txt").exits(failed).ends("the disk is full")
+	stillWhole()
+
+	u.json("import --db work.db large.txt", nil).exits(done)
+	u.write("earlier.txt", "an earlier certificate")
+	u.runAltered(withRoomFor(room), "export", "--db", "work.db", "--moves", "e3 Nf6", "-o", "earlier.txt").exits(failed).ends("cannot write earlier.txt")
+	stillWhole()
+	if files := u.files(); u.read("earlier.txt") != "an earlier certificate" || !slices.Equal(files, []string{"earlier.txt", "large.txt", "work.db", "work.db-lock"}) {
+		t.Errorf("the failed export left %q", files)
+	}
+}
+
 // ends wants the last line on standard error to be the complaint. Progress may come before it.
 func (r reply) ends(text string) {
 	r.Helper()
