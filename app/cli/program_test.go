@@ -42,6 +42,21 @@ func TestTheWindowGetsTheFlagsAsGiven(t *testing.T) {
 	}
 }
 
+func TestAProgramWithoutATerminalOnlyOpensTheWindow(t *testing.T) {
+	var complaint bytes.Buffer
+	opened := 0
+	program := Program{WindowOnly: true, Errors: &complaint, Window: func(context.Context, WindowFlags) error {
+		opened++
+		return nil
+	}}
+	if status := program.Run(t.Context(), []string{"solutions"}); status != statusWrongCall || !strings.Contains(complaint.String(), "lastpiece-headless") {
+		t.Errorf("a command: status %d, %q", status, &complaint)
+	}
+	if status := program.Run(t.Context(), []string{"e3.db"}); status != statusDone || opened != 1 {
+		t.Errorf("a file: status %d, and %d windows", status, opened)
+	}
+}
+
 func TestASolveLeavesNothingRunning(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	var output, log bytes.Buffer

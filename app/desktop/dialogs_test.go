@@ -186,6 +186,16 @@ func TestSettingsEditedByHand(t *testing.T) {
 	}
 }
 
+func TestOversizedSettingsAreRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), settingsFile)
+	if err := os.WriteFile(path, []byte(strings.Repeat("\n", maxSettingsBytes+1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := loadSettings(path); err == nil || !strings.Contains(err.Error(), "larger than 16 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTheEditorSetsAPositionUp(t *testing.T) {
 	u := launch(t, t.TempDir())
 	u.press(fyne.KeyE)

@@ -25,6 +25,8 @@ import (
 const (
 	settingsFile = "window.toml"
 	maxRecent    = 8
+	// maxSettingsBytes has room for some 100,000 mistakes in practice.
+	maxSettingsBytes = 16 << 20
 
 	defaultWidth, defaultHeight, maxWindowSide = 1280, 720, 8192
 	minScale, maxScale                         = 0.5, 4
@@ -87,6 +89,9 @@ func loadSettings(path string) (settings, error) {
 	loaded := settings{
 		Theme: style.System, BuildTables: true, ShortenAfter: true, Arrows: true, FollowGuide: true,
 		Width: defaultWidth, Height: defaultHeight, Missed: practice.Misses{},
+	}
+	if file, err := os.Stat(path); err == nil && file.Size() > maxSettingsBytes {
+		return loaded, fmt.Errorf("%s is larger than %d MiB", path, maxSettingsBytes>>20)
 	}
 	if _, err := toml.DecodeFile(path, &loaded); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return loaded, fmt.Errorf("%s: %w", path, err)
