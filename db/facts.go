@@ -45,6 +45,7 @@ func (t *Tx) PutWins(facts map[board.Key][]Win) {
 		rows = append(rows, params{packed(key), encodeWins(wins)})
 	}
 	t.insert("INSERT INTO facts VALUES %s ON CONFLICT DO UPDATE SET wins = excluded.wins", rows)
+	t.fitLogToFile()
 }
 
 // An Edge says that Move from Parent, and then a defence, leads to Child. The winner is to move in both.
