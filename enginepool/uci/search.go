@@ -162,8 +162,9 @@ func (s *search) checkBestMove(words []string) error {
 // checkPulse tells a deep search, which may print nothing for minutes but must answer "isready", from a hung one.
 func (s *search) checkPulse() error {
 	now, patience := time.Now(), s.process.patience
-	if now.Sub(s.checked) > patience {
+	if slept := now.Sub(s.checked); slept > patience {
 		// We have been asleep ourselves, and the engine with us.
+		s.process.asked = s.process.asked.Add(slept)
 		if s.heard = now; !s.stopped.IsZero() {
 			s.stopped = now
 		}

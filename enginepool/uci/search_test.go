@@ -14,4 +14,8 @@ func TestAMachinesSleepIsNotTheEnginesSilence(t *testing.T) {
 			t.Errorf("%v after the last check: %v, not %v", time.Since(checked), err, want)
 		}
 	}
+	s := search{process: &process{patience: time.Minute, asked: longAgo}, limit: 1000, heard: longAgo, checked: longAgo}
+	if err := s.checkPulse(); err != nil || !s.stopped.IsZero() {
+		t.Errorf("a search with a limit on nodes was stopped at %v: %v", s.stopped, err)
+	}
 }
