@@ -22,6 +22,7 @@ func Run(args []string) cli.Status {
 	context.AfterFunc(ctx, stop)
 
 	program := cli.Program{Version: version, Window: openWindow, Input: os.Stdin, Output: os.Stdout, Errors: os.Stderr}
-	fitToTerminal(&program)
+	finish := fitToTerminal(&program)
+	defer finish()
 	return program.Run(ctx, args)
 }

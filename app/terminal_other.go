@@ -4,4 +4,4 @@ package app
 
 import "lastpiece/app/cli"
 
-func fitToTerminal(*cli.Program) {}
+func fitToTerminal(*cli.Program) (finish func()) { return func() {} }

@@ -3,6 +3,7 @@
 package app
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -13,14 +14,17 @@ import (
 	"lastpiece/app/userdata"
 )
 
-// fitToTerminal makes up for the terminal that Windows does not give to a program with a window.
-func fitToTerminal(program *cli.Program) {
+// fitToTerminal makes up for the terminal that Windows does not give to a program with a window:
+// what it would have printed is shown by finish.
+func fitToTerminal(program *cli.Program) (finish func()) {
 	if kind, _ := windows.GetFileType(windows.Stderr); kind != windows.FILE_TYPE_UNKNOWN {
-		return
+		return func() {}
 	}
-	program.WindowOnly, program.Errors = true, messageBox{}
+	var said bytes.Buffer
+	program.WindowOnly, program.Output, program.Errors = true, &said, &said
 	// The program is of more use without a record of its crashes than not at all.
 	_ = recordCrashes()
+	return func() { showInBox(said.String()) }
 }
 
 func recordCrashes() error {
@@ -39,14 +43,9 @@ func recordCrashes() error {
 	return debug.SetCrashOutput(record, debug.CrashOptions{})
 }
 
-// A messageBox shows each write, and waits until it has been read.
-type messageBox struct{}
-
-func (messageBox) Write(message []byte) (int, error) {
-	text, err := windows.UTF16PtrFromString(string(message))
-	if err != nil {
-		return 0, err
+// showInBox waits until the message has been read.
+func showInBox(message string) {
+	if text, err := windows.UTF16PtrFromString(message); err == nil && message != "" {
+		_, _ = windows.MessageBox(0, text, windows.StringToUTF16Ptr("Lastpiece"), windows.MB_OK)
 	}
-	_, err = windows.MessageBox(0, text, windows.StringToUTF16Ptr("Lastpiece"), windows.MB_ICONWARNING)
-	return len(message), err
 }

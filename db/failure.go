@@ -25,8 +25,8 @@ func causeOf(err error) error {
 		failure.ExtendedCode == errIndexSize:
 		return ErrDiskFull
 	case failure.Code == sqlite3.ErrReadonly, errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS),
-		// The driver's errors match only the system's own numbers.
-		errors.Is(err, syscall.EACCES), errors.Is(err, syscall.EPERM),
+		// The driver's own errors match only by number, and Windows has other numbers.
+		errors.Is(failure.SystemErrno, fs.ErrPermission),
 		// When SQLite cannot create a file, it tries to read it instead, and reports that it is missing.
 		failure.Code == sqlite3.ErrCantOpen && errors.Is(err, syscall.ENOENT):
 		return errReadOnly
