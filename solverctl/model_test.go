@@ -112,17 +112,19 @@ func (m *model) shortenBriefly(target Target) {
 	must(m.t, err)
 }
 
-// importFriends takes in what another file has found out, false claims included, as a database or as a certificate.
+// importFriends takes in what another file has found out and decided, false claims included, as a database or as a certificate.
 func (m *model) importFriends(target Target) {
 	friend := &model{bench: newBenchWith(m.t, Options{Threads: 1}), random: m.random}
 	friend.solveBriefly(target)
 	friend.claim(target)
 	m.heard[new(target.Line.End()).Key()] = true
-	path := friend.store.Path()
 	if friend.view(target).State == Proven && m.random.IntN(2) == 0 {
-		path = savedAs(m.t, "friend.txt", certificateText(m.t, friend.certificate(target)))
+		m.take(savedAs(m.t, "friend.txt", certificateText(m.t, friend.certificate(target))), ImportOptions{})
+		return
 	}
-	m.take(path, ImportOptions{})
+	friend.override(target)
+	m.take(friend.store.Path(), ImportOptions{})
+	m.decisions = append(m.decisions, friend.decisions...)
 }
 
 func (m *model) cleanUp(Target) {

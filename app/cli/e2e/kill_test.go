@@ -18,7 +18,7 @@ import (
 var (
 	kills       = flag.Int("kills", 12, "how often TestNothingIsLostToAKill kills the program, shared among its commands")
 	killSeed    = flag.Uint64("kill-seed", 1, "the seed of the moments of the kills")
-	killOpening = flag.String("kill-opening", "e3 d5", "the opening, won for the side to move, that is worked on meanwhile")
+	killOpening = flag.String("kill-opening", "e3 Nf6", "the opening, won for the side to move, that is worked on meanwhile")
 )
 
 // A chore is a command to be killed, in a home where a database, a note and an earlier certificate await it.
@@ -28,7 +28,12 @@ type chore struct {
 	unsolved bool
 	// survives tests the output of a command that writes a file of its own. The others have their proof refereed.
 	survives func(user)
+	// traces matches the files that show a kill to have struck while the command was writing.
+	traces string
 }
+
+// enoughKills are so many that some are sure to strike while a command is writing.
+const enoughKills = 30
 
 // The verdict does not depend on when a kill lands, and the test goes on until enough have.
 func TestNothingIsLostToAKill(t *testing.T) {
@@ -51,13 +56,14 @@ func TestNothingIsLostToAKill(t *testing.T) {
 			u.json("tablebase check --tablebase tables", nil).exits(done)
 		}
 	}
+	const log, drafts = "work.db-wal", ".lastpiece-*.part"
 	chores := map[string]chore{
-		"solve":   {args: at("solve"), unsolved: true},
-		"import":  {args: []string{"import", "earlier.txt"}, unsolved: true},
-		"shorten": {args: at("shorten", "--time", "300ms")},
-		"export":  {args: at("export", "-o", "earlier.txt"), survives: isWhole},
-		"backup":  {args: []string{"backup", "-o", "copy.db"}, survives: copyIsWhole},
-		"tables":  {args: strings.Fields("tablebase generate --pieces 2 --tablebase tables"), survives: tablesHold},
+		"solve":   {args: at("solve"), unsolved: true, traces: log},
+		"import":  {args: []string{"import", "earlier.txt"}, unsolved: true, traces: log},
+		"shorten": {args: at("shorten", "--time", "1s"), traces: log},
+		"export":  {args: at("export", "-o", "earlier.txt"), survives: isWhole, traces: drafts},
+		"backup":  {args: []string{"backup", "-o", "copy.db"}, survives: copyIsWhole, traces: drafts},
+		"tables":  {args: strings.Fields("tablebase generate KRvP --pieces 2 --tablebase tables"), survives: tablesHold, traces: "tables/*.dtw"},
 	}
 	for name, chore := range chores {
 		t.Run(name, func(t *testing.T) {
@@ -82,14 +88,18 @@ type killer struct {
 func (k *killer) run(t *testing.T, kills int) {
 	k.moveIn(t)
 	span, _ := k.attempt(patience)
+	midWrite := 0
 	for killed := 0; killed < kills; {
 		k.moveIn(t)
 		// Kills pile up on one file, until the command gets to its end.
 		for ended := false; !ended && killed < kills; {
 			k.note(fmt.Sprint("before kill ", killed))
+			before := k.countTraces()
 			took, wasKilled := k.attempt(time.Duration(k.random.Int64N(int64(span))))
 			if ended = !wasKilled; wasKilled {
-				killed++
+				if killed++; k.countTraces() > before {
+					midWrite++
+				}
 			} else if len(k.notes) == 2 {
 				span = took
 			}
@@ -103,7 +113,20 @@ func (k *killer) run(t *testing.T, kills int) {
 		k.json("export --db work.db -o proof.txt", k.position).exits(done)
 		k.refereed("proof.txt", k.position, solved)
 	}
-	t.Logf("%d kills, each within the first %v", kills, span)
+	t.Logf("%d kills, each within the first %v, and %d of them after the first write", kills, span, midWrite)
+	if kills >= enoughKills && midWrite == 0 {
+		t.Error("no kill reached the work")
+	}
+}
+
+func (k *killer) countTraces() (count int) {
+	paths, _ := filepath.Glob(k.path(k.traces))
+	for _, path := range paths {
+		if file, err := os.Stat(path); err == nil && file.Size() > 0 {
+			count++
+		}
+	}
+	return count
 }
 
 func (k *killer) moveIn(t *testing.T) {
