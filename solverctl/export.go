@@ -37,13 +37,15 @@ type Exported struct {
 	Cut string
 	// Files are those of an export with Split or Parts.
 	Files []string
+	// LeftOver are the files that are named as if they were among those, and were not written now.
+	LeftOver []string
 }
 
 // NeedsParts reports whether the first study, which is the fullest, is more than Lichess takes at a time.
 func (e Exported) NeedsParts() bool {
 	size := 0
 	for _, chapter := range e.Chapters[:min(len(e.Chapters), MaxChapters)] {
-		size += chapter.Characters
+		size += chapter.Bytes
 	}
 	return size > exchange.MaxUploadBytes
 }
@@ -76,10 +78,13 @@ func (w *Workbench) ExportFile(ctx context.Context, target Target, path string, 
 	}
 	files := fileSet{path: path, inParts: options.Parts && options.Format == Study}
 	exported, err := w.export(ctx, target, files.save, options)
-	if options.Split || options.Parts {
-		exported.Files = files.written
+	if err := files.drafts.Finish(err); err != nil {
+		return Exported{}, err
 	}
-	return exported, err
+	if options.Format == Study && (options.Split || options.Parts) {
+		exported.Files, exported.LeftOver = files.written, files.leftOver(options.Split)
+	}
+	return exported, nil
 }
 
 // export writes only what the checker has just replayed.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"lastpiece/db"
@@ -28,6 +29,7 @@ func toStream(out io.Writer) destination {
 type fileSet struct {
 	path    string
 	inParts bool
+	drafts  exchange.Drafts
 	written []string
 }
 
@@ -35,24 +37,52 @@ type fileSet struct {
 func (f *fileSet) save(number int, write func(io.Writer) error) error {
 	path := numbered(f.path, number)
 	if !f.inParts {
-		f.written = append(f.written, path)
-		return writeOutput(path, write)
+		return f.add(path, write)
 	}
 	var parts exchange.Uploads
 	if err := write(&parts); err != nil {
 		return err
 	}
+	if len(parts) == 1 {
+		return f.add(path, writing(parts[0]))
+	}
 	for i, part := range parts {
-		name := path
-		if len(parts) > 1 {
-			name = lengthened(path, fmt.Sprint("-part", i+1))
-		}
-		f.written = append(f.written, name)
-		if err := SaveFile(name, part); err != nil {
+		if err := f.add(PartName(path, i+1), writing(part)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (f *fileSet) add(path string, write func(io.Writer) error) error {
+	if err := CheckOutput(path); err != nil {
+		return err
+	}
+	f.written = append(f.written, path)
+	return f.drafts.Write(path, write)
+}
+
+// leftOver lists the files that an earlier export, of another size, may have written beside these.
+// They could be anything of the user's, so they are named and not removed.
+func (f *fileSet) leftOver(split bool) (found []string) {
+	exists := func(path string) bool {
+		_, err := os.Lstat(path)
+		if err == nil && !slices.Contains(f.written, path) {
+			found = append(found, path)
+		}
+		return err == nil
+	}
+	for number := 1; number == 1 || split; number++ {
+		study, parts := numbered(f.path, number), 0
+		whole := exists(study)
+		for exists(PartName(study, parts+1)) {
+			parts++
+		}
+		if !whole && parts == 0 {
+			break
+		}
+	}
+	return found
 }
 
 func writeOutput(path string, write func(io.Writer) error) error {
@@ -69,6 +99,9 @@ func numbered(path string, number int) string {
 	}
 	return lengthened(path, fmt.Sprint("-", number))
 }
+
+// PartName gives "e3-part2.pgn" for the second part of "e3.pgn".
+func PartName(path string, part int) string { return lengthened(path, fmt.Sprint("-part", part)) }
 
 // lengthened adds to a file's name, before its suffix.
 func lengthened(path, ending string) string {
@@ -95,9 +128,11 @@ func CheckOutput(path string) error {
 }
 
 // SaveFile writes any other output as an export is written: whole or not at all, and never over a database.
-func SaveFile(path string, content []byte) error {
-	return writeOutput(path, func(file io.Writer) error {
+func SaveFile(path string, content []byte) error { return writeOutput(path, writing(content)) }
+
+func writing(content []byte) func(io.Writer) error {
+	return func(file io.Writer) error {
 		_, err := file.Write(content)
 		return err
-	})
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"lastpiece/solverctl/exchange"
@@ -30,8 +31,19 @@ func TestALargeStudyIsWrittenInPartsThatMakeUpTheWhole(t *testing.T) {
 	if !bytes.Equal(joined.Bytes(), whole.Bytes()) {
 		t.Error("the parts are not the study")
 	}
-	exported, err = b.ExportFile(t.Context(), root, path, ExportOptions{Format: Study, Parts: true, Depth: 4})
-	if must(t, err); exported.NeedsParts() || len(exported.Files) != 1 || exported.Files[0] != path {
-		t.Errorf("a small study was written as %q", exported.Files)
+	small, err := b.ExportFile(t.Context(), root, path, ExportOptions{Format: Study, Parts: true, Depth: 4})
+	if must(t, err); small.NeedsParts() || !slices.Equal(small.Files, []string{path}) || !slices.Equal(small.LeftOver, exported.Files) {
+		t.Errorf("a small study was written as %q, beside %q", small.Files, small.LeftOver)
+	}
+
+	// A folder in the way of the second part makes the export fail halfway.
+	must(t, os.WriteFile(exported.Files[0], []byte("earlier"), 0o600))
+	must(t, os.Remove(exported.Files[1]))
+	must(t, os.Mkdir(exported.Files[1], 0o700))
+	_, err = b.ExportFile(t.Context(), root, path, ExportOptions{Format: Study, Parts: true})
+	first, _ := os.ReadFile(exported.Files[0])
+	drafts, _ := filepath.Glob(filepath.Join(filepath.Dir(path), ".*"))
+	if err == nil || string(first) != "earlier" || len(drafts) > 0 {
+		t.Errorf("a failed export (%v) left %.20q as its first part, and %q", err, first, drafts)
 	}
 }

@@ -78,6 +78,12 @@ type Result struct {
 // BestPossible reports whether the proof is known to be as short as any.
 func (r Result) BestPossible() bool { return r.State == Proven && r.AtLeast >= r.Plies }
 
+// HasLowerBound reports whether AtLeast says more than a glance at any position would.
+func (r Result) HasLowerBound() bool {
+	const knownWithoutSearch board.Plies = 4
+	return r.AtLeast > knownWithoutSearch
+}
+
 // Headline is the number of the move on which the longest game from the position ends, as in "#36".
 // A provisional one has a question mark. It is empty when there is no length.
 func (r Result) Headline(position board.Position) string {

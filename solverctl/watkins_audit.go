@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"lastpiece/board"
+	"lastpiece/db"
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/watkins"
 )
@@ -73,6 +74,10 @@ func auditProof(ctx context.Context, file *watkins.File, line board.Line, tables
 
 // openForAudit goes by what a file holds, not by its name. Only a certificate says what it is.
 func openForAudit(ctx context.Context, path string) (*watkins.File, Format, error) {
+	// Reading a database as a file would cost the process SQLite's locks on it.
+	if db.IsDatabase(path) || db.IsLog(path) {
+		return nil, "", fmt.Errorf("%s: not a Watkins proof or a certificate; to audit a solution in a database, export a certificate", path)
+	}
 	certificate, err := exchange.LoadCertificate(ctx, path)
 	if errors.Is(err, exchange.ErrNotCertificate) {
 		if kind, _ := formatOfFile(path); kind == Book || kind == Study || kind == Database {
@@ -103,10 +108,7 @@ func (a Audit) WriteStudy(out io.Writer) (chapters int, err error) {
 
 // SaveStudy is WriteStudy to a file, whole or not at all.
 func (a Audit) SaveStudy(path string) (chapters int, err error) {
-	if err := CheckOutput(path); err != nil {
-		return 0, err
-	}
-	err = exchange.WriteWhole(path, func(out io.Writer) error {
+	err = writeOutput(path, func(out io.Writer) error {
 		chapters, err = a.WriteStudy(out)
 		return err
 	})

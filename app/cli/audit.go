@@ -5,9 +5,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
@@ -107,7 +107,7 @@ func (c *call) showAudit(audit solverctl.Audit, study string) error {
 		if err != nil {
 			return err
 		}
-		c.notef("Wrote %s: a study of %s", study, counted(chapters, "chapter"))
+		c.notef("Wrote %s: a study of %s", study, phrase.Counted(chapters, "chapter"))
 	}
 	position, defended := audit.Line.End(), audit.Defended.End()
 	result := auditJSON{
@@ -146,17 +146,17 @@ func findingsAsJSON(findings solverctl.ProofFindings) []findingJSON {
 func auditAsText(audit solverctl.Audit, result auditJSON) string {
 	text := []string{
 		fmt.Sprintf("A proof for %s, from %s", audit.Winner.Title(), named(audit.Line)),
-		fmt.Sprintf("Size %s, longest line %s (%s)", humanize.Comma(result.Size), result.Headline, counted(result.Plies, "ply")),
+		fmt.Sprintf("Size %s, longest line %s (%s)", phrase.Number(result.Size), result.Headline, phrase.Counted(result.Plies, "ply")),
 	}
 	if result.Unchecked > 0 {
 		text = append(text, fmt.Sprintf("Not checked or played out, for want of tables: %s. `lastpiece tablebase generate` builds them.",
-			counted(result.Unchecked, "ending")))
+			phrase.Counted(result.Unchecked, "ending")))
 	}
 	if len(result.Replies) > 0 {
 		text = append(text, "", row("Reply", "Size", "Length", "Draws", "Longest line"))
 	}
 	for _, reply := range result.Replies {
-		text = append(text, row(reply.SAN, humanize.Comma(reply.Size), reply.Headline, humanize.Comma(reply.Draws), reply.Line))
+		text = append(text, row(reply.SAN, phrase.Number(reply.Size), reply.Headline, phrase.Number(reply.Draws), reply.Line))
 	}
 	switch {
 	case result.DrawCount > 0:
@@ -173,12 +173,12 @@ func auditAsText(audit solverctl.Audit, result auditJSON) string {
 }
 
 func findingsAsText(heading string, total int64, listed []findingJSON) []string {
-	text := []string{"", fmt.Sprintf(heading, counted(total, "line"))}
+	text := []string{"", fmt.Sprintf(heading, phrase.Counted(total, "line"))}
 	for _, finding := range listed {
 		text = append(text, fmt.Sprintf("  %s (%s)", finding.Line, finding.Why))
 	}
 	if more := total - int64(len(listed)); more > 0 {
-		text = append(text, fmt.Sprintf("  and %s more: --moves lists those of one branch", humanize.Comma(more)))
+		text = append(text, fmt.Sprintf("  and %s more: --moves lists those of one branch", phrase.Number(more)))
 	}
 	return text
 }

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
@@ -75,7 +75,7 @@ func (c *call) browse(ctx context.Context, path string, asked *board.Line) (err 
 
 	position := line.End()
 	result := browseJSON{position.FEN(), root.Winner.String(), root.Line.String(), proof.Records(), []branchJSON{}}
-	text := []string{fmt.Sprintf("A proof for %s of %s, from %s", root.Winner.Title(), counted(proof.Records(), "record"), named(root.Line))}
+	text := []string{fmt.Sprintf("A proof for %s of %s, from %s", root.Winner.Title(), phrase.Counted(proof.Records(), "record"), named(root.Line))}
 	if asked != nil {
 		text = append(text, "At "+named(line))
 	}
@@ -90,7 +90,7 @@ func (c *call) browse(ctx context.Context, path string, asked *board.Line) (err 
 		if branch.Unsolved {
 			remark = "not solved"
 		}
-		text = append(text, row(position.SAN(branch.Move), humanize.Comma(int64(branch.Size)), remark))
+		text = append(text, row(position.SAN(branch.Move), phrase.Number(branch.Size), remark))
 	}
 	return show(c, result, strings.Join(text, "\n"))
 }

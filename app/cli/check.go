@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
@@ -85,23 +86,23 @@ func checkupAsText(checkup solverctl.Checkup) string {
 		return text.String() + "Go back to a backup. Without one, \".recover\" in the sqlite3 program may save much of it."
 	}
 	if checkup.Sound() {
-		return fmt.Sprintf("The file is whole, and the proven wins of %s hold.", counted(checkup.Positions, "position"))
+		return fmt.Sprintf("The file is whole, and the proven wins of %s hold.", phrase.Counted(checkup.Positions, "position"))
 	}
 	if checkup.Unreadable > 0 {
-		fmt.Fprintf(&text, "%s cannot be read.\n", counted(checkup.Unreadable, "stored fact"))
+		fmt.Fprintf(&text, "%s cannot be read.\n", phrase.Counted(checkup.Unreadable, "stored fact"))
 	}
 	if len(checkup.Wrong) > 0 {
-		fmt.Fprintf(&text, "Found %s in %s:\n", counted(len(checkup.Wrong), "wrong win"), counted(checkup.Positions, "position"))
+		fmt.Fprintf(&text, "Found %s in %s:\n", phrase.Counted(len(checkup.Wrong), "wrong win"), phrase.Counted(checkup.Positions, "position"))
 	}
 	for _, wrong := range checkup.Wrong[:min(len(checkup.Wrong), mostWrongShown)] {
-		fmt.Fprintf(&text, "  %s, said to win in %s: %s\n", named(board.Line{Start: wrong.Position}), counted(wrong.Plies, "ply"), wrong.Why)
+		fmt.Fprintf(&text, "  %s, said to win in %s: %s\n", named(board.Line{Start: wrong.Position}), phrase.Counted(wrong.Plies, "ply"), wrong.Why)
 	}
 	if checkup.Unchecked > 0 {
-		fmt.Fprintf(&text, "%s could not be checked: %v\n", counted(checkup.Unchecked, "win"), checkup.Lacking)
+		fmt.Fprintf(&text, "%s could not be checked: %v\n", phrase.Counted(checkup.Unchecked, "win"), checkup.Lacking)
 	}
 	if checkup.Copy != "" {
 		fmt.Fprintf(&text, "Reopened %s and corrected %d; solve works on what is open.\nThe file as it was: %s\n",
-			counted(checkup.Reopened, "position"), checkup.Corrected, checkup.Copy)
+			phrase.Counted(checkup.Reopened, "position"), checkup.Corrected, checkup.Copy)
 	} else if checkup.NeedsRepair() {
 		text.WriteString("Nothing was changed. To repair it, stop any run and give check without --dry-run.\n")
 	}

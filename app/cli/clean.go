@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
@@ -43,7 +44,7 @@ and those of deleted solutions. That cannot be undone. Lower bounds and decision
 }
 
 func cleaningAsText(done solverctl.Cleaning, dryRun bool) string {
-	dropped, kept := counted(done.Dropped, "position"), humanize.Comma(int64(done.Kept))
+	dropped, kept := phrase.Counted(done.Dropped, "position"), phrase.Number(done.Kept)
 	if dryRun {
 		return fmt.Sprintf("Would drop %s and keep %s.\n", dropped, kept)
 	}

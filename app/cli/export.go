@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -96,7 +97,7 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 	case exported.Studies > 1:
 		what = fmt.Sprintf("%d studies", exported.Studies)
 	case options.Format == solverctl.Study:
-		what = "a study of " + counted(len(exported.Chapters), "chapter")
+		what = "a study of " + phrase.Counted(len(exported.Chapters), "chapter")
 	case options.Format == solverctl.Book:
 		what = "a book"
 	case options.Format == solverctl.Watkins:
@@ -107,12 +108,15 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 		path = exported.Files[0]
 		written = path + " to " + exported.Files[len(exported.Files)-1]
 	}
+	if len(exported.LeftOver) > 0 {
+		c.notef("Not part of this export, and left as they were: %s", strings.Join(exported.LeftOver, ", "))
+	}
 	if exported.NeedsParts() && !options.Parts {
 		c.notef("This is more than Lichess takes at a time: --parts writes it in several files.")
 	}
 	return show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files},
 		fmt.Sprintf("Wrote %s: %s (%s, %s)\n%s",
-			written, what, counted(exported.Plies, "ply"), counted(exported.Positions, "position"), exported.Cut))
+			written, what, phrase.Counted(exported.Plies, "ply"), phrase.Counted(exported.Positions, "position"), exported.Cut))
 }
 
 func parseFormat(text string) (solverctl.Format, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
@@ -137,7 +138,7 @@ func (c *call) importOne(ctx context.Context, workbench *solverctl.Workbench, fi
 	defer progress.stop()
 	progress.setf("reading %s", cell(file))
 	options.Progress = func(stage string, positions board.Positions) {
-		progress.setf("%s %s: %s", stage, cell(file), counted(positions, "position"))
+		progress.setf("%s %s: %s", stage, cell(file), phrase.Counted(positions, "position"))
 	}
 	return workbench.Import(ctx, file, options)
 }

@@ -7,9 +7,6 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"lastpiece/board"
 )
 
@@ -51,11 +48,6 @@ func showList[Item, JSON any](c *call, items []Item, header, none string, descri
 
 // row joins the columns of one line of a table.
 func row(columns ...string) string { return strings.Join(columns, "\t") }
-
-// counted writes a number with its noun, as in "1 ply" or "9,120 positions".
-func counted[Number ~int | ~int16 | ~int64 | ~uint64](number Number, singular string) string {
-	return humanize.Comma(int64(number)) + " " + english.PluralWord(int(number), singular, "")
-}
 
 // named is how a user knows a position: by its moves, its FEN, or both.
 func named(line board.Line) string {

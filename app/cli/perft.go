@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 )
 
@@ -45,7 +45,7 @@ func (c *call) perftCommand() *cobra.Command {
 				return err
 			}
 			result := perftJSON{Nodes: nodes, Seconds: time.Since(start).Seconds()}
-			return show(c, result, fmt.Sprintf("%s nodes in %.3f s", humanize.Comma(int64(nodes)), result.Seconds))
+			return show(c, result, fmt.Sprintf("%s nodes in %.3f s", phrase.Number(nodes), result.Seconds))
 		},
 	}
 	where.addTo(command)

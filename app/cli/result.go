@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"lastpiece/app/phrase"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
@@ -33,7 +32,7 @@ func resultAsText(line board.Line, result solverctl.Result) string {
 		detail("Trying", position.NumberedSAN(result.Move))
 	}
 	detail("Length", length(result))
-	if result.State == solverctl.Proven && !result.BestPossible() && result.AtLeast > knownWithoutSearch {
+	if result.State == solverctl.Proven && !result.BestPossible() && result.HasLowerBound() {
 		detail("Shortest", fmt.Sprintf("between #%d and %s", position.EndsOnMove(result.AtLeast), result.Headline(position)))
 	}
 	detail("Positions", positions(result))
@@ -41,7 +40,7 @@ func resultAsText(line board.Line, result solverctl.Result) string {
 		detail("Tables", "the win rests on endgame tables that are missing; nothing is lost, and `lastpiece tablebase generate` builds them")
 	}
 	if result.Nodes > 0 {
-		detail("Search", fmt.Sprintf("%s nodes in %.2f s", rounded(float64(result.Nodes)), result.Elapsed.Seconds()))
+		detail("Search", fmt.Sprintf("%s nodes in %.2f s", phrase.Rounded(result.Nodes), result.Elapsed.Seconds()))
 	}
 	return text.String()
 }
@@ -63,13 +62,10 @@ func verdict(position board.Position, result solverctl.Result) string {
 	return "open, no win for " + winner + " is known yet"
 }
 
-// knownWithoutSearch is a lower bound that any position may have, and so is not worth showing.
-const knownWithoutSearch board.Plies = 4
-
 func length(result solverctl.Result) string {
 	var parts []string
 	if result.State.Closed() && result.Plies > 0 {
-		parts = append(parts, counted(result.Plies, "ply"))
+		parts = append(parts, phrase.Counted(result.Plies, "ply"))
 	}
 	if result.ClaimedPlies > 0 {
 		parts = append(parts, fmt.Sprintf("an engine claims %d", result.ClaimedPlies))
@@ -78,8 +74,8 @@ func length(result solverctl.Result) string {
 	case result.State == solverctl.Refuted, result.State.Closed() && result.Plies == 0:
 	case result.BestPossible():
 		parts = append(parts, "best possible")
-	case result.AtLeast > knownWithoutSearch:
-		parts = append(parts, "no win takes fewer than "+counted(result.AtLeast, "ply"))
+	case result.HasLowerBound():
+		parts = append(parts, "no win takes fewer than "+phrase.Counted(result.AtLeast, "ply"))
 	case result.State == solverctl.Proven:
 		parts = append(parts, "a shorter win may exist")
 	}
@@ -92,12 +88,7 @@ func positions(result solverctl.Result) string {
 	case result.Positions == 0:
 		return ""
 	case result.PositionsExact:
-		return humanize.Comma(int64(result.Positions))
+		return phrase.Number(result.Positions)
 	}
-	return "about " + humanize.Comma(int64(result.Positions))
-}
-
-// rounded writes a large figure as in "7.9M".
-func rounded(figure float64) string {
-	return strings.ReplaceAll(humanize.SIWithDigits(max(1, figure), 1, ""), " ", "")
+	return "about " + phrase.Number(result.Positions)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/enginepool"
@@ -166,7 +167,7 @@ func effort(nodes enginepool.Nodes) string {
 	if nodes == 0 {
 		return ""
 	}
-	return rounded(float64(nodes))
+	return phrase.Rounded(nodes)
 }
 
 // san writes a move from the end of a line, and nothing for no move.

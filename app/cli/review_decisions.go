@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
@@ -89,7 +90,7 @@ func describeDecision(decision solverctl.Decision) (decisionJSON, string) {
 func ruling(decision solverctl.Decision) string {
 	parts := []string{string(decision.Action), san(decision.Line, decision.Move), shortID(decision.Undoes)}
 	if decision.Plies > 0 {
-		parts = append(parts, "assuming "+counted(decision.Plies, "ply"))
+		parts = append(parts, "assuming "+phrase.Counted(decision.Plies, "ply"))
 	}
 	if decision.Text != "" {
 		parts = append(parts, `"`+cell(decision.Text)+`"`)

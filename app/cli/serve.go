@@ -14,6 +14,7 @@ import (
 
 	"lastpiece/app/api"
 	"lastpiece/app/means"
+	"lastpiece/app/phrase"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
@@ -183,7 +184,7 @@ func (c *call) keepServing(
 		shown := c.startProgress()
 		defer shown.stop()
 		watcher := solverctl.Watcher{Log: c.logEvents(how.verbose), Progress: func(progress solverctl.Progress) {
-			shown.setf("%s, %d open, %d to review, %s saved", counted(len(team.Workers()), "worker"), progress.Open, progress.Reviews, counted(progress.Saved, "position"))
+			shown.setf("%s, %d open, %d to review, %s saved", phrase.Counted(len(team.Workers()), "worker"), progress.Open, progress.Reviews, phrase.Counted(progress.Saved, "position"))
 		}}
 		err := workbench.Serve(ctx, solverctl.ServeOptions{
 			SolveOptions: solverctl.SolveOptions{Level: how.level, Patience: how.patience, Watcher: watcher}, Target: target,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
@@ -86,10 +87,10 @@ func (c *call) shorten(ctx context.Context, target solverctl.Target, how shorten
 	case done.State != solverctl.Proven:
 		return errNoWin
 	case how.maxPlies > 0 && done.AtLeast > how.maxPlies:
-		c.notef("There is no win within %s.", counted(how.maxPlies, "ply"))
+		c.notef("There is no win within %s.", phrase.Counted(how.maxPlies, "ply"))
 		return errNoWin
 	case how.maxPlies > 0 && done.Plies > how.maxPlies:
-		c.notef("No win within %s is known yet.", counted(how.maxPlies, "ply"))
+		c.notef("No win within %s is known yet.", phrase.Counted(how.maxPlies, "ply"))
 		return errNoWin
 	}
 	return nil
@@ -100,7 +101,7 @@ func shorteningAsText(line board.Line, done solverctl.Shortening) string {
 	if done.State != solverctl.Proven || done.Plies == 0 {
 		return text
 	}
-	before := counted(done.Before.Plies, "ply")
+	before := phrase.Counted(done.Before.Plies, "ply")
 	if size := positions(done.Before); size != "" {
 		before += ", " + size + " positions"
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/enginepool"
@@ -111,7 +112,7 @@ func remarks(after board.Position, reply solverctl.Row, above solverctl.State) s
 		parts = append(parts, "override")
 	}
 	if reply.Left > 0 && (above == solverctl.Open || reply.Overridden) {
-		parts = append(parts, counted(reply.Left, "defence")+" left")
+		parts = append(parts, phrase.Counted(reply.Left, "defence")+" left")
 	}
 	if reply.Refutation != board.NoMove {
 		parts = append(parts, "refuted by "+after.NumberedSAN(reply.Refutation))

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -70,7 +71,7 @@ func (c *call) watchTables(activity string) (report func(solverctl.TableProgress
 	shown := c.startProgress()
 	shown.setf("%s", activity)
 	return func(progress solverctl.TableProgress) {
-		shown.setf("%s: %d of %s, %d%% %s", activity, progress.Done, counted(progress.Total, "table"), int(100*progress.Fraction), progress.Material)
+		shown.setf("%s: %d of %s, %d%% %s", activity, progress.Done, phrase.Counted(progress.Total, "table"), int(100*progress.Fraction), progress.Material)
 	}, shown.stop
 }
 

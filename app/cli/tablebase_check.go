@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/solverctl"
 )
 
@@ -66,7 +67,7 @@ func (c *call) checkTables(ctx context.Context, materials []solverctl.Material, 
 	})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("the time ran out after %s had passed, with %s", counted(checked.Sound, "table"), counted(len(checked.Faults), "fault"))
+		return fmt.Errorf("the time ran out after %s had passed, with %s", phrase.Counted(checked.Sound, "table"), phrase.Counted(len(checked.Faults), "fault"))
 	case err != nil:
 		return err
 	case checked.Sound == 0 && len(checked.Faults) == 0:
@@ -80,13 +81,13 @@ func (c *call) showChecked(checked solverctl.CheckedTables, elapsed time.Duratio
 		OK: len(checked.Faults) == 0, Tables: checked.Sound, Entries: checked.Entries,
 		Faults: []tableFaultJSON{}, Unchecked: len(checked.Unchecked), Seconds: elapsed.Seconds(),
 	}
-	lines := []string{fmt.Sprintf("%s passed, with %s", counted(result.Tables, "table"), counted(result.Entries, "entry"))}
+	lines := []string{fmt.Sprintf("%s passed, with %s", phrase.Counted(result.Tables, "table"), phrase.Counted(result.Entries, "entry"))}
 	for _, fault := range checked.Faults {
 		result.Faults = append(result.Faults, tableFaultJSON{fault.Material.String(), fault.Path, fault.Error()})
 		lines = append(lines, "Fault: "+fault.Error())
 	}
 	if result.Unchecked > 0 {
-		lines = append(lines, fmt.Sprintf("%s could not be checked for lack of those", counted(result.Unchecked, "table")))
+		lines = append(lines, fmt.Sprintf("%s could not be checked for lack of those", phrase.Counted(result.Unchecked, "table")))
 	}
 	if !result.OK {
 		lines = append(lines, c.generateCall()+" builds a missing or damaged table again. Delete a wrong one first.")

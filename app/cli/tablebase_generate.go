@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/solverctl"
 )
 
@@ -81,7 +82,7 @@ func (c *call) generateTables(ctx context.Context, materials []solverctl.Materia
 		c.notef("Warning: %v", damage)
 		result.Damaged = append(result.Damaged, damage.Path)
 	}
-	text := fmt.Sprintf("Built %s in %.1f s, and kept %d, in %s", counted(result.Built, "table"), result.Seconds, result.Kept, result.Folder)
+	text := fmt.Sprintf("Built %s in %.1f s, and kept %d, in %s", phrase.Counted(result.Built, "table"), result.Seconds, result.Kept, result.Folder)
 	if err := show(c, result, text); err != nil || result.Complete {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
@@ -63,7 +64,7 @@ func (c *call) probeLines(ctx context.Context, folder *solverctl.TableFolder, in
 		}
 		switch {
 		case errors.Is(line.err, io.EOF) && unreadable > 0:
-			return wrongCall("%s could not be read", counted(unreadable, "line"))
+			return wrongCall("%s could not be read", phrase.Counted(unreadable, "line"))
 		case errors.Is(line.err, io.EOF):
 			return nil
 		case errors.Is(line.err, bufio.ErrTooLong):

@@ -3,9 +3,9 @@ package cli
 import (
 	"errors"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
@@ -78,6 +78,6 @@ func (c *call) showContributors(command *cobra.Command, workbench *solverctl.Wor
 		if credit.Revoked {
 			token = "revoked"
 		}
-		return contributorJSON(credit), row(cell(credit.Name), rounded(float64(credit.Nodes)), humanize.Comma(credit.Accepted), humanize.Comma(credit.Rejected), token)
+		return contributorJSON(credit), row(cell(credit.Name), phrase.Rounded(credit.Nodes), phrase.Number(credit.Accepted), phrase.Number(credit.Rejected), token)
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -81,5 +82,5 @@ func (c *call) showVerification(verification solverctl.Verification, err error) 
 	}
 	return show(c, accepted, fmt.Sprintf("Verified: %s wins by #%d against every defence (%s, %s)\nfrom %s",
 		verification.Winner.Title(), root.EndsOnMove(verification.Plies),
-		counted(verification.Plies, "ply"), counted(verification.Positions, "position"), named(board.Line{Start: root})))
+		phrase.Counted(verification.Plies, "ply"), phrase.Counted(verification.Positions, "position"), named(board.Line{Start: root})))
 }

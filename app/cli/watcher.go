@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -12,14 +13,14 @@ import (
 func (c *call) watchRun(target solverctl.Target, verbose bool) (watcher solverctl.Watcher, stop func()) {
 	position, shown := target.Line.End(), c.startProgress()
 	watcher.Progress = func(progress solverctl.Progress) {
-		parts := []string{rounded(float64(progress.Nodes)) + " nodes"}
+		parts := []string{phrase.Rounded(progress.Nodes) + " nodes"}
 		if seconds := progress.Elapsed.Seconds(); seconds > 0 {
-			parts = append(parts, rounded(float64(progress.Nodes)/seconds)+"/s")
+			parts = append(parts, phrase.Rounded(float64(progress.Nodes)/seconds)+"/s")
 		}
 		if headline := progress.Result.Headline(position); headline != "" {
 			parts = append(parts, progress.Result.State.String()+" "+headline)
 		}
-		if result := progress.Result; result.State == solverctl.Proven && result.AtLeast > knownWithoutSearch {
+		if result := progress.Result; result.State == solverctl.Proven && result.HasLowerBound() {
 			parts = append(parts, fmt.Sprintf("at least #%d", position.EndsOnMove(result.AtLeast)))
 		}
 		if progress.Open > 0 {
@@ -63,5 +64,5 @@ func (c *call) logEvents(verbose bool) func(solverctl.Event) {
 func (c *call) watchWalk(activity string) (reached func(positions board.Positions), stop func()) {
 	shown := c.startProgress()
 	shown.setf("%s", activity)
-	return func(positions board.Positions) { shown.setf("%s: %s", activity, counted(positions, "position")) }, shown.stop
+	return func(positions board.Positions) { shown.setf("%s: %s", activity, phrase.Counted(positions, "position")) }, shown.stop
 }

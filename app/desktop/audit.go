@@ -8,9 +8,9 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
-	"github.com/dustin/go-humanize"
 
 	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -23,7 +23,7 @@ func (w *window) chooseAudit() { w.pickFile(w.guide.folder(), w.audit) }
 func (w *window) audit(path string) {
 	means, name := w.settings.means(w.options), filepath.Base(path)
 	startChore(w, "Auditing "+name, func(ctx context.Context, _ *solverctl.Workbench, stands func(string)) (solverctl.Audit, error) {
-		return solverctl.AuditFile(ctx, path, means, solverctl.AuditOptions{Progress: func(positions board.Positions) { stands(counted(positions, "record")) }})
+		return solverctl.AuditFile(ctx, path, means, solverctl.AuditOptions{Progress: func(positions board.Positions) { stands(phrase.Counted(positions, "record")) }})
 	}, func(audit solverctl.Audit, err error) {
 		if err != nil {
 			w.fail("Cannot audit "+name, err)
@@ -52,12 +52,12 @@ func auditReport(name string, audit solverctl.Audit) report {
 	for _, reply := range audit.Replies {
 		var finding sheet.Cell
 		if reply.Draws > 0 {
-			finding = flawed(counted(reply.Draws, "drawn line"))
+			finding = flawed(phrase.Counted(reply.Draws, "drawn line"))
 		} else if reply.Unchecked {
 			finding = muted("endings not checked")
 		}
 		ends := fmt.Sprintf("#%d", fromStart(audit.Defended.End())(reply.Plies))
-		add(reply.Longest, plain(lineText(audit.Defended.Then(reply.Move))), finding, plain(ends), plain(humanize.Comma(int64(reply.Size))))
+		add(reply.Longest, plain(lineText(audit.Defended.Then(reply.Move))), finding, plain(ends), plain(phrase.Number(reply.Size)))
 	}
 	for _, findings := range []solverctl.ProofFindings{audit.Draws, audit.Gaps} {
 		for _, finding := range findings.Listed[:min(len(findings.Listed), maxShownFindings)] {
@@ -69,18 +69,18 @@ func auditReport(name string, audit solverctl.Audit) report {
 
 func auditText(audit solverctl.Audit) string {
 	sentences := []string{fmt.Sprintf("A proof for %s after %s, which reaches %s. Its longest game ends on move %d.",
-		audit.Winner.Title(), lineText(audit.Line), counted(audit.Size, "record"), fromStart(audit.Line.End())(audit.Plies))}
+		audit.Winner.Title(), lineText(audit.Line), phrase.Counted(audit.Size, "record"), fromStart(audit.Line.End())(audit.Plies))}
 	if audit.Holds() {
 		sentences = append(sentences, "Every line wins within the 50-move rule.")
 	}
 	if audit.Draws.Total > 0 {
-		sentences = append(sentences, "The 50-move rule draws "+counted(audit.Draws.Total, "line")+".")
+		sentences = append(sentences, "The 50-move rule draws "+phrase.Counted(audit.Draws.Total, "line")+".")
 	}
 	if audit.Gaps.Total > 0 {
-		sentences = append(sentences, "It has "+counted(audit.Gaps.Total, "gap")+".")
+		sentences = append(sentences, "It has "+phrase.Counted(audit.Gaps.Total, "gap")+".")
 	}
 	if audit.Unchecked > 0 {
-		sentences = append(sentences, counted(audit.Unchecked, "ending")+" could not be played out for lack of tables.")
+		sentences = append(sentences, phrase.Counted(audit.Unchecked, "ending")+" could not be played out for lack of tables.")
 	}
 	if audit.Draws.Total+audit.Gaps.Total > 0 {
 		sentences = append(sentences, "Importing keeps what is sound, and Solve repairs the rest.")

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -25,7 +26,7 @@ func (w *window) repairFile() {
 
 func (w *window) startCheck(title string, dryRun bool) {
 	startChore(w, title, func(ctx context.Context, bench *solverctl.Workbench, stands func(string)) (solverctl.Checkup, error) {
-		return bench.Check(ctx, solverctl.CheckOptions{DryRun: dryRun, Progress: func(positions board.Positions) { stands(counted(positions, "position")) }})
+		return bench.Check(ctx, solverctl.CheckOptions{DryRun: dryRun, Progress: func(positions board.Positions) { stands(phrase.Counted(positions, "position")) }})
 	}, func(checkup solverctl.Checkup, err error) {
 		if err != nil {
 			w.fail(title+" failed", err)
@@ -59,21 +60,21 @@ func checkupText(checkup solverctl.Checkup) string {
 	case len(checkup.Damage) > 0:
 		return "The file is damaged, and was left as it is. Go back to a backup."
 	case checkup.Sound():
-		return "The file is whole, and the proven wins of " + counted(checkup.Positions, "position") + " hold."
+		return "The file is whole, and the proven wins of " + phrase.Counted(checkup.Positions, "position") + " hold."
 	}
 	var sentences []string
 	if checkup.Unreadable > 0 {
-		sentences = append(sentences, counted(checkup.Unreadable, "stored fact")+" cannot be read.")
+		sentences = append(sentences, phrase.Counted(checkup.Unreadable, "stored fact")+" cannot be read.")
 	}
 	if len(checkup.Wrong) > 0 {
-		sentences = append(sentences, "Found "+counted(len(checkup.Wrong), "wrong win")+" in "+counted(checkup.Positions, "position")+".")
+		sentences = append(sentences, "Found "+phrase.Counted(len(checkup.Wrong), "wrong win")+" in "+phrase.Counted(checkup.Positions, "position")+".")
 	}
 	if checkup.Unchecked > 0 {
-		sentences = append(sentences, counted(checkup.Unchecked, "win")+" could not be checked. "+explain(checkup.Lacking))
+		sentences = append(sentences, phrase.Counted(checkup.Unchecked, "win")+" could not be checked. "+explain(checkup.Lacking))
 	}
 	if checkup.Copy != "" {
 		sentences = append(sentences, fmt.Sprintf("The repair reopened %s and corrected %d. Solve works on what is open. The file as it was: %s",
-			counted(checkup.Reopened, "position"), checkup.Corrected, checkup.Copy))
+			phrase.Counted(checkup.Reopened, "position"), checkup.Corrected, checkup.Copy))
 	} else if checkup.NeedsRepair() {
 		sentences = append(sentences, "A repair keeps a copy of the file, and reopens all that rests on them. Decisions stay.")
 	}

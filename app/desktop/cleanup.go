@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"lastpiece/app/phrase"
 	"lastpiece/solverctl"
 )
 
@@ -30,10 +31,10 @@ func (w *window) cleanUp() {
 		w.status.say("")
 		w.form("Clean up", "Drop them", paragraph(fmt.Sprintf(
 			"No solution and no decision reaches %s of the %s in the database. Those of deleted solutions are among them. Dropping them cannot be undone.",
-			humanize.Comma(int64(found.Dropped)), counted(found.Dropped+found.Kept, "win"))), func() error {
+			phrase.Number(found.Dropped), phrase.Counted(found.Dropped+found.Kept, "win"))), func() error {
 			change(w, failure, clean(false), func(done solverctl.Cleaning) {
 				w.status.say(fmt.Sprintf("Dropped %s. The file went from %s to %s.",
-					counted(done.Dropped, "win"), humanize.IBytes(uint64(done.Before)), humanize.IBytes(uint64(done.After))))
+					phrase.Counted(done.Dropped, "win"), humanize.IBytes(uint64(done.Before)), humanize.IBytes(uint64(done.After))))
 			})
 			return nil
 		})

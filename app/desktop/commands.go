@@ -1,13 +1,8 @@
 package desktop
 
 import (
-	"fmt"
-	"strings"
-
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 )
 
 // A command is a menu's item with its key. The zero command is a separator.
@@ -185,85 +180,4 @@ func (w *window) toggleSetting(setting *bool) {
 	w.keepSettings()
 	w.showMenus()
 	w.redraw()
-}
-
-// pressKey hears the keys without a chord, while nothing has the keyboard.
-func (w *window) pressKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeyEscape {
-		w.escape()
-		return
-	}
-	if w.frame.Canvas().Overlays().Top() != nil {
-		return
-	}
-	for _, m := range w.menus() {
-		runKey(m.commands, event.Name)
-	}
-}
-
-func runKey(commands []command, key fyne.KeyName) {
-	for _, c := range commands {
-		if c.key == key && c.key != "" && !c.chord {
-			c.run()
-		}
-		runKey(c.items, key)
-	}
-}
-
-func (w *window) escape() {
-	switch {
-	case len(w.dismiss) > 0:
-		w.closeDialog()
-	case w.practice.active():
-		w.practice.toggle()
-	default:
-		w.board.view.Cancel()
-		w.cancelOverride()
-	}
-}
-
-func (w *window) pressSpace() {
-	if w.practice.active() {
-		w.practice.press()
-		return
-	}
-	w.playMain()
-}
-
-const glossary = `**Proven**: every defence is covered down to a finished game.
-
-**Best possible**: proven, and no shorter win exists.
-
-**Claimed**: some line rests on an engine's mate.
-
-**Provisional** (#20?): some branch was skipped.
-
-**Open**: not settled yet. **Refuted**: not a win.
-
-**≤ #17**: a win in at most 17 moves from here. A solution's headline is the number of the move on which its longest game ends.
-
-**Positions**: how many the winner has to know.
-
-**DTW**: the moves to the end with best play, from the endgame tables.
-
-Drag with the right button to draw on the board. Shift, Ctrl or both change the colour.`
-
-func (w *window) showHelp() {
-	var lines []string
-	for _, m := range w.menus() {
-		for _, c := range m.commands {
-			if c.key != "" && !c.chord && m.title != "File" && m.title != "Help" {
-				lines = append(lines, "**"+string(c.key)+"**: "+strings.TrimSuffix(c.label, "…"))
-			}
-		}
-	}
-	lines = append(lines, fmt.Sprintf("**1** to **%d**: The panels", len(w.tabs.content.Items)))
-	keys, words := widget.NewRichTextFromMarkdown("* "+strings.Join(lines, "\n* ")), widget.NewRichTextFromMarkdown(glossary)
-	words.Wrapping = fyne.TextWrapWord
-	w.present("Keys and words", "Close", atLeast(720, 0, container.NewBorder(nil, nil, container.NewHBox(keys, strut(16, 0)), nil, words)))
-}
-
-func (w *window) showAbout() {
-	w.present("Lastpiece "+w.options.Version, "Close", paragraph(
-		"Lastpiece proves antichess and atomic positions won, and makes the win as short as it can.\n\nThis database: "+w.session.path))
 }

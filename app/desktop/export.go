@@ -5,17 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
-	"github.com/dustin/go-humanize"
 
 	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -52,6 +50,8 @@ type exportDialog struct {
 	chapters           *sheet.Sheet
 	summary            *widget.Label
 	copy, save         *widget.Button
+	// needsParts is what the latest preview found.
+	needsParts bool
 	// cancel ends the preview or the export that is under way, and asked counts them.
 	cancel func()
 	asked  int
@@ -81,8 +81,8 @@ func (w *window) showExport() {
 	d.depth = newChoice(0, depthName, 0, 3, 5, 10, 15)
 	d.path = w.newPathField(w.exportPath(d.target(), formats[solverctl.Study].extension))
 	d.chapters = sheet.New("", sheet.Column{Title: "Chapter"},
-		sheet.Column{Title: "Moves of " + humanize.Comma(solverctl.MaxChapterMoves), Width: 120, Right: true},
-		sheet.Column{Title: "Characters of " + humanize.Comma(solverctl.MaxChapterCharacters), Width: 160, Right: true}, sheet.Column{Width: 70})
+		sheet.Column{Title: "Moves of " + phrase.Number(solverctl.MaxChapterMoves), Width: 120, Right: true},
+		sheet.Column{Title: "Characters of " + phrase.Number(solverctl.MaxChapterCharacters), Width: 160, Right: true}, sheet.Column{Width: 70})
 	d.copy, d.save = widget.NewButton("Copy PGN", d.copyStudy), primaryButton("Save", d.saveFile)
 	d.path.entry.OnSubmitted = func(string) { d.saveFile() }
 	d.format.onChange(d.rename)
@@ -112,50 +112,7 @@ func depthName(moves int) string {
 	if moves == 0 {
 		return "To the end"
 	}
-	return counted(moves, "move")
-}
-
-var unsafeInName = regexp.MustCompile(`[^\pL\pN]+`)
-
-func fileName(target solverctl.Target) string {
-	name := target.Solution
-	if len(target.Line.Moves) > 0 {
-		name = lineTail(target.Line)
-	}
-	if name = strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-"); name == "" {
-		return "solution"
-	}
-	return name
-}
-
-// suggestedName gives a book its opening's moves, since only its name says where it starts.
-func suggestedName(target solverctl.Target, format solverctl.Format) string {
-	position := target.Line.Start
-	if format != solverctl.Book || position != board.Start(board.Antichess) || len(target.Line.Moves) == 0 || len(target.Line.Moves) > maxMovesInName {
-		return fileName(target) + formats[format].extension
-	}
-	words := make([]string, len(target.Line.Moves))
-	for i, move := range target.Line.Moves {
-		words[i] = position.SAN(move)
-		position.Play(move)
-	}
-	return strings.Join(words, "_") + formats[format].extension
-}
-
-// maxMovesInName keeps a name within what file systems take.
-const maxMovesInName = 30
-
-// usualFolder is that of the last export, or at first the user's home.
-func (w *window) usualFolder() string {
-	folder := w.settings.ExportFolder
-	if home, err := os.UserHomeDir(); folder == "" && err == nil {
-		folder = home
-	}
-	return folder
-}
-
-func (w *window) exportPath(target solverctl.Target, extension string) string {
-	return filepath.Join(w.usualFolder(), fileName(target)+extension)
+	return phrase.Counted(moves, "move")
 }
 
 func (d *exportDialog) target() solverctl.Target {
@@ -215,12 +172,12 @@ func (d *exportDialog) preview() {
 		rows := make([]sheet.Row, len(exported.Chapters))
 		for i, chapter := range exported.Chapters {
 			rows[i].Cells = []sheet.Cell{
-				plain(chapter.Name), plain(humanize.Comma(int64(chapter.Nodes))), plain(humanize.Comma(int64(chapter.Characters))),
+				plain(chapter.Name), plain(phrase.Number(chapter.Nodes)), plain(phrase.Number(chapter.Characters)),
 				{Bar: max(float32(chapter.Nodes)/solverctl.MaxChapterMoves, float32(chapter.Characters)/solverctl.MaxChapterCharacters)},
 			}
 		}
 		d.chapters.SetRows(rows)
-		summary := fmt.Sprintf("The solution has %s, and %d plies on its longest line.", counted(exported.Positions, "position"), exported.Plies)
+		summary := fmt.Sprintf("The solution has %s, and %d plies on its longest line.", phrase.Counted(exported.Positions, "position"), exported.Plies)
 		if study && ticked(d.split) && exported.Cut != "" {
 			summary += " One study, shown above, is too small. Save also writes, or replaces, files that end in -2.pgn, -3.pgn and so on."
 		} else if study {
@@ -228,9 +185,9 @@ func (d *exportDialog) preview() {
 		} else {
 			summary += " " + sentence(exported.Cut)
 		}
-		if exported.NeedsParts() && ticked(d.parts) {
+		if d.needsParts = exported.NeedsParts(); d.needsParts && ticked(d.parts) {
 			summary += " Lichess takes only so much at a time, so Save writes, or replaces, files that end in -part1.pgn and so on. Add them in order."
-		} else if exported.NeedsParts() {
+		} else if d.needsParts {
 			summary += " That is more than Lichess takes at a time."
 		}
 		d.say(summary, widget.MediumImportance)
@@ -249,7 +206,11 @@ func (d *exportDialog) copyStudy() {
 
 func (d *exportDialog) saveFile() {
 	w, path, split, parts := d.w, d.path.value(), ticked(d.split), ticked(d.parts)
-	w.saveAs(path, func() {
+	first := path
+	if parts && d.needsParts {
+		first = solverctl.PartName(path, 1)
+	}
+	w.saveAs(first, func() {
 		d.run(func(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, options solverctl.ExportOptions) (solverctl.Exported, error) {
 			options.Split, options.Parts = split, parts
 			return bench.ExportFile(ctx, target, path, options)
@@ -258,6 +219,10 @@ func (d *exportDialog) saveFile() {
 			w.saved(path)
 			if len(exported.Files) > 1 {
 				w.status.say(fmt.Sprintf("Saved %d files, from %s on", len(exported.Files), exported.Files[0]))
+			}
+			if len(exported.LeftOver) > 0 {
+				w.present("Older files", "Close", paragraph(
+					"These are not part of this export, and were left as they were:\n\n"+strings.Join(exported.LeftOver, "\n")))
 			}
 		})
 	})

@@ -8,9 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-
 	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -102,7 +101,7 @@ func (g *guide) open(path string, visit bool) {
 				return
 			}
 			if g.proof = proof; visit {
-				w.status.say(filepath.Base(path) + " has " + counted(proof.Records(), "record") + ". Nothing in it is checked until you audit or import it.")
+				w.status.say(filepath.Base(path) + " has " + phrase.Counted(proof.Records(), "record") + ". Nothing in it is checked until you audit or import it.")
 				g.visitRoot()
 			}
 			g.follow()
@@ -183,6 +182,6 @@ func branchCell(branch solverctl.ProofBranch, winnerToMove bool) sheet.Cell {
 	case branch.Unsolved:
 		return muted("unsolved")
 	default:
-		return sheet.Cell{Text: humanize.Comma(int64(branch.Size)), Bold: winnerToMove}
+		return sheet.Cell{Text: phrase.Number(branch.Size), Bold: winnerToMove}
 	}
 }

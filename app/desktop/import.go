@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -37,13 +38,15 @@ func (w *window) importFiles(options solverctl.ImportOptions, paths ...string) {
 	if len(paths) == 0 {
 		return
 	}
-	title, start := "Importing "+counted(len(paths), "file"), w.cursor.line.Start
+	title, start := "Importing "+phrase.Counted(len(paths), "file"), w.cursor.line.Start
 	if len(paths) == 1 {
 		title = "Importing " + filepath.Base(paths[0])
 	}
 	options.Variant = start.Variant()
 	startChore(w, title, func(ctx context.Context, bench *solverctl.Workbench, stands func(string)) (arrivals []solverctl.Arrival, _ error) {
-		options.Progress = func(stage string, positions board.Positions) { stands(stage + " " + counted(positions, "position")) }
+		options.Progress = func(stage string, positions board.Positions) {
+			stands(stage + " " + phrase.Counted(positions, "position"))
+		}
 		for _, path := range paths {
 			imported, err := bench.Import(ctx, path, options)
 			if err != nil && ctx.Err() != nil {
@@ -104,7 +107,7 @@ func gameTarget(game solverctl.ImportedGame) *solverctl.Target {
 }
 
 func importReport(arrivals []solverctl.Arrival) report {
-	r := report{title: "Import", summary: counted(len(arrivals), "file"), columns: []sheet.Column{{}}}
+	r := report{title: "Import", summary: phrase.Counted(len(arrivals), "file"), columns: []sheet.Column{{}}}
 	add := func(cell sheet.Cell, target *solverctl.Target) {
 		cell.Text = oneLine(cell.Text)
 		r.items = append(r.items, reportItem{[]sheet.Cell{cell}, cell.Text, target})

@@ -77,7 +77,7 @@ func readReplies(ctx context.Context, bench *solverctl.Workbench, root solverctl
 
 // lowerBound is zero when there is none that tells anything.
 func (r reply) lowerBound() int {
-	if r.result.AtLeast <= trivialBound && !r.result.BestPossible() {
+	if !r.result.HasLowerBound() && !r.result.BestPossible() {
 		return 0
 	}
 	return fromStart(r.line.End())(r.result.AtLeast)

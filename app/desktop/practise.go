@@ -14,6 +14,7 @@ import (
 	"lastpiece/app/desktop/boardview"
 	"lastpiece/app/desktop/practice"
 	"lastpiece/app/desktop/style"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -201,7 +202,7 @@ func (p *practicePanel) ask(prompt string, yourMove bool) {
 	}}}
 	p.prompt.Refresh()
 	enable(p.hint, yourMove)
-	p.tally.SetText(fmt.Sprintf("Practising %s · %s played, %d without a mistake", lineTail(p.from.line), counted(p.played, "line"), p.clean))
+	p.tally.SetText(fmt.Sprintf("Practising %s · %s played, %d without a mistake", lineTail(p.from.line), phrase.Counted(p.played, "line"), p.clean))
 }
 
 func (p *practicePanel) say(text string, importance widget.Importance) {

@@ -12,11 +12,11 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
-	"github.com/dustin/go-humanize"
 
 	"lastpiece/app/desktop/plot"
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/app/desktop/style"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -72,7 +72,7 @@ func nameSeconds(seconds float64) string {
 	return durationText(time.Duration(seconds * float64(time.Second)))
 }
 
-func nameCount(count float64) string { return humanize.Comma(int64(count)) }
+func nameCount(count float64) string { return phrase.Number(int64(count)) }
 
 func nameLength(moves float64) string { return fmt.Sprintf("#%.0f", moves) }
 
@@ -168,7 +168,7 @@ func (p *progressPanel) show() {
 			if worker.Threads == 0 {
 				continue // It is out with a lent machine, which has its own row.
 			}
-			add(style.Running, joined(worker.Activity, cmp.Or(worker.Standing, counted(worker.Threads, "thread"))), task{target: p.job.at(worker.Line)})
+			add(style.Running, joined(worker.Activity, cmp.Or(worker.Standing, phrase.Counted(worker.Threads, "thread"))), task{target: p.job.at(worker.Line)})
 		}
 	}
 	for _, worker := range w.sharing.workers() {

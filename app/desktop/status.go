@@ -11,6 +11,7 @@ import (
 
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/app/desktop/style"
+	"lastpiece/app/phrase"
 )
 
 // noticeTime is long enough to read a notice and reach for its button.
@@ -57,7 +58,7 @@ func (s *statusBar) showRun() {
 	default:
 		var workers, speed, open string
 		if len(progress.Workers) > 0 {
-			workers = counted(len(progress.Workers), "worker") + ": " + progress.Workers[0].Activity
+			workers = phrase.Counted(len(progress.Workers), "worker") + ": " + progress.Workers[0].Activity
 		}
 		if runs.speed > 0 {
 			speed = nodesText(runs.speed) + " nodes/s"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -92,7 +93,7 @@ func (h *sharing) text() string {
 	if h.team == nil {
 		return ""
 	}
-	return "shared with " + counted(len(h.workers()), "machine")
+	return "shared with " + phrase.Counted(len(h.workers()), "machine")
 }
 
 func lentText(worker solverctl.LentWorker) string {
@@ -100,5 +101,5 @@ func lentText(worker solverctl.LentWorker) string {
 	if len(worker.Line.Moves) > 0 {
 		since = time.Since(worker.Since).Truncate(time.Second).String()
 	}
-	return joined(oneLine(worker.Name), worker.Activity, counted(worker.Threads, "thread"), since)
+	return joined(oneLine(worker.Name), worker.Activity, phrase.Counted(worker.Threads, "thread"), since)
 }

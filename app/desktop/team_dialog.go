@@ -9,10 +9,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
-	"github.com/dustin/go-humanize"
 
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/app/desktop/style"
+	"lastpiece/app/phrase"
 	"lastpiece/solverctl"
 )
 
@@ -129,8 +129,8 @@ func (d *teamDialog) draw() {
 			name = muted(credit.Name + " (revoked)")
 		}
 		rows[i] = sheet.Row{Selected: credit.Name == d.selected, Cells: []sheet.Cell{
-			name, plain(humanize.Comma(machines[credit.Name])), plain(cmp.Or(nodesText(credit.Nodes), "0")),
-			plain(humanize.Comma(credit.Accepted)), plain(humanize.Comma(credit.Rejected)),
+			name, plain(phrase.Number(machines[credit.Name])), plain(cmp.Or(nodesText(credit.Nodes), "0")),
+			plain(phrase.Number(credit.Accepted)), plain(phrase.Number(credit.Rejected)),
 		}}
 		revocable = revocable || rows[i].Selected && !credit.Revoked
 	}

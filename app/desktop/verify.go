@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -33,7 +34,7 @@ func (w *window) verify() {
 		case verdict.OK:
 			report.Importance = widget.SuccessImportance
 			report.Text = fmt.Sprintf("Verified. %s wins by move %d against every defence: %s, and %d plies on the longest line.",
-				verdict.Winner.Title(), verdict.Root.EndsOnMove(verdict.Plies), counted(verdict.Positions, "position"), verdict.Plies)
+				verdict.Winner.Title(), verdict.Root.EndsOnMove(verdict.Plies), phrase.Counted(verdict.Positions, "position"), verdict.Plies)
 		default:
 			report.Text, report.Importance = "Rejected. "+sentence(verdict.Why)+" Do not rely on this result.", widget.DangerImportance
 		}
@@ -49,7 +50,7 @@ func (w *window) countTo(show func(positions string)) func(positions board.Posit
 	s, due := w.session, throttle()
 	return func(positions board.Positions) {
 		if due() {
-			s.tell(func() { show(counted(positions, "position")) })
+			s.tell(func() { show(phrase.Counted(positions, "position")) })
 		}
 	}
 }

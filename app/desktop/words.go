@@ -9,11 +9,10 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/app/desktop/style"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
@@ -89,13 +88,10 @@ func verdictText(result solverctl.Result, winner board.Color, count counter) str
 	}
 }
 
-// trivialBound is the most that a lower bound can say and still tell nothing.
-const trivialBound board.Plies = 3
-
 // boundsText says how far from best possible a result may be, or is empty.
 func boundsText(result solverctl.Result, count counter) string {
 	switch {
-	case result.AtLeast <= trivialBound || result.BestPossible() || result.State == solverctl.Refuted:
+	case !result.HasLowerBound() || result.BestPossible() || result.State == solverctl.Refuted:
 		return ""
 	case !result.State.Closed():
 		return fmt.Sprintf("no win before #%d", count(result.AtLeast))
@@ -111,9 +107,9 @@ func positionsText(result solverctl.Result) string {
 	case result.Positions == 0:
 		return ""
 	case result.PositionsExact:
-		return humanize.Comma(int64(result.Positions))
+		return phrase.Number(result.Positions)
 	default:
-		return "~" + humanize.Comma(int64(result.Positions))
+		return "~" + phrase.Number(result.Positions)
 	}
 }
 
@@ -121,7 +117,7 @@ func sizeText(result solverctl.Result) string {
 	if result.Positions == 0 {
 		return ""
 	}
-	return positionsText(result) + " " + noun(result.Positions, "position")
+	return positionsText(result) + " " + phrase.Noun(result.Positions, "position")
 }
 
 // endingText is a table's value of the position after a move, for the side that makes the move.
@@ -155,20 +151,12 @@ func lineText(line board.Line) string {
 	}
 }
 
-func noun[N ~int | ~int64](count N, singular string) string {
-	return english.PluralWord(int(count), singular, "")
-}
-
-func counted[N ~int | ~int64](count N, singular string) string {
-	return humanize.Comma(int64(count)) + " " + noun(count, singular)
-}
-
 // nodesText is "7.9M", or empty for none.
 func nodesText(nodes enginepool.Nodes) string {
 	if nodes == 0 {
 		return ""
 	}
-	return strings.ReplaceAll(humanize.SIWithDigits(float64(nodes), 1, ""), " ", "")
+	return phrase.Rounded(nodes)
 }
 
 func durationText(duration time.Duration) string {

@@ -19,49 +19,73 @@ func isGzipName(path string) bool { return strings.EqualFold(filepath.Ext(path),
 // WriteWhole has write fill a new file, which takes the place of path only once it is complete and on disk.
 // The file is gzipped if its name ends in ".gz".
 func WriteWhole(path string, write func(io.Writer) error) error {
-	err := replace(path, func(file io.Writer) error {
+	var drafts Drafts
+	return drafts.Finish(drafts.Write(path, write))
+}
+
+// Drafts are files that belong together: none takes its name until all are complete and on disk.
+type Drafts struct{ pending []draft }
+
+// A draft has a hidden name beside its target, which is the user's path with links followed.
+type draft struct{ hidden, target, path string }
+
+// Write is WriteWhole, but leaves the old file in place until Finish.
+func (d *Drafts) Write(path string, write func(io.Writer) error) error {
+	return cannotWrite(path, d.add(path, func(file io.Writer) error {
 		if !isGzipName(path) {
 			return write(file)
 		}
 		compressed := gzip.NewWriter(file)
 		return closeAfter(write(compressed), compressed)
-	})
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
-	}
-	return nil
+	}))
 }
 
-func replace(path string, write func(io.Writer) error) error {
+// Finish gives the drafts their names, or after a failure removes them and returns that failure.
+func (d *Drafts) Finish(failure error) error {
+	for _, draft := range d.pending {
+		if failure == nil {
+			failure = cannotWrite(draft.path, atomic.ReplaceFile(draft.hidden, draft.target))
+		}
+		if failure != nil {
+			_ = os.Remove(draft.hidden)
+		}
+	}
+	d.pending = nil
+	return failure
+}
+
+func (d *Drafts) add(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
-	exists := err == nil
+	exists, target := err == nil, path
 	if exists && !old.Mode().IsRegular() {
 		return writeInPlace(path, write)
 	}
 	if exists {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+		if target, err = filepath.EvalSymlinks(path); err != nil {
 			return err
 		}
 	}
 	// Unlike os.CreateTemp, this leaves the permissions to the user's umask.
-	draft := filepath.Join(filepath.Dir(path), ".lastpiece-"+rand.Text()+".part")
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	hidden := filepath.Join(filepath.Dir(target), ".lastpiece-"+rand.Text()+".part")
+	file, err := os.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
+	d.pending = append(d.pending, draft{hidden, target, path})
 	if exists {
 		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
 	}
 	if err = write(file); err == nil {
 		err = file.Sync()
 	}
-	if err = closeAfter(err, file); err == nil {
-		err = atomic.ReplaceFile(draft, path)
+	return closeAfter(err, file)
+}
+
+func cannotWrite(path string, err error) error {
+	if err == nil {
+		return nil
 	}
-	if err != nil {
-		_ = os.Remove(draft)
-	}
-	return err
+	return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
 }
 
 // writeInPlace serves a pipe or a device, which a rename would destroy.

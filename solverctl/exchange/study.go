@@ -98,7 +98,7 @@ func (s StudySummary) Omissions() string {
 type Chapter struct {
 	Name string
 	// Nodes counts its moves, those that lead up to its subject included.
-	Nodes, Characters int
+	Nodes, Characters, Bytes int
 }
 
 // WriteStudy writes a solution as PGN that Lichess imports as one study. It looks only at the positions that it keeps
@@ -157,7 +157,7 @@ func (s *scribe) write(ctx context.Context, w io.Writer, study int) error {
 		if err := pgn.Write(&text, game); err != nil {
 			return err
 		}
-		s.summary.Chapters = append(s.summary.Chapters, Chapter{game.Tag("ChapterName"), countNodes(game.Moves), utf8.RuneCount(text.Bytes())})
+		s.summary.Chapters = append(s.summary.Chapters, Chapter{game.Tag("ChapterName"), countNodes(game.Moves), utf8.RuneCount(text.Bytes()), text.Len()})
 		if _, err := text.WriteTo(w); err != nil {
 			return err
 		}
