@@ -91,14 +91,14 @@ package_deb() {
 	mkdir "$root/DEBIAN"
 	: >"$work/deb/debian/control"
 	libraries=$(cd "$work/deb" && dpkg-shlibdeps -O debian/lastpiece/usr/bin/lastpiece)
-	# GLFW loads the last five by name while it runs.
+	# GLFW loads the five X libraries by name while it runs, and Fyne's own font has no "≤".
 	cat >"$root/DEBIAN/control" <<-END
 		Package: lastpiece
 		Version: $version
 		Architecture: $(dpkg --print-architecture)
 		Maintainer: The Lastpiece authors
 		Installed-Size: $(du -sk "$root/usr" | cut -f1)
-		Depends: ${libraries#shlibs:Depends=}, libxcursor1, libxi6, libxinerama1, libxrandr2, libxxf86vm1
+		Depends: ${libraries#shlibs:Depends=}, libxcursor1, libxi6, libxinerama1, libxrandr2, libxxf86vm1, fonts-dejavu-core
 		Recommends: fairy-stockfish, libgl1-mesa-dri
 		Section: games
 		Priority: optional
