@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -66,10 +67,22 @@ func In(t testing.TB, folder string, fault Fault) string {
 		t.Fatal(err)
 	}
 	path := filepath.Join(folder, prefix+string(fault)+".exe")
-	if err := os.Symlink(self, path); err != nil {
+	place := os.Symlink
+	if runtime.GOOS == "windows" {
+		place = copyProgram // A link needs a privilege there.
+	}
+	if err := place(self, path); err != nil {
 		t.Fatal(err)
 	}
 	return path
+}
+
+func copyProgram(from, to string) error {
+	program, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, program, 0o700)
 }
 
 // Heard lists the commands that the fakes beside path have read, with "start" for each start.
