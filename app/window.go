@@ -7,6 +7,7 @@ import (
 
 	"lastpiece/app/cli"
 	"lastpiece/app/desktop"
+	_ "lastpiece/app/desktop/locale"
 )
 
 func openWindow(ctx context.Context, flags cli.WindowFlags) error {

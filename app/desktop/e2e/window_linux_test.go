@@ -3,6 +3,7 @@ package e2e
 import (
 	"image"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -98,5 +99,13 @@ func TestSolveWalkOverrideUndoPractiseExportRestart(t *testing.T) {
 
 	if verdict := shareddata.RefereeStudy(t, study); !verdict.OK || verdict.Moves < int(summary.Result.Plies) {
 		t.Errorf("the referee says %+v", verdict)
+	}
+}
+
+func TestACommandPrintsNothingOfTheWindowsInAPlainLocale(t *testing.T) {
+	command := exec.CommandContext(t.Context(), install(t, 1, "").binary, "--version")
+	command.Env = []string{"LANG=C.UTF-8"}
+	if output, err := command.CombinedOutput(); err != nil || strings.Count(string(output), "\n") != 1 {
+		t.Errorf("%v: %s", err, output)
 	}
 }
