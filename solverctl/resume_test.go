@@ -98,7 +98,7 @@ func TestARunThatIsStoppedAgainAndAgainFinishes(t *testing.T) {
 }
 
 func TestFinishedProofsDeepInAnOpenPositionAreSaved(t *testing.T) {
-	b, root := newBenchWith(t, Options{Threads: 1}), opening(t, "e3 c6")
+	b, root := newBenchWith(t, Options{Threads: 1}), opening(t, "e3 a6")
 	ctx, cancel := context.WithTimeout(t.Context(), giveUpAfter)
 	defer cancel()
 	var saved Target
