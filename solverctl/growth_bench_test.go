@@ -16,16 +16,17 @@ import (
 var growthWaits = flag.Int("waits", 18, "the waiting moves in BenchmarkGrowth's proof, each of which makes it 1.8 times as large")
 
 // storeInParts takes the loop's way: a proof of some 30,000 positions at a time, and minimax above them.
-func (b *bench) storeInParts(timer *testing.B, target Target, waits dawdling) {
+// It counts the positions of all parts. Parts overlap, the more so in a larger proof, and each is checked whole.
+func (b *bench) storeInParts(timer *testing.B, target Target, waits dawdling) (checked board.Positions) {
 	const waitsInPart = 16
 	position := target.Line.End()
 	if position.MoveNumber()+waitsInPart <= board.MoveNumber(waits) {
 		win, err := waits.Choose(&position)
 		must(b.t, err)
 		for _, defence := range new(position.After(win.Move)).Moves() {
-			b.storeInParts(timer, target.Then(win.Move).Then(defence), waits)
+			checked += b.storeInParts(timer, target.Then(win.Move).Then(defence), waits)
 		}
-		return
+		return checked
 	}
 	timer.StopTimer()
 	strategy := enginepool.Strategy{}
@@ -33,8 +34,9 @@ func (b *bench) storeInParts(timer *testing.B, target Target, waits dawdling) {
 		strategy[key] = win.Move
 	}
 	timer.StartTimer()
-	_, err := b.proofGate(b.t.Context(), target.Line, target.Winner, strategy)
+	part, err := b.proofGate(b.t.Context(), target.Line, target.Winner, strategy)
 	must(b.t, err)
+	return part.Positions
 }
 
 // peakHeap gives the most bytes that Go's heap held during work, garbage included.
@@ -98,7 +100,11 @@ func BenchmarkGrowth(b *testing.B) {
 			}
 		}
 	}
-	job("solve", solved, func(b *testing.B, w *bench) { w.storeInParts(b, root, waits) })
+	job("solve", solved, func(b *testing.B, w *bench) {
+		checked := float64(w.storeInParts(b, root, waits))
+		b.ReportMetric(checked, "checked")
+		b.ReportMetric(float64(b.Elapsed().Microseconds())/checked, "µs/checked")
+	})
 	job("verify", solved, func(b *testing.B, w *bench) {
 		verdict, err := w.Verify(b.Context(), root, nil)
 		verified(b, verdict, err)
