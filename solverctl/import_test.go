@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -337,7 +336,7 @@ func FuzzImport(f *testing.F) {
 	f.Add([]byte(certificateText(f, proof)))
 	friend, packed := newBench(f), filepath.Join(f.TempDir(), "proof.gz")
 	friend.prove(target, SolveOptions{})
-	must(f, writeOutput(packed, func(file io.Writer) error { return exchange.WriteCertificate(f.Context(), file, proof) }))
+	must(f, exchange.SaveCertificate(f.Context(), packed, proof))
 	for _, path := range []string{friend.atRest(), packed, "exchange/watkins/testdata/example.proof.bz2"} {
 		content, err := os.ReadFile(path)
 		must(f, err)

@@ -111,8 +111,11 @@ func (p *Proof) WriteCertificate(ctx context.Context, out io.Writer) error {
 
 // SaveCertificate is WriteCertificate to a file, whole or not at all, and gzipped if its name ends in ".gz".
 func (p *Proof) SaveCertificate(ctx context.Context, path string) error {
+	if err := CheckOutput(path); err != nil {
+		return err
+	}
 	if err := p.playOut(ctx); err != nil {
 		return err
 	}
-	return writeOutput(path, func(file io.Writer) error { return exchange.WriteCertificate(ctx, file, p.replayed) })
+	return exchange.SaveCertificate(ctx, path, p.replayed)
 }

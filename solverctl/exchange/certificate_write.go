@@ -10,6 +10,11 @@ import (
 // checkInterval is how many lines pass between looks at the context.
 const checkInterval = 4096
 
+// SaveCertificate writes a certificate to a file, compressed if its name ends in ".gz".
+func SaveCertificate(ctx context.Context, path string, solution Solution) error {
+	return WriteWhole(path, func(file io.Writer) error { return WriteCertificate(ctx, file, solution) })
+}
+
 // WriteCertificate writes a certificate as text. It returns ErrIncomplete unless the solution is complete.
 func WriteCertificate(ctx context.Context, w io.Writer, solution Solution) error {
 	if !solution.Complete() {

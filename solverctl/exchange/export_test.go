@@ -14,8 +14,3 @@ func WriteStudyWithin(ctx context.Context, w io.Writer, solution Solution, study
 func WriteStudiesWithin(ctx context.Context, solution Solution, chapters, moves int, save func(int, func(io.Writer) error) error) (StudySummary, error) {
 	return writeStudies(ctx, solution, Study{}, studyLimits{mostStudies, chapters, moves, lichessLimits.characters, lichessLimits.plies}, save)
 }
-
-// SaveCertificate writes a certificate to a file, compressed if its name ends in ".gz".
-func SaveCertificate(ctx context.Context, path string, solution Solution) error {
-	return WriteWhole(path, func(file io.Writer) error { return WriteCertificate(ctx, file, solution) })
-}
