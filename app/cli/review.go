@@ -78,7 +78,7 @@ func (c *call) reviewListCommand() *cobra.Command {
 				header := row("Waiting", "Reason", "Winner", "Trying", "Nodes", "Position")
 				return showList(c, reviews, header, "Nothing waits for review.", func(review solverctl.Review) (reviewJSON, string) {
 					return reviewAsJSON(review), row(fmt.Sprintf("%.0f%%", 100*review.Share), string(review.Reason),
-						review.Target.Winner.Title(), san(review.Target.Line, review.Move), effort(review.Effort), named(review.Target.Line))
+						review.Target.Winner.Title(), san(review.Target.Line, review.Move), phrase.Nodes(review.Effort), named(review.Target.Line))
 				})
 			})
 		},
@@ -151,7 +151,7 @@ func reviewAsText(review solverctl.Review) string {
 		if candidate.Move == review.Move {
 			remark = "chosen"
 		}
-		lines = append(lines, row(candidate.SAN, candidate.State.String(), score, effort(candidate.Effort), effort(candidate.Estimate), remark))
+		lines = append(lines, row(candidate.SAN, candidate.State.String(), score, phrase.Nodes(candidate.Effort), phrase.Nodes(candidate.Estimate), remark))
 	}
 	var scores []string
 	for _, point := range review.Scores {
@@ -161,13 +161,6 @@ func reviewAsText(review solverctl.Review) string {
 		lines = append(lines, "", "Score by depth: "+strings.Join(scores, ", "))
 	}
 	return strings.Join(lines, "\n")
-}
-
-func effort(nodes enginepool.Nodes) string {
-	if nodes == 0 {
-		return ""
-	}
-	return phrase.Rounded(nodes)
 }
 
 // san writes a move from the end of a line, and nothing for no move.

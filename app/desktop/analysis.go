@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
@@ -161,9 +162,9 @@ func watchEngine(ctx context.Context, bench *solverctl.Workbench, target solverc
 func watchProver(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, report func(finding)) error {
 	position := target.Line.End()
 	return bench.WatchProver(ctx, target, func(view solverctl.ProverView) {
-		found := finding{about: joined(nodesText(max(1, view.Nodes))+" nodes", "trying to win for "+target.Winner.Title())}
+		found := finding{about: joined(phrase.Nodes(max(1, view.Nodes))+" nodes", "trying to win for "+target.Winner.Title())}
 		for _, candidate := range view.Candidates {
-			prove, refute := nodesText(candidate.Proof), nodesText(candidate.Disproof)
+			prove, refute := phrase.Nodes(candidate.Proof), phrase.Nodes(candidate.Disproof)
 			switch candidate.Verdict {
 			case enginepool.Won:
 				prove, refute = "win found", ""

@@ -17,6 +17,7 @@ import (
 
 	"lastpiece/app/desktop/style"
 	"lastpiece/app/means"
+	"lastpiece/app/phrase"
 	"lastpiece/solverctl"
 )
 
@@ -39,7 +40,7 @@ func (w *window) newSettingsForm() *settingsForm {
 		scale:    newChoice(cmp.Or(s.Scale, 1), scaleName, 0.8, 1, 1.25, 1.5, 2),
 		threads:  w.newField("", fmt.Sprintf("every core (%d)", defaults.Threads)),
 		memory:   w.newField("", humanize.IBytes(uint64(solverctl.DefaultMemory))),
-		patience: w.newField(nodesText(s.Patience), nodesText(solverctl.DefaultPatience)+" nodes without progress"),
+		patience: w.newField(phrase.Nodes(s.Patience), phrase.Nodes(solverctl.DefaultPatience)+" nodes without progress"),
 		engine:   w.newField(s.Engine, "auto (or none, or the file of a UCI engine)"),
 		nnue:     w.newField(s.NNUE, "none"),
 		tables:   w.newField(s.Tablebase, "in the data folder (or none, or another folder)"),

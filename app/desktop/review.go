@@ -15,6 +15,7 @@ import (
 	"lastpiece/app/desktop/plot"
 	"lastpiece/app/desktop/sheet"
 	"lastpiece/app/desktop/style"
+	"lastpiece/app/phrase"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 )
@@ -197,7 +198,7 @@ func (p *reviewPanel) showHere(steerable bool) {
 	for i, candidate := range p.here.Candidates {
 		name := marked(stateCell(solverctl.Result{State: candidate.State}).Mark, joined(candidate.SAN, advisersOf(p.here, candidate.Move)))
 		name.Bold = candidate.Move == p.here.Move
-		rows[i].Cells = []sheet.Cell{name, plain(candidate.Score), muted(nodesText(candidate.Effort)), muted(nodesText(candidate.Estimate))}
+		rows[i].Cells = []sheet.Cell{name, plain(candidate.Score), muted(phrase.Nodes(candidate.Effort)), muted(phrase.Nodes(candidate.Estimate))}
 	}
 	p.candidates.SetRows(rows)
 	points := make([]plot.Point, len(p.here.Scores))

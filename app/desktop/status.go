@@ -61,7 +61,7 @@ func (s *statusBar) showRun() {
 			workers = phrase.Counted(len(progress.Workers), "worker") + ": " + progress.Workers[0].Activity
 		}
 		if runs.speed > 0 {
-			speed = nodesText(runs.speed) + " nodes/s"
+			speed = phrase.Nodes(runs.speed) + " nodes/s"
 		}
 		if progress.Open > 0 {
 			open = fmt.Sprintf("%d open", progress.Open)

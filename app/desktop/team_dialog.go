@@ -129,7 +129,7 @@ func (d *teamDialog) draw() {
 			name = muted(credit.Name + " (revoked)")
 		}
 		rows[i] = sheet.Row{Selected: credit.Name == d.selected, Cells: []sheet.Cell{
-			name, plain(phrase.Number(machines[credit.Name])), plain(cmp.Or(nodesText(credit.Nodes), "0")),
+			name, plain(phrase.Number(machines[credit.Name])), plain(cmp.Or(phrase.Nodes(credit.Nodes), "0")),
 			plain(phrase.Number(credit.Accepted)), plain(phrase.Number(credit.Rejected)),
 		}}
 		revocable = revocable || rows[i].Selected && !credit.Revoked

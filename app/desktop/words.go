@@ -151,14 +151,6 @@ func lineText(line board.Line) string {
 	}
 }
 
-// nodesText is "7.9M", or empty for none.
-func nodesText(nodes enginepool.Nodes) string {
-	if nodes == 0 {
-		return ""
-	}
-	return phrase.Rounded(nodes)
-}
-
 func durationText(duration time.Duration) string {
 	if duration < time.Second {
 		return fmt.Sprintf("%.2fs", duration.Seconds())

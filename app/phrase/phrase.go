@@ -6,6 +6,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"lastpiece/enginepool"
 )
 
 // A Count is any whole number of things.
@@ -29,4 +31,12 @@ func Counted[N Count](count N, singular string) string {
 // Rounded is "7.9M". It is for large figures, and gives 1 for anything less.
 func Rounded[N Count | ~float64](figure N) string {
 	return strings.ReplaceAll(humanize.SIWithDigits(max(1, float64(figure)), 1, ""), " ", "")
+}
+
+// Nodes is Rounded for a search's effort, and empty for none.
+func Nodes(nodes enginepool.Nodes) string {
+	if nodes == 0 {
+		return ""
+	}
+	return Rounded(nodes)
 }
