@@ -13,7 +13,7 @@ import (
 	"lastpiece/enginepool"
 )
 
-var growthWaits = flag.Int("waits", 18, "the waiting moves in BenchmarkGrowth's proof, each of which makes it 1.8 times as large")
+var growthWaits = flag.Int("waits", 18, "the waiting moves in BenchmarkGrowth's proof, each of which makes it 1.65 times as large")
 
 // storeInParts takes the loop's way: a proof of some 30,000 positions at a time, and minimax above them.
 // It counts the positions of all parts. Parts overlap, the more so in a larger proof, and each is checked whole.
