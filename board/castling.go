@@ -1,5 +1,7 @@
 package board
 
+import "fmt"
+
 // Castling is a set of castling rights. Its values are stored in users' files.
 type Castling uint8
 
@@ -63,6 +65,28 @@ func (p *Position) castleOf(m Move) *castle {
 	for i := range castles {
 		if c := &castles[i]; p.castling&c.right != 0 && m.From() == c.king && m.To() == c.kingTo {
 			return c
+		}
+	}
+	return nil
+}
+
+// checkCastling refuses a right that Chess960's rules would honour and ours cannot: king and rook stand on their back
+// rank, the rook on the right's wing, but not both at home. Without that defence, a proof would be of another game.
+func (p *Position) checkCastling() error {
+	for i := range castles {
+		c := &castles[i]
+		backRank := rank1 << (8 * c.king.Rank())
+		king, rooks := p.Pieces(c.side, King)&backRank, p.Pieces(c.side, Rook)&backRank
+		if p.castling&c.right == 0 || king == 0 || king.Has(c.king) && rooks.Has(c.rook) {
+			continue
+		}
+		wing := king - 1
+		if c.rook > c.king {
+			wing = ^wing
+		}
+		if rooks&wing != 0 {
+			return fmt.Errorf("the castling right %s needs the king on %s and a rook on %s: Lastpiece does not play Chess960 castling, so remove the right if it is lost",
+				c.right, c.king, c.rook)
 		}
 	}
 	return nil

@@ -11,49 +11,74 @@ import (
 var ErrUnreadableFEN = errors.New("cannot read the FEN")
 
 const (
-	// maxFENBytes is ten times the longest FEN.
-	maxFENBytes = 1024
+	// maxFENBytes is the longest line that EPD allows.
+	maxFENBytes = 4096
 	// maxCounter leaves room for a long game in the types of the clock and the move number.
 	maxCounter = 9999
 )
 
-var fenSpacer = strings.NewReplacer("_", " ", `"`, " ")
-
-// ParseFEN reads a FEN. The fields after the side to move may be left out, and underscores may stand for spaces,
-// as they do in a Lichess address. Its error wraps ErrUnreadableFEN or ErrIllegalPosition.
+// ParseFEN reads a position of one variant: a FEN, a line of EPD, or a link to Lichess's analysis board or editor.
+// The fields after the side to move may be left out. Its error wraps ErrUnreadableFEN or ErrIllegalPosition.
 func ParseFEN(variant Variant, text string) (Position, error) {
-	setup := Setup{Variant: variant}
-	if err := setup.readFEN(text); err != nil {
+	p, err := ParsePosition(variant, text)
+	if err == nil && p.variant != variant {
+		return Position{}, fmt.Errorf("%w of %s: it says that its variant is %s", ErrIllegalPosition, variant, p.variant)
+	}
+	return p, err
+}
+
+// ParsePosition is ParseFEN where no variant was asked for: one that the text names replaces the usual one.
+func ParsePosition(usual Variant, text string) (Position, error) {
+	setup := Setup{Variant: usual}
+	if err := setup.read(text); err != nil {
 		return Position{}, fmt.Errorf("%w: %w", ErrUnreadableFEN, err)
 	}
 	return setup.Position()
 }
 
-func (s *Setup) readFEN(text string) error {
+func (s *Setup) read(text string) (err error) {
 	if len(text) > maxFENBytes {
 		return fmt.Errorf("it has %d bytes, and the most is %d", len(text), maxFENBytes)
 	}
-	fields := words(fenSpacer.Replace(text))
-	readers := []func(string) error{s.readPieces, s.readTurn, s.readCastling, s.readEnPassant, s.readClock, s.readMoveNumber}
-	for i, field := range fields {
-		if i == len(readers) {
-			return fmt.Errorf("%s follows the sixth and last field", quote(field))
-		}
-		if err := readers[i](field); err != nil {
-			return fmt.Errorf("field %d: %w", i+1, err)
+	var stated record
+	linked := IsLink(text)
+	if linked {
+		if stated.variant, text, err = readLink(text); err != nil {
+			return err
 		}
 	}
-	switch len(fields) {
-	case 0:
+	if err := stated.read(text); err != nil {
+		return err
+	}
+	if stated.variant != "" {
+		if s.Variant, err = ParseVariant(stated.variant); err != nil {
+			return err
+		}
+	}
+	switch {
+	case linked && text == "":
+		*s = new(Start(s.Variant)).Setup()
+		return nil
+	case stated.fields[0] == "":
 		return errors.New("it is empty")
-	case 1:
-		return errors.New("field 2: the side to move is missing: add w or b")
+	}
+	for i, read := range []func(string) error{s.readPieces, s.readTurn, s.readCastling, s.readEnPassant, s.readClock, s.readMoveNumber} {
+		if stated.fields[i] == "" && i > 1 {
+			continue
+		}
+		if err := read(stated.fields[i]); err != nil {
+			return fmt.Errorf("field %d: %w", i+1, err)
+		}
 	}
 	return nil
 }
 
 func (s *Setup) readPieces(field string) error {
-	rows := strings.Split(field, "/")
+	if strings.Contains(field, "[") {
+		return errors.New("it has pockets, and crazyhouse is not a variant that Lastpiece plays")
+	}
+	// A tilde marks a promoted piece, which here moves and is captured like any other.
+	rows := strings.Split(strings.ReplaceAll(field, "~", ""), "/")
 	if len(rows) != 8 {
 		return fmt.Errorf("the board needs 8 ranks, and %s has %d", quote(field), len(rows))
 	}
@@ -86,6 +111,8 @@ func (s *Setup) readTurn(field string) error {
 		s.Turn = White
 	case "b":
 		s.Turn = Black
+	case "":
+		return errors.New("the side to move is missing: add w or b")
 	default:
 		return fmt.Errorf("the side to move is %s, not w or b", quote(field))
 	}
@@ -100,7 +127,7 @@ func (s *Setup) readCastling(field string) error {
 		// Some programs name the rook's file instead of the wing.
 		i := max(strings.IndexRune(castlingLetters, letter), strings.IndexRune("HAha", letter))
 		if i < 0 {
-			return fmt.Errorf("the castling rights are %s, not - or letters of %s", quote(field), castlingLetters)
+			return fmt.Errorf("the castling rights are %s, not - or letters of %s: Lastpiece does not play Chess960 castling", quote(field), castlingLetters)
 		}
 		s.Castling |= castles[i].right
 	}

@@ -38,11 +38,11 @@ func TestFENAsPeoplePasteIt(t *testing.T) {
 
 func TestFENDropsRightsThatCannotBeUsed(t *testing.T) {
 	for text, want := range map[string]string{
-		"4k2r/8/8/8/8/8/8/R3K3 w KQkq -":   "4k2r/8/8/8/8/8/8/R3K3 w Qk -",
-		"4k3/8/8/3p4/8/8/8/Q3K3 w - d6":    "4k3/8/8/3p4/8/8/8/Q3K3 w - -",
-		"4k3/2K5/8/3pP3/8/8/8/8 w - d6":    "4k3/2K5/8/3pP3/8/8/8/8 w - -",
-		"4k3/8/8/3pP3/8/8/8/4K3 w - d3":    "4k3/8/8/3pP3/8/8/8/4K3 w - -",
-		"4k3/3p4/8/3pP3/8/8/8/4K3 w - d6 ": "4k3/3p4/8/3pP3/8/8/8/4K3 w - -",
+		"4k2r/8/8/8/8/8/8/R3K3 w KQkq -": "4k2r/8/8/8/8/8/8/R3K3 w Qk -",
+		"4k3/8/8/3p4/8/8/8/Q3K3 w - d6":  "4k3/8/8/3p4/8/8/8/Q3K3 w - -",
+		"4k3/2K5/8/3pP3/8/8/8/8 w - d6":  "4k3/2K5/8/3pP3/8/8/8/8 w - -",
+		"4k3/8/8/3pP3/8/8/8/4K3 w - d3":  "4k3/8/8/3pP3/8/8/8/4K3 w - -",
+		"4k3/3p4/8/3p4/8/8/8/4K3 w - d6": "4k3/3p4/8/3p4/8/8/8/4K3 w - -",
 	} {
 		if p := mustFEN(t, board.Atomic, text); p.EPD() != want {
 			t.Errorf("%s was read as %s", text, p.EPD())
@@ -69,7 +69,7 @@ func TestBadFENNamesItsFault(t *testing.T) {
 		{board.Antichess, kings + " w - - -1", board.ErrUnreadableFEN, "field 5"},
 		{board.Antichess, kings + " w - - 0 70000", board.ErrUnreadableFEN, "field 6"},
 		{board.Antichess, kings + " w - - 0 1 more", board.ErrUnreadableFEN, `"more"`},
-		{board.Antichess, strings.Repeat("8/", 1000), board.ErrUnreadableFEN, "the most is"},
+		{board.Antichess, strings.Repeat("8/", 3000), board.ErrUnreadableFEN, "the most is"},
 		{board.Antichess, "8/8/8/8/8/8/8/8 w", board.ErrIllegalPosition, "empty"},
 		{board.Antichess, "P6k/8/8/8/8/8/8/8 w", board.ErrIllegalPosition, "pawn stands on a8"},
 		{board.Antichess, "7k/8/8/8/8/N7/NNNNNNNN/NNNNNNNN w", board.ErrIllegalPosition, "17 pieces"},
@@ -87,6 +87,8 @@ func FuzzParseFEN(f *testing.F) {
 	f.Add(false, "7k/8/8/Pp6/8/8/8/7K w - b6 0 1")
 	f.Add(true, "r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 12 40")
 	f.Add(true, "8/8/8/8/8/8/8/K7 b")
+	f.Add(true, `8/8/8/8/8/8/8/K~7 b - - id "a;b"; hmvc 3;`)
+	f.Add(true, "https://lichess.org/editor/8/8/8/8/8/8/8/K7_b?variant=atomic")
 	f.Fuzz(func(t *testing.T, atomic bool, text string) {
 		variant := board.Antichess
 		if atomic {

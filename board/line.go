@@ -15,14 +15,22 @@ type Line struct {
 	Moves []Move
 }
 
-var lineSpacer = strings.NewReplacer(",", " ", "…", "...", "e.p.", " ")
+var lineSpacer = strings.NewReplacer(",", " ", "…", "...", "e.p.", " ", "0.5-0.5", " ", "½-½", " ")
 
 // ParseLine reads moves in SAN or UCI, with or without numbers, commas and a result.
 // Its error names the move, and wraps that of ParseMove.
 func ParseLine(start Position, text string) (Line, error) {
+	if IsLink(text) {
+		return Line{}, fmt.Errorf("a link is not a line of moves, and %w", ErrLinkToGame)
+	}
 	line, p := Line{Start: start}, start
-	for _, word := range words(lineSpacer.Replace(text)) {
+	words := strings.FieldsFunc(lineSpacer.Replace(text), isBlank)
+	for i, word := range words {
 		if word = withoutNumber(word); word == "" || slices.Contains([]string{"1-0", "0-1", "1/2-1/2", "*"}, word) {
+			continue
+		}
+		if IsPieceLetter(word) && i+1 < len(words) {
+			words[i+1] = word + words[i+1]
 			continue
 		}
 		if len(line.Moves) == MaxLinePlies {

@@ -45,8 +45,14 @@ func (p *Position) ParseMove(text string) (Move, error) {
 			return NoMove, fmt.Errorf("%s is %w: it can be %s", bare, ErrAmbiguousMove, p.listSAN(matches))
 		}
 	}
+	if p.variant == Antichess && strings.ContainsAny(bare, "Oo0") {
+		return NoMove, fmt.Errorf("%s is %w: antichess has no castling", bare, ErrIllegalMove)
+	}
 	return NoMove, fmt.Errorf("%s is %w for %s%s", bare, ErrIllegalMove, p.turn.Title(), p.whyIllegal(legal))
 }
+
+// IsPieceLetter reports whether a word is only the letter that begins a piece's move, as in "N bc5".
+func IsPieceLetter(word string) bool { return len(word) == 1 && strings.Contains("NBRQK", word) }
 
 // A reading is one thing that a move's text can mean.
 type reading struct {

@@ -33,7 +33,7 @@ func (p *Position) Setup() Setup {
 }
 
 // Position checks the setup; its error wraps ErrIllegalPosition.
-// As on Lichess, castling rights and an en passant square that cannot be used are dropped.
+// As on Lichess, castling rights and an en passant square that allow no move are dropped, and antichess has no castling.
 func (s *Setup) Position() (Position, error) {
 	p := Position{variant: s.Variant, turn: s.Turn, castling: s.Castling, enPassant: s.EnPassant, clock: max(0, s.Clock), number: max(1, s.MoveNumber)}
 	for square, piece := range s.Pieces {
@@ -52,14 +52,24 @@ func (p *Position) settle() error {
 	if err := p.checkPieces(); err != nil {
 		return err
 	}
-	if p.dropLostCastling(); p.variant == Antichess {
+	if p.variant == Antichess {
 		p.castling = 0
 	}
+	if err := p.checkCastling(); err != nil {
+		return err
+	}
+	p.dropLostCastling()
+
 	target := p.enPassant
 	p.enPassant = NoSquare
-	if target.Rank() == 5-3*Rank(p.turn) && p.Pieces(p.turn.Other(), Pawn).Has(target-p.pawnStep()) &&
-		p.Occupied()&(target.Bit()|(target+p.pawnStep()).Bit()) == 0 {
+	if target.Rank() != 5-3*Rank(p.turn) || !p.Pieces(p.turn.Other(), Pawn).Has(target-p.pawnStep()) {
+		return nil
+	}
+	blockers := p.Occupied() & (target.Bit() | (target + p.pawnStep()).Bit())
+	if blockers == 0 {
 		p.allowEnPassant(target)
+	} else if pawnsAttacking(target, p.turn)&p.Pieces(p.turn, Pawn) != 0 {
+		return fmt.Errorf("the en passant square is %s, but with a piece on %s no pawn has just passed it", target, blockers.First())
 	}
 	return nil
 }

@@ -2,13 +2,17 @@ package board
 
 import (
 	"fmt"
-	"strings"
 	"unicode"
 )
 
-// words splits pasted text at white space of any kind, and at the invisible marks that editors and web pages add.
-func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+// isBlank reports white space of any kind, and the invisible marks that editors and web pages add.
+func isBlank(r rune) bool {
+	return unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r)
+}
+
+// isQuote includes the backticks in which a chat sets code.
+func isQuote(r rune) bool {
+	return r == '"' || r == '\'' || r == '`' || r > unicode.MaxASCII && unicode.Is(unicode.Quotation_Mark, r)
 }
 
 // quote shows a user's text in a message: on one line, and cut if it is long.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"lastpiece/board"
 	"lastpiece/db"
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/book"
@@ -46,6 +47,8 @@ func (im *importer) readFile(ctx context.Context) (err error) {
 func formatOfFile(path string) (Format, error) {
 	info, err := os.Stat(path)
 	switch {
+	case err != nil && board.IsLink(path):
+		return "", errors.New("this is a link, not a file: for a game or a study, download its PGN")
 	case err != nil:
 		return "", err
 	case info.IsDir() || info.Mode().IsRegular() && book.IsSpec(path):

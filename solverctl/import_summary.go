@@ -30,6 +30,14 @@ type Imported struct {
 	Solutions []ImportedSolution
 	// Games are the plain games of a PGN file.
 	Games []ImportedGame
+	// LeftOut are the games of a PGN file that could not be read.
+	LeftOut []LeftOutGame
+}
+
+// A LeftOutGame is a game that an import passed over. Game and Line count from 1.
+type LeftOutGame struct {
+	Game, Line int
+	Reason     string
 }
 
 // An ImportedSolution is a solution with where the file's root stood before the import, and stands after it.
@@ -61,6 +69,7 @@ func (i Imported) String() string {
 		{int64(i.Assumed), "assumed length", ""}, {int64(i.Unproven), "not proven", "not proven"},
 		{i.Decisions, "new decision", ""}, {i.Clashes, "clash for review", "clashes for review"},
 		{i.Rejected, "rejected", "rejected"}, {int64(len(i.Games)), "game", ""},
+		{int64(len(i.LeftOut)), "game left out", "games left out"},
 	} {
 		if part.count > 0 {
 			parts = append(parts, humanize.Comma(part.count)+" "+english.PluralWord(int(part.count), part.singular, part.plural))
@@ -82,6 +91,9 @@ func (i Imported) Details() (lines []string) {
 	}
 	if more := i.Rejected - int64(len(i.Reasons)); more > 0 {
 		lines = append(lines, fmt.Sprintf("Rejected: %s more", humanize.Comma(more)))
+	}
+	for _, game := range i.LeftOut {
+		lines = append(lines, fmt.Sprintf("Left out: game %d, line %d: %s", game.Game, game.Line, game.Reason))
 	}
 	for _, game := range i.Games {
 		lines = append(lines, game.String())

@@ -154,7 +154,7 @@ func (in *inbox) take(ctx context.Context, path, stamp string) error {
 		return err
 	}
 	imported, err := in.Import(ctx, path, in.asked)
-	if err == nil && imported.Rejected == 0 {
+	if err == nil && imported.Rejected == 0 && len(imported.LeftOut) == 0 {
 		err = in.store.Update(ctx, func(tx *db.Tx) error {
 			tx.PutInboxStamp(path, stamp)
 			return nil

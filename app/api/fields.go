@@ -14,10 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"lastpiece/board"
+	"lastpiece/board/plaintext"
 	"lastpiece/solverctl"
 )
 
@@ -71,7 +69,7 @@ func fieldsOf(r *http.Request, allowed []string) (fields, error) {
 }
 
 func valuesInBody(r *http.Request) (url.Values, error) {
-	content, err := io.ReadAll(transform.NewReader(r.Body, unicode.BOMOverride(transform.Nop)))
+	content, err := io.ReadAll(plaintext.NewReader(r.Body))
 	if err != nil {
 		return nil, err
 	}
@@ -116,15 +114,16 @@ func valuesInJSON(text []byte) (url.Values, error) {
 
 // target has the command line's defaults. An empty field counts as left out, but for fen, where it is a script's slip.
 func (f fields) target() (_ solverctl.Target, err error) {
-	variant := board.Antichess
+	variant, parse := board.Antichess, board.ParsePosition
 	if f.has("variant") {
+		parse = board.ParseFEN
 		if variant, err = board.ParseVariant(f["variant"]); err != nil {
 			return solverctl.Target{}, badInput("variant: %w", err)
 		}
 	}
 	start := board.Start(variant)
 	if fen, given := f["fen"]; given {
-		if start, err = board.ParseFEN(variant, fen); err != nil {
+		if start, err = parse(variant, fen); err != nil {
 			return solverctl.Target{}, badInput("fen: %w", err)
 		}
 	} else if _, given := f["moves"]; !given {

@@ -122,7 +122,9 @@ components:
   schemas:
     FEN:
       type: string
-      description: The fields after the side to move may be left out, and underscores may stand for spaces.
+      description: >-
+        The fields after the side to move may be left out, and underscores may stand for spaces. As input it may also be
+        EPD, or a link to Lichess's analysis board or editor, whose variant counts.
       example: 8/8/8/8/8/1p6/8/R7 w - - 0 1
     Variant: {type: string, enum: [antichess, atomic], default: antichess}
     Moves:

@@ -30,6 +30,13 @@ type importJSON struct {
 	Reasons   []string               `json:"reasons,omitempty"`
 	Solutions []importedSolutionJSON `json:"solutions,omitempty"`
 	Games     []importedGameJSON     `json:"games,omitempty"`
+	LeftOut   []leftOutJSON          `json:"left_out,omitempty"`
+}
+
+type leftOutJSON struct {
+	Game   int    `json:"game"`
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
 }
 
 type importedSolutionJSON struct {
@@ -168,6 +175,9 @@ func importAsJSON(i solverctl.Imported) importJSON {
 		result.Solutions = append(result.Solutions, importedSolutionJSON{
 			s.Target.Solution, s.Started, root.FEN(), s.Target.Winner.String(), s.After.State.String(), s.After.Plies, s.After.AssumedPlies,
 		})
+	}
+	for _, g := range i.LeftOut {
+		result.LeftOut = append(result.LeftOut, leftOutJSON(g))
 	}
 	for _, g := range i.Games {
 		game := importedGameJSON{Game: g.Number, Players: g.Players, Parting: g.Parting, Solution: g.Solution, Played: wire.UCI(g.Played), Wanted: wire.UCI(g.Wanted)}

@@ -9,11 +9,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"lastpiece/app/phrase"
 	"lastpiece/board"
+	"lastpiece/board/plaintext"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
@@ -128,7 +127,7 @@ type inputLine struct {
 func readLines(ctx context.Context, input io.Reader) <-chan inputLine {
 	lines := make(chan inputLine)
 	go func() {
-		scanner := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+		scanner := plaintext.Lines(input)
 		for more := true; more; {
 			line := inputLine{err: io.EOF}
 			if more = scanner.Scan(); more {

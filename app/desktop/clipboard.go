@@ -34,20 +34,21 @@ func (w *window) setUp(line board.Line) {
 	w.visit(c)
 }
 
-// readPasted reads a PGN, a Lichess analysis address, a FEN or moves. Moves count from the start,
+// readPasted reads a PGN, a position or moves. Moves count from the start,
 // from the line's start or from its end, whichever fits first.
 func readPasted(text string, current board.Line) (board.Line, error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	variant := current.Start.Variant()
-	if _, path, found := strings.Cut(text, "lichess.org/analysis/"); found && !strings.ContainsAny(text, "[{\n") {
-		return readAddress(path)
-	}
+	likePGN := strings.ContainsAny(text, "[{(")
 	switch {
 	case text == "":
 		return board.Line{}, errors.New("it holds no text")
 	case len(text) > maxPasted:
 		return board.Line{}, errors.New("it holds more than 32 MiB of text")
-	case strings.ContainsAny(text, "[{("):
+	case strings.Contains(strings.Fields(text)[0], "/") && (!likePGN || !strings.ContainsAny(text, "\r\n")):
+		start, err := board.ParsePosition(variant, text)
+		return board.Line{Start: start}, err
+	case likePGN:
 		for game, err := range pgn.Games(strings.NewReader(text), variant) {
 			if err != nil {
 				return board.Line{}, err
@@ -55,9 +56,6 @@ func readPasted(text string, current board.Line) (board.Line, error) {
 			return game.MainLine(), nil
 		}
 		return board.Line{}, pgn.ErrNotPGN
-	case strings.Contains(strings.Fields(text)[0], "/"):
-		start, err := board.ParseFEN(variant, text)
-		return board.Line{Start: start}, err
 	}
 	line, err := board.ParseLine(board.Start(variant), text)
 	if err == nil {
@@ -69,21 +67,6 @@ func readPasted(text string, current board.Line) (board.Line, error) {
 		}
 	}
 	return line, err
-}
-
-func readAddress(path string) (board.Line, error) {
-	path, _, _ = strings.Cut(path, "?")
-	path, _, _ = strings.Cut(path, "#")
-	name, fen, _ := strings.Cut(path, "/")
-	variant, err := board.ParseVariant(name)
-	if err != nil || fen == "" {
-		return board.Line{Start: board.Start(variant)}, err
-	}
-	if fen, err = url.PathUnescape(fen); err != nil {
-		return board.Line{}, err
-	}
-	start, err := board.ParseFEN(variant, fen)
-	return board.Line{Start: start}, err
 }
 
 func (w *window) copyText(what, text string) {

@@ -24,6 +24,8 @@ type editor struct {
 	fen      *field
 	problem  *widget.Label
 	accept   *widget.Button
+	// source is the text that the setup was read from, until it is changed by hand.
+	source string
 	// filling is set while the program writes into the controls, whose callbacks must then keep still.
 	filling bool
 }
@@ -38,10 +40,11 @@ func (w *window) showEditor() {
 	e.problem.Importance = widget.DangerImportance
 	e.view.SetBottom(w.board.view.Bottom())
 	e.tool.OnChange = func(pieces [64]board.Piece) {
-		e.setup.Pieces = pieces
+		// A position made by hand has no history.
+		e.setup = board.Setup{Pieces: pieces}
 		e.edited()
 	}
-	e.variant.onChange(e.edited)
+	e.variant.onChange(e.variantChosen)
 	e.turn.onChange(e.edited)
 	e.fen.OnChanged = e.typed
 	e.accept = primaryButton("Put it on the board", func() {
@@ -108,12 +111,25 @@ func (e *editor) choose(brush board.Piece) {
 	}
 }
 
-// edited takes the setup from the controls. A position made by hand has no history.
+// variantChosen reads the text again, since it may state castling rights for which the other variant had no use.
+func (e *editor) variantChosen() {
+	if e.filling {
+		return
+	}
+	if e.source == "" {
+		e.edited()
+	} else if position, err := board.ParseFEN(e.variant.value(), e.source); e.judge(err) {
+		e.show(position)
+	}
+}
+
+// edited takes the setup from the controls.
 func (e *editor) edited() {
 	if e.filling {
 		return
 	}
-	e.setup = board.Setup{Variant: e.variant.value(), Pieces: e.setup.Pieces, Turn: e.turn.value(), MoveNumber: 1}
+	e.source = ""
+	e.setup.Variant, e.setup.Turn, e.setup.Castling = e.variant.value(), e.turn.value(), 0
 	for right, check := range e.castling {
 		enable(check, e.setup.Variant == board.Atomic)
 		if check.Checked {
@@ -134,7 +150,8 @@ func (e *editor) typed(fen string) {
 	if e.filling {
 		return
 	}
-	if position, err := board.ParseFEN(e.variant.value(), fen); e.judge(err) {
+	e.source = fen
+	if position, err := board.ParsePosition(e.variant.value(), fen); e.judge(err) {
 		e.show(position)
 	}
 }
@@ -149,6 +166,7 @@ func (e *editor) show(position board.Position) {
 	e.filling = true
 	e.setup = position.Setup()
 	e.view.Edit(e.tool, e.setup.Pieces)
+	e.variant.radio.SetSelected(position.Variant().Title())
 	e.turn.radio.SetSelected(position.Turn().Title())
 	for right, check := range e.castling {
 		check.SetChecked(position.Castling()&right != 0)

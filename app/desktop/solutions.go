@@ -178,7 +178,7 @@ func (w *window) showNewSolution() {
 		start := board.Start(variant.value())
 		if strings.TrimSpace(fen.Text) != "" {
 			var err error
-			if start, err = board.ParseFEN(variant.value(), fen.Text); err != nil {
+			if start, err = board.ParsePosition(variant.value(), fen.Text); err != nil {
 				return err
 			}
 		}

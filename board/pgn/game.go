@@ -55,21 +55,19 @@ const (
 	Drawn
 )
 
+const decimalDraw = "0.5-0.5"
+
 var resultTexts = [...]string{Unfinished: "*", WhiteWon: "1-0", BlackWon: "0-1", Drawn: "1/2-1/2"}
 
 // String is the result as PGN writes it.
 func (r Result) String() string { return resultTexts[r] }
 
 func parseResult(text string) (Result, bool) {
-	for result, known := range resultTexts {
-		if text == known {
-			return Result(result), true
-		}
-	}
-	if text == "½-½" {
+	if text == "½-½" || text == decimalDraw {
 		return Drawn, true
 	}
-	return Unfinished, false
+	result := slices.Index(resultTexts[:], text)
+	return Result(max(result, 0)), result >= 0
 }
 
 // Tag gives the value of the first tag of that name, in any letter case, or "".

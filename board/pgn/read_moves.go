@@ -25,6 +25,7 @@ func (r *reader) readLine(game *Game, here variation) error {
 		last       *Node
 		beforeLast variation
 		opening    []string
+		previous   string
 	)
 	comments, openedOn := &game.Comments, r.line
 	if here.nesting > 0 {
@@ -35,30 +36,37 @@ func (r *reader) readLine(game *Game, here variation) error {
 		switch r.skipBlanks(); r.next {
 		case end, '[':
 			if here.nesting > 0 {
-				return r.atLine(openedOn, errors.New("the variation that opens here is not closed"))
+				r.spoil(openedOn, errors.New("the variation that opens here is not closed"))
 			}
 			return nil
 		case ')':
-			if here.nesting == 0 {
-				return r.errorf(`")" closes no variation`)
-			}
 			r.take()
-			return nil
+			if here.nesting > 0 {
+				return nil
+			}
+			r.spoil(r.line, errors.New(`")" closes no variation`))
 		case '(':
-			err = r.readVariation(game, last, beforeLast)
+			if last == nil {
+				r.spoil(r.line, errors.New("a variation opens before any move"))
+			}
+			beforeLast.nesting = here.nesting + 1
+			err = r.readVariation(game, beforeLast)
 		case '{', ';':
 			*comments, err = r.appendComment(*comments)
 		default:
-			word := r.takeWord()
+			word, numbered := r.takeWord(), previous == "."
+			previous = word
 			if result, ok := parseResult(word); ok && here.nesting == 0 {
 				game.Result = result
 				return nil
-			} else if ok || isFiller(word) || annotate(last, word) {
+			} else if ok || r.fault != nil || isFiller(word) || annotate(last, word) {
 				continue
 			}
 			beforeLast = here
-			if last, err = r.play(&here, word); err == nil {
-				last.Before, opening, comments = opening, nil, &last.Comments
+			if node, fault := r.play(&here, word, numbered); fault != nil {
+				r.spoil(r.line, fault)
+			} else {
+				last, node.Before, opening, comments = node, opening, nil, &node.Comments
 			}
 		}
 		if err != nil {
@@ -67,34 +75,47 @@ func (r *reader) readLine(game *Game, here variation) error {
 	}
 }
 
-func (r *reader) readVariation(game *Game, last *Node, beforeLast variation) error {
-	if last == nil {
-		return r.errorf("a variation opens before any move")
-	}
-	if beforeLast.nesting++; beforeLast.nesting > maxNesting {
+func (r *reader) readVariation(game *Game, start variation) error {
+	if start.nesting > maxNesting {
 		return r.errorf("variations are nested deeper than the limit of %d", maxNesting)
 	}
 	r.take()
-	return r.readLine(game, beforeLast)
+	return r.readLine(game, start)
 }
 
 // play adds the move that a word names, and steps past it.
-func (r *reader) play(here *variation, word string) (*Node, error) {
+func (r *reader) play(here *variation, word string, numbered bool) (*Node, error) {
 	if r.moves++; r.moves > maxMoves {
-		return nil, r.errorf("more than the limit of %d moves", maxMoves)
+		return nil, fmt.Errorf("more than the limit of %d moves", maxMoves)
 	}
 	if here.plies++; here.plies > board.MaxLinePlies {
-		return nil, r.errorf("a line is longer than the limit of %d plies", board.MaxLinePlies)
+		return nil, fmt.Errorf("a line is longer than the limit of %d plies", board.MaxLinePlies)
 	}
-	move, err := here.position.ParseMove(word)
+	move, err := r.takeMove(&here.position, word, numbered)
+	if errors.Is(err, board.ErrIllegalMove) && !r.hasVariant {
+		err = fmt.Errorf("%w (with no Variant tag, the game is read as %s)", err, here.position.Variant())
+	}
 	if err != nil {
-		return nil, r.atLine(r.line, fmt.Errorf("move %d: %w", here.position.MoveNumber(), err))
+		return nil, fmt.Errorf("move %d: %w", here.position.MoveNumber(), err)
 	}
 	node := &Node{Move: move}
 	*here.siblings = append(*here.siblings, node)
 	here.siblings = &node.Next
 	here.position.Play(move)
 	return node, nil
+}
+
+// takeMove reads the move that begins with a word. It takes one more if a space follows the piece's letter.
+func (r *reader) takeMove(position *board.Position, word string, numbered bool) (board.Move, error) {
+	if !board.IsPieceLetter(word) {
+		return position.ParseMove(word)
+	}
+	r.skipBlanks()
+	rest := r.takeWhile(func(c rune) bool { return !endsWord(c) })
+	if _, err := position.ParseMove(rest); err == nil && word == "N" && !numbered {
+		return board.NoMove, fmt.Errorf("N %s is %w: the N can be a knight, or mark the move before as a novelty", rest, board.ErrAmbiguousMove)
+	}
+	return position.ParseMove(word + rest)
 }
 
 func (r *reader) appendComment(comments []string) ([]string, error) {
@@ -117,8 +138,13 @@ func (r *reader) takeWord() string {
 	if r.next == '!' || r.next == '?' {
 		return r.takeWhile(func(c rune) bool { return c == '!' || c == '?' })
 	}
-	if r.next == 'e' && strings.HasPrefix(r.preview(), "e.p.") {
-		return string([]rune{r.take(), r.take(), r.take(), r.take()})
+	for _, dotted := range []string{"e.p.", decimalDraw} {
+		if r.next == rune(dotted[0]) && strings.HasPrefix(r.preview(), dotted) {
+			for range dotted {
+				r.take()
+			}
+			return dotted
+		}
 	}
 	first := r.take()
 	if first != '$' && endsWord(first) {

@@ -1,6 +1,7 @@
 package pgn
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -27,18 +28,20 @@ func (r *reader) readTags(game *Game) error {
 		}
 		tag, err := r.readTag()
 		if err != nil {
-			return err
+			r.spoil(r.line, err)
+			r.takeLine()
 		}
 		lastLine = r.line
 		seen[name] = placedTag{tag.Value, r.line}
 		if !isDerivedTag(tag.Name) {
 			game.Tags = append(game.Tags, tag)
 		} else if repeated && earlier.value != tag.Value {
-			return r.errorf("this %s tag contradicts the one on line %d", tag.Name, earlier.line)
+			r.spoil(r.line, fmt.Errorf("this %s tag contradicts the one on line %d", tag.Name, earlier.line))
 		}
 	}
 	game.Result, _ = parseResult(strings.TrimSpace(seen["result"].value))
-	return r.setUp(game, seen["variant"], seen["fen"])
+	game.Start = r.setUp(seen["variant"], seen["fen"], seen["setup"])
+	return nil
 }
 
 // isDerivedTag reports whether a Game holds the tag's meaning in another field.
@@ -62,7 +65,7 @@ func (r *reader) readTag() (Tag, error) {
 	name := r.takeWhile(isTagNameLetter)
 	r.takeWhile(isSpace)
 	if name == "" || r.next != '"' {
-		return Tag{}, r.errorf(`a tag must read [Name "value"]`)
+		return Tag{}, errors.New(`a tag must read [Name "value"]`)
 	}
 	r.take()
 	var value strings.Builder
@@ -82,27 +85,38 @@ func (r *reader) readTag() (Tag, error) {
 			value.WriteRune(c)
 		}
 	}
-	return Tag{}, r.errorf(`the %.40s tag is not closed with "]`, name)
+	return Tag{}, fmt.Errorf(`the %.40s tag is not closed with "]`, name)
 }
 
-func (r *reader) setUp(game *Game, variantTag, fenTag placedTag) error {
-	variant := r.untagged
-	switch strings.ToLower(strings.TrimSpace(variantTag.value)) {
+// setUp gives the first position, or spoils the game.
+func (r *reader) setUp(variantTag, fenTag, setUpTag placedTag) board.Position {
+	variant, name := r.untagged, strings.ToLower(strings.TrimSpace(variantTag.value))
+	parse := board.ParseFEN
+	switch name {
 	case "":
+		parse = board.ParsePosition
 	case "antichess", "anti-chess", "suicide", "giveaway":
 		variant = board.Antichess
 	case "atomic":
 		variant = board.Atomic
 	default:
-		return r.atLine(variantTag.line, fmt.Errorf("the variant %.40q is %w", variantTag.value, ErrOtherVariant))
+		r.spoil(variantTag.line, fmt.Errorf("the variant %.40q is %w", variantTag.value, ErrOtherVariant))
 	}
-	if strings.TrimSpace(fenTag.value) == "" {
-		game.Start = board.Start(variant)
-		return nil
+	r.hasVariant = name != ""
+	fields := strings.Fields(fenTag.value)
+	if len(fields) == 0 {
+		if strings.TrimSpace(setUpTag.value) == "1" {
+			r.spoil(setUpTag.line, errors.New("the SetUp tag announces a position, and no FEN tag gives it"))
+		}
+		return board.Start(variant)
 	}
-	var err error
-	if game.Start, err = board.ParseFEN(variant, fenTag.value); err != nil {
-		return r.atLine(fenTag.line, err)
+	start, err := parse(variant, fenTag.value)
+	if err != nil {
+		r.spoil(fenTag.line, err)
 	}
-	return nil
+	// Programs write the rights into the initial position by habit. Anywhere else, giveaway means them.
+	if name == "giveaway" && len(fields) > 2 && fields[2] != "-" && start != board.Start(variant) {
+		r.spoil(fenTag.line, errors.New("this giveaway position has castling rights, and antichess has no castling"))
+	}
+	return start
 }

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"lastpiece/board/plaintext"
 )
 
 // end is the character at the end of the text, or after a failure.
@@ -28,8 +28,7 @@ type scanner struct {
 }
 
 func newScanner(r io.Reader) *scanner {
-	text := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	return &scanner{in: bufio.NewReader(text), next: '\n', allowance: maxGameBytes}
+	return &scanner{in: bufio.NewReader(plaintext.NewReader(r)), next: '\n', allowance: maxGameBytes}
 }
 
 // take returns the next character and moves on.
@@ -57,6 +56,8 @@ func (s *scanner) take() rune {
 		s.next, s.err = end, err
 	case c == 0:
 		s.next, s.err = end, fmt.Errorf("%w: it holds binary data", ErrNotPGN)
+	case c == utf8.RuneError && size == 1:
+		s.next, s.err = end, errors.New("the text is not UTF-8: save the file again with that encoding")
 	case s.allowance < 0:
 		s.next, s.err = end, fmt.Errorf("the game is longer than the limit of %d MiB", maxGameBytes>>20)
 	}

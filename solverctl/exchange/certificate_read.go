@@ -9,10 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"lastpiece/board"
+	"lastpiece/board/plaintext"
 	"lastpiece/enginepool"
 )
 
@@ -57,9 +55,8 @@ func loadCertificate(ctx context.Context, path string) (*Certificate, error) {
 
 // ReadCertificate reads a certificate's text. Its error names the line.
 func ReadCertificate(ctx context.Context, r io.Reader) (*Certificate, error) {
-	lines := bufio.NewScanner(transform.NewReader(r, encoding.BOMOverride(transform.Nop)))
+	lines := plaintext.Lines(r)
 	lines.Buffer(make([]byte, maxLineBytes), maxLineBytes)
-	lines.Split(scanLines)
 	reader := certificateReader{header: map[string]headerField{}}
 	for lines.Scan() {
 		if reader.line%checkInterval == 0 && ctx.Err() != nil {

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"lastpiece/board/plaintext"
 )
 
 // Real text shrinks to a tenth or so. A file that swells far more than that is refused after a few megabytes.
@@ -84,7 +84,7 @@ func (s *swelling) Read(p []byte) (int, error) {
 
 func decoded(head []byte) []byte {
 	// The head may end in the middle of a character, and what comes before that is enough.
-	text, _, _ := transform.Bytes(encoding.BOMOverride(transform.Nop), head)
+	text, _ := io.ReadAll(plaintext.NewReader(bytes.NewReader(head)))
 	return text
 }
 
@@ -107,13 +107,4 @@ func BeginsAsCertificate(head []byte) bool {
 		}
 	}
 	return hasFEN
-}
-
-// scanLines is bufio.ScanLines for which a lone CR ends a line too.
-func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	first, _, _ := bytes.Cut(data, []byte("\n"))
-	if end := bytes.IndexByte(first, '\r'); end >= 0 && end < len(first)-1 {
-		return end + 1, data[:end], nil
-	}
-	return bufio.ScanLines(data, atEOF)
 }

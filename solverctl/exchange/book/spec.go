@@ -7,10 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"lastpiece/board"
+	"lastpiece/board/plaintext"
 )
 
 // The limits of a .spec file. The record has five skipped branches.
@@ -117,7 +115,7 @@ func (s setting) number(most int) (int, error) {
 }
 
 func readMeta(r io.Reader) (settings, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxSpecBytes+1))
+	text, err := io.ReadAll(io.LimitReader(plaintext.NewReader(r), maxSpecBytes+1))
 	if err != nil {
 		return nil, err
 	}
