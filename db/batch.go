@@ -28,7 +28,7 @@ func inBatches(statement, row string, values params, run func(statement string, 
 // rowsAt is rows for a query whose "%s" comes before a table that is joined on column1, the position. A list after IN
 // would be copied into a temporary index at each call.
 func (t *Tx) rowsAt(query string, keys []board.Key, found func(), columns ...any) {
-	if len(keys) == 0 {
+	if len(keys) == 0 || t.Err() != nil {
 		return
 	}
 	sorted := make([][]byte, len(keys))
@@ -45,7 +45,7 @@ func (t *Tx) rowsAt(query string, keys []board.Key, found func(), columns ...any
 
 // insert writes rows, each of which starts with a packed key. In the order of their keys they go in three times as fast.
 func (t *Tx) insert(statement string, rows []params) {
-	if len(rows) == 0 {
+	if len(rows) == 0 || t.Err() != nil {
 		return
 	}
 	slices.SortFunc(rows, func(a, b params) int { return bytes.Compare(a[0].([]byte), b[0].([]byte)) })

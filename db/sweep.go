@@ -58,13 +58,16 @@ func (t *Tx) Sweep(wanted func(board.Key) bool) {
 		// Edges have no index by parent, so each statement reads them all: the fewer the better.
 		t.exec("CREATE TEMP TABLE unwanted (position BLOB PRIMARY KEY) WITHOUT ROWID")
 		for batch := range slices.Chunk(unwanted, 1<<16) {
+			if t.Err() != nil {
+				return
+			}
 			keys := make([]params, len(batch))
 			for i, key := range batch {
 				keys[i] = params{packed(key)}
 			}
 			t.insert("INSERT INTO unwanted VALUES %s", keys)
 		}
-		t.exec("DELETE FROM " + rows[0] + " WHERE " + rows[1] + " IN unwanted")
+		t.execUntil(t.ctx, "DELETE FROM "+rows[0]+" WHERE "+rows[1]+" IN unwanted")
 		t.exec("DROP TABLE unwanted")
 	}
 	t.exec("DELETE FROM pins WHERE solution IN (SELECT id FROM solutions WHERE deleted)")

@@ -11,6 +11,7 @@ import (
 type Tx struct {
 	// A sql.Tx would start a goroutine for every query, which costs as much as the query.
 	connection *sql.Conn
+	ctx        context.Context
 	err        error
 }
 
@@ -24,7 +25,8 @@ func (s *Store) Update(ctx context.Context, write func(*Tx) error) error {
 	return s.transact(ctx, s.write, "BEGIN IMMEDIATE", write)
 }
 
-// transact looks at ctx only before it starts: work that is under way is finished, not thrown away.
+// transact fails with ctx's error, and stores nothing, if ctx ends before the commit. From then on each call of the Tx
+// returns at once, so long work needs no checks of its own.
 func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -33,7 +35,7 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body f
 	if err != nil {
 		return s.named(err)
 	}
-	tx, committed := &Tx{connection: connection}, false
+	tx, committed := &Tx{connection: connection, ctx: ctx}, false
 	defer func() {
 		if !committed {
 			// This fails only if there is no transaction left, as when SQLite has rolled back by itself.
@@ -47,11 +49,16 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body f
 	if err == nil {
 		tx.exec("COMMIT")
 	}
-	if tx.err != nil {
-		// The body's own error may be only a consequence of finding nothing.
-		return s.named(tx.err)
+	// The body's own error may be only a consequence of finding nothing.
+	switch {
+	case err == nil && tx.err == nil:
+		committed = true
+	case tx.Err() == nil:
+	case errors.Is(tx.err, ctx.Err()):
+		err = ctx.Err()
+	default:
+		err = s.named(tx.err)
 	}
-	committed = err == nil
 	return err
 }
 
@@ -67,8 +74,11 @@ func (e namedError) Unwrap() error { return e.error }
 
 func (s *Store) named(err error) error { return namedError{withRemedy(err), s.path} }
 
-// Err is the first failure so far.
-func (t *Tx) Err() error { return t.err }
+// Err is the first failure so far. The end of the transaction's context is one.
+func (t *Tx) Err() error {
+	t.fail(t.ctx.Err())
+	return t.err
+}
 
 func (t *Tx) fail(err error) {
 	if t.err == nil {
@@ -81,10 +91,15 @@ type params = []any
 
 // exec runs a statement, and returns the number of rows that it changed.
 func (t *Tx) exec(statement string, values ...any) int64 {
-	if t.err != nil {
+	return t.execUntil(context.Background(), statement, values...)
+}
+
+// execUntil is exec for a statement that is long enough to be worth the goroutine with which the driver watches ctx.
+func (t *Tx) execUntil(ctx context.Context, statement string, values ...any) int64 {
+	if t.Err() != nil {
 		return 0
 	}
-	result, err := t.connection.ExecContext(context.Background(), statement, values...)
+	result, err := t.connection.ExecContext(ctx, statement, values...)
 	if err != nil {
 		t.fail(err)
 		return 0
@@ -96,7 +111,7 @@ func (t *Tx) exec(statement string, values ...any) int64 {
 
 // rows scans each row of a query into columns, and then calls found.
 func (t *Tx) rows(query string, values params, found func(), columns ...any) {
-	if t.err != nil {
+	if t.Err() != nil {
 		return
 	}
 	rows, err := t.connection.QueryContext(context.Background(), query, values...)
@@ -104,7 +119,7 @@ func (t *Tx) rows(query string, values params, found func(), columns ...any) {
 		t.fail(err)
 		return
 	}
-	for t.err == nil && rows.Next() {
+	for t.Err() == nil && rows.Next() {
 		if t.fail(rows.Scan(columns...)); t.err == nil {
 			found()
 		}

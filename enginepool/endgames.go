@@ -1,6 +1,10 @@
 package enginepool
 
-import "lastpiece/board"
+import (
+	"context"
+
+	"lastpiece/board"
+)
 
 // Endgames answers for positions with few pieces. It is safe for concurrent use.
 type Endgames interface {
@@ -12,6 +16,17 @@ type Endgames interface {
 	// WinningMoves lists the moves that keep the fastest win that the position's clock allows.
 	// It is empty unless Probe says EndingWin and the game goes on.
 	WinningMoves(position *board.Position) []board.Move
+	// WithContext gives the same tables, whose slow probes give up when ctx ends. Such a probe says EndingUnknown,
+	// as if its table were missing, so a caller that blames or stores a missing table must look at ctx first.
+	WithContext(ctx context.Context) Endgames
+}
+
+// EndgamesWithContext is WithContext for tables that may be nil.
+func EndgamesWithContext(ctx context.Context, endgames Endgames) Endgames {
+	if endgames == nil {
+		return nil
+	}
+	return endgames.WithContext(ctx)
 }
 
 // An Ending is a table's value of a position.

@@ -67,7 +67,7 @@ func (i *inspector) everything() (found inspection, err error) {
 }
 
 func (i *inspector) inspect(facts []storedFact, found *inspection) error {
-	l := i.newLedger(i.tx)
+	l := i.newLedger(i.ctx, i.tx)
 	var below []board.Key
 	for _, fact := range facts {
 		for _, win := range fact.wins {
@@ -138,7 +138,7 @@ func (s *support) ProvenWin(position *board.Position) (enginepool.Win, bool) {
 	// A row may be older and longer than a table of the standard set. Larger tables are too rare to excuse that.
 	settled := won && (below.Plies+2 <= s.win.Plies || position.Occupied().Count() > StandardTablePieces)
 	if _, withdrawn := s.withdrawn[key]; !settled && !withdrawn && s.win.Basis&db.OnTables != 0 {
-		if lack := s.tables.lackFor(*position); lack != nil {
+		if lack := s.tables.lackFor(s.ctx, *position); lack != nil {
 			// The least that any win takes, so that the other defences are still checked.
 			s.lacking = lack
 			return enginepool.Win{Plies: 1, Quiet: 1}, true

@@ -114,8 +114,11 @@ func (i *inspector) rebuild(claims map[board.Key]wins) {
 		}
 	}
 	slices.SortFunc(dropped, func(a, b flaw) int { return cmp.Compare(a.win.Plies, b.win.Plies) })
-	l := i.newLedger(i.tx)
+	l := i.newLedger(i.ctx, i.tx)
 	for _, d := range dropped {
+		if i.tx.Err() != nil {
+			return
+		}
 		if fresh := d.key.Position(); canPlay(&fresh, d.win.Move) && !isHearsay(d.win) {
 			position := fresh.WithClock(board.ClockLimit - d.win.Quiet)
 			l.revalue(&position, d.win.Move)

@@ -1,6 +1,7 @@
 package solverctl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -35,7 +36,7 @@ func (w *Workbench) withEasy(ctx context.Context, trim bool, proof *verify.Proof
 	if !trim {
 		return write(nil)
 	}
-	j := &easyJudge{ctx: ctx, endings: w.newLedger(nil), proof: proof, outline: outline, verdicts: map[board.Key]bool{}}
+	j := &easyJudge{ctx: ctx, endings: w.newLedger(ctx, nil), proof: proof, outline: outline, verdicts: map[board.Key]bool{}}
 	if outline == nil {
 		if j.outline, err = exchange.NewOutline(ctx, proof); err != nil {
 			return err
@@ -45,7 +46,7 @@ func (w *Workbench) withEasy(ctx context.Context, trim bool, proof *verify.Proof
 		return err
 	}
 	err = write(j.isEasy)
-	return errors.Join(err, j.err, j.prover.Close())
+	return errors.Join(cmp.Or(err, j.err, ctx.Err()), j.prover.Close())
 }
 
 func (j *easyJudge) isEasy(position *board.Position) bool {

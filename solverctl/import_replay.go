@@ -106,7 +106,7 @@ const drawnByClock = "the defender can hold out for a draw by the 50-move rule"
 func (l *ledger) whyUnanswered(position *board.Position, reason string) string {
 	switch l.probe(position).Result {
 	case enginepool.EndingUnknown:
-		if lack := l.tables.lackFor(*position); lack != nil && position.Occupied().Count() <= StandardTablePieces {
+		if lack := l.tables.lackFor(l.ctx, *position); lack != nil && position.Occupied().Count() <= StandardTablePieces {
 			return lack.Error()
 		}
 		return reason

@@ -32,7 +32,7 @@ func (im *importer) walk(ctx context.Context, h *home, ask informant) error {
 func (im *importer) walkInto(ctx context.Context, o *offer, h *home, root board.Line, ask informant) error {
 	w := walker{importer: im, ctx: ctx, offer: o, home: h, root: root, ask: ask}
 	// The tables are all that the walk needs of a ledger, so it holds no snapshot of the file.
-	w.endings = im.newLedger(nil)
+	w.endings = im.newLedger(ctx, nil)
 	position := root.End()
 	if position.Turn() == h.target.Winner || position.Outcome() != board.Ongoing {
 		_, err := w.visit(&position, 0)

@@ -13,6 +13,8 @@ import (
 // Nothing is cached between transactions, so any process may add facts at any time.
 type ledger struct {
 	tx *db.Tx
+	// ctx is the transaction's. Its end cuts slow probes short and fails the transaction, so nothing comes to rest on one.
+	ctx context.Context
 	// endgames may be nil. The figures of its tables are read once, so that they hold for the whole transaction.
 	endgames    enginepool.Endgames
 	tablePieces int
@@ -32,26 +34,26 @@ type ledger struct {
 	leastTrust db.Trust
 }
 
-func (w *Workbench) newLedger(tx *db.Tx) *ledger {
+func (w *Workbench) newLedger(ctx context.Context, tx *db.Tx) *ledger {
 	l := &ledger{
-		tx: tx, endgames: w.tables.endgames(), tableStamp: w.tables.stamp(), allTables: w.tables.complete(), tables: w.tables,
+		tx: tx, ctx: ctx, endgames: w.tables.endgames(), tableStamp: w.tables.stamp(), allTables: w.tables.complete(), tables: w.tables,
 		wins: map[board.Key]wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]wins{},
 	}
 	if l.endgames != nil {
-		l.tablePieces = l.endgames.MaxPieces()
+		l.endgames, l.tablePieces = l.endgames.WithContext(ctx), l.endgames.MaxPieces()
 	}
 	return l
 }
 
 // read runs body on a snapshot of the facts.
 func (w *Workbench) read(ctx context.Context, body func(*ledger) error) error {
-	return w.store.View(ctx, func(tx *db.Tx) error { return body(w.newLedger(tx)) })
+	return w.store.View(ctx, func(tx *db.Tx) error { return body(w.newLedger(ctx, tx)) })
 }
 
 // write runs body, carries its changes to every ancestor, and stores all of that or nothing.
 func (w *Workbench) write(ctx context.Context, body func(*ledger) error) error {
 	return w.store.Update(ctx, func(tx *db.Tx) error {
-		l := w.newLedger(tx)
+		l := w.newLedger(ctx, tx)
 		if err := body(l); err != nil {
 			return err
 		}

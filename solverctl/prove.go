@@ -96,7 +96,7 @@ func (p *Proof) playOut(ctx context.Context) error {
 		Root: p.replayed.Root(), Winner: p.Winner, Endgames: tables.endgames(), PlayOut: true, Strategy: verify.Moves(p.strategy),
 	})
 	if rejection, rejected := errors.AsType[*verify.Rejection](err); rejected && rejection.Fault == verify.NoMove {
-		err = cmp.Or(tables.lackFor(rejection.Line.End()), err)
+		err = cmp.Or(tables.lackFor(ctx, rejection.Line.End()), err)
 	}
 	return errors.Join(err, tables.close())
 }

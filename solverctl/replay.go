@@ -18,7 +18,7 @@ import (
 func (s *scope) replay(ctx context.Context, position *board.Position, progress func(positions board.Positions)) (*verify.Proof, error) {
 	win, won := s.provenWin(position)
 	if !won && s.wasProvenOnTables(position) {
-		return nil, cmp.Or(s.tables.lackFor(*position), errSomeTablesMissing)
+		return nil, cmp.Or(s.tables.lackFor(ctx, *position), errSomeTablesMissing)
 	} else if !won {
 		return nil, fmt.Errorf("the win for %s is %w", s.winner.Title(), ErrNotProven)
 	}
@@ -53,7 +53,7 @@ func (l *ledger) lackingTable(win db.Win, rejection *verify.Rejection) error {
 	if rejection.Fault != verify.NoMove || win.Basis&db.OnTables == 0 && l.probe(&position).Result != enginepool.EndingWin {
 		return nil
 	}
-	return l.tables.lackFor(position)
+	return l.tables.lackFor(l.ctx, position)
 }
 
 // playablePins offers a solution's proven pins to the checker. A pin is proven by the shortest wins below it, which

@@ -124,7 +124,7 @@ func TestShorteningAgreesWithTheTablebase(t *testing.T) {
 		if tested%2 == 1 {
 			position = position.WithClock(board.Plies(86 + random.IntN(12)))
 		}
-		ending, _ := folder.Probe(&position)
+		ending, _ := folder.Probe(t.Context(), &position)
 		if ending.Result != enginepool.EndingWin || ending.Plies < 8 || ending.Plies > 16 {
 			continue
 		}

@@ -79,12 +79,12 @@ func (f *TableFolder) Check(ctx context.Context, materials []Material, progress 
 }
 
 // Probe gives a position's value for the side to move, at its clock. Where a table is missing or damaged, the value is
-// unknown and lacking names that table.
-func (f *TableFolder) Probe(position *board.Position) (ending enginepool.Ending, lacking error) {
+// unknown and lacking names that table. If ctx ends first, it is ctx's error.
+func (f *TableFolder) Probe(ctx context.Context, position *board.Position) (ending enginepool.Ending, lacking error) {
 	if f.tables.set == nil {
 		return enginepool.Ending{}, nil
 	}
-	return f.tables.set.Lookup(position)
+	return f.tables.set.Lookup(ctx, position)
 }
 
 // TablesWouldHelp reports whether a search from the position could use tables that the chosen folder lacks.

@@ -143,7 +143,8 @@ const tableRemedy = "nothing is lost, and `lastpiece tablebase generate%s` build
 var errSomeTablesMissing = fmt.Errorf("%w; "+tableRemedy, ErrTablesMissing, "")
 
 // lackFor says which table keeps a position from being valued or played out, or returns nil if none does.
-func (t *tables) lackFor(position board.Position) error {
+// If ctx ends first, the error is ctx's.
+func (t *tables) lackFor(ctx context.Context, position board.Position) error {
 	if _, fits := tablebase.MaterialOf(&position); !fits {
 		return nil
 	}
@@ -151,13 +152,15 @@ func (t *tables) lackFor(position board.Position) error {
 		return errSomeTablesMissing
 	}
 	for _, needed := range append([]board.Position{position}, successors(&position)...) {
-		_, err := t.set.Lookup(&needed)
+		_, err := t.set.Lookup(ctx, &needed)
 		if lack, ok := errors.AsType[*tablebase.TableError](err); ok {
 			argument := ""
 			if lack.Material.Pieces() > tablebase.StandardPieces {
 				argument = " " + lack.Material.String()
 			}
 			return fmt.Errorf("%w (%w); "+tableRemedy, ErrTablesMissing, lack, argument)
+		} else if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package solverctl
 
 import (
+	"context"
 	"sync/atomic"
 
 	"lastpiece/board"
@@ -18,7 +19,7 @@ const (
 // deferredTables know nothing until they are sure to be worth opening. To a search, they are tables that arrive late.
 type deferredTables struct {
 	enginepool.Endgames
-	asked atomic.Int32
+	asked *atomic.Int32
 }
 
 // forOneSearch is the tables for a process that searches from one position and ends. used gives what the search's
@@ -27,13 +28,18 @@ func (t *tables) forOneSearch(root *board.Position) (endgames enginepool.Endgame
 	if t.set == nil || root.Occupied().Count() <= endingPieces {
 		return t.endgames(), t.endgames
 	}
-	deferred := &deferredTables{Endgames: t.set}
+	deferred := &deferredTables{t.set, new(atomic.Int32)}
 	return deferred, func() enginepool.Endgames {
 		if deferred.asked.Load() < deferredProbes {
 			return nil
 		}
 		return t.set
 	}
+}
+
+// WithContext implements enginepool.Endgames.
+func (d *deferredTables) WithContext(ctx context.Context) enginepool.Endgames {
+	return &deferredTables{d.Endgames.WithContext(ctx), d.asked}
 }
 
 // Probe implements enginepool.Endgames.

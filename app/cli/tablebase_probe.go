@@ -79,7 +79,9 @@ func (c *call) probeLines(ctx context.Context, folder *solverctl.TableFolder, in
 			unreadable++
 			answer.Why = fmt.Sprintf("line %d: %v", number, err)
 			c.complain(answer.Why)
-		} else if answer, err = probed(folder, position); err != nil && !hinted && position.Occupied().Count() <= solverctl.StandardTablePieces {
+		} else if answer, err = probed(ctx, folder, position); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil && !hinted && position.Occupied().Count() <= solverctl.StandardTablePieces {
 			hinted = true
 			c.notef("Some endgame tables are lacking: %s builds them in a few minutes.", c.generateCall())
 		}
@@ -90,8 +92,8 @@ func (c *call) probeLines(ctx context.Context, folder *solverctl.TableFolder, in
 }
 
 // probed also returns the table that it lacked, if any.
-func probed(folder *solverctl.TableFolder, position board.Position) (probeJSON, error) {
-	ending, lacking := folder.Probe(&position)
+func probed(ctx context.Context, folder *solverctl.TableFolder, position board.Position) (probeJSON, error) {
+	ending, lacking := folder.Probe(ctx, &position)
 	answer := probeJSON{FEN: position.FEN(), Result: ending.Result.String()}
 	switch {
 	case lacking != nil:
@@ -99,7 +101,7 @@ func probed(folder *solverctl.TableFolder, position board.Position) (probeJSON, 
 	case ending.Result == enginepool.EndingUnknown:
 		answer.Why = "no table gives a value for this position"
 	case ending.Result != enginepool.EndingDraw:
-		fresh, _ := folder.Probe(new(position.WithClock(0)))
+		fresh, _ := folder.Probe(ctx, new(position.WithClock(0)))
 		answer.Plies, answer.PliesWithoutRule = &ending.Plies, &fresh.Plies
 	}
 	return answer, lacking

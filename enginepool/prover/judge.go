@@ -40,7 +40,7 @@ func (w *worker) judge(f *frame, legalMoves int) (value, bool) {
 }
 
 func (w *worker) probe(p *board.Position, left board.Plies) (value, bool) {
-	ending, clock := w.endgames.Probe(p), p.Clock()
+	ending, clock := w.tables.Probe(p), p.Clock()
 	win, spoiled := enginepool.EndingWin, enginepool.EndingCursedWin
 	if p.Turn() != w.Winner {
 		win, spoiled = enginepool.EndingLoss, enginepool.EndingBlessedLoss

@@ -247,6 +247,8 @@ type oneEnding struct {
 func (oneEnding) MaxPieces() int                            { return 2 }
 func (oneEnding) WinningMoves(*board.Position) []board.Move { return nil }
 
+func (e oneEnding) WithContext(context.Context) enginepool.Endgames { return e }
+
 func (e oneEnding) Probe(p *board.Position) enginepool.Ending {
 	if p.Key() == e.key {
 		return e.ending

@@ -45,7 +45,8 @@ type worker struct {
 	guesser guess.Guesser
 	recent  recent
 	notes   notebook
-	// tablePieces is the most pieces that the endgame tables cover.
+	// tables stop with the search, and tablePieces is the most pieces that they cover.
+	tables      enginepool.Endgames
 	tablePieces int
 
 	visited, reported, added uint64
@@ -100,7 +101,7 @@ func (w *worker) start(ctx context.Context, j *job) *frame {
 		w.guesser.Net = w.course.Net
 	}
 	if w.endgames != nil && j.Position.Variant() == board.Antichess {
-		w.tablePieces = w.endgames.MaxPieces()
+		w.tables, w.tablePieces = w.endgames.WithContext(ctx), w.endgames.MaxPieces()
 	}
 	root := w.frameAt(0)
 	root.position, root.hash, root.left, root.previous = j.Position, j.Position.Hash()^j.salt, j.left(), board.NoMove

@@ -1,29 +1,46 @@
 package tablebase
 
 import (
+	"context"
+
 	"lastpiece/board"
 	"lastpiece/enginepool"
 )
 
 var _ enginepool.Endgames = (*Set)(nil)
 
-// Probe gives the value of a position for the side to move, at the position's clock.
-//
-// It takes a fraction of a microsecond at clock 0, and whenever the fastest win ends within the 50-move rule. Otherwise
-// it solves the position's phase again for that clock, which can take a few tenths of a second, and remembers the result.
+// A prober is a Set whose slow probes end with a context.
+type prober struct {
+	*Set
+	ctx context.Context
+}
+
+// WithContext implements enginepool.Endgames.
+func (s *Set) WithContext(ctx context.Context) enginepool.Endgames { return &prober{s, ctx} }
+
+// Probe is Lookup without an end or a reason.
 func (s *Set) Probe(position *board.Position) enginepool.Ending {
-	ending, _ := s.Lookup(position)
+	return (&prober{s, context.Background()}).Probe(position)
+}
+
+func (p *prober) Probe(position *board.Position) enginepool.Ending {
+	ending, _ := p.Lookup(p.ctx, position)
 	return ending
 }
 
-// Lookup is Probe with the reason for an unknown result, where that is a table: a *TableError.
-func (s *Set) Lookup(position *board.Position) (enginepool.Ending, error) {
+// Lookup gives the value of a position for the side to move, at the position's clock. An error is the reason for an
+// unknown result: a *TableError, or that of ctx.
+//
+// It takes a fraction of a microsecond at clock 0, and whenever the fastest win ends within the 50-move rule. Otherwise
+// it solves the position's phase again for that clock, which can take seconds, and remembers the result. Only that
+// looks at ctx.
+func (s *Set) Lookup(ctx context.Context, position *board.Position) (enginepool.Ending, error) {
 	if position.Variant() != board.Antichess || position.Occupied().Count() > MostPieces || position.Side(position.Turn().Other()) == 0 {
 		return enginepool.Ending{}, nil
 	}
 	v, err := s.value(position)
 	if err == nil && position.Clock() > 0 && !v.heldByRule() && v.plies() > 0 && position.Clock()+v.plies() > board.ClockLimit {
-		v, err = s.underClock(position, v)
+		v, err = s.underClock(ctx, position, v)
 	}
 	// With up to four pieces, the rule never lengthens a win from clock 0. With more, that is not established.
 	if err != nil || !v.heldByRule() && v.plies() > board.ClockLimit && position.Occupied().Count() > StandardPieces {
@@ -72,7 +89,11 @@ func (s *Set) bestCapture(position *board.Position) (value, error) {
 // A move that wins at one clock wins at every lower one, but not at every higher one. Where lines meet, a strategy of one
 // move a position must therefore ask at the highest clock at which it gets there.
 func (s *Set) WinningMoves(position *board.Position) []board.Move {
-	ending := s.Probe(position)
+	return s.WithContext(context.Background()).WinningMoves(position)
+}
+
+func (p *prober) WinningMoves(position *board.Position) []board.Move {
+	ending := p.Probe(position)
 	if ending.Result != enginepool.EndingWin {
 		return nil
 	}
@@ -82,8 +103,15 @@ func (s *Set) WinningMoves(position *board.Position) []board.Move {
 	for _, move := range position.AppendMoves(buffer[:0]) {
 		next := position.After(move)
 		// The clock can only slow a win down, so most moves are ruled out without solving for it.
-		v, err := s.value(&next)
-		if err == nil && !v.wins() && !v.heldByRule() && v.plies() <= wanted.Plies && s.Probe(&next) == wanted {
+		v, err := p.value(&next)
+		if err != nil || v.wins() || v.heldByRule() || v.plies() > wanted.Plies {
+			continue
+		}
+		reply, err := p.Lookup(p.ctx, &next)
+		if err != nil && p.ctx.Err() != nil {
+			return nil
+		}
+		if reply == wanted {
 			winning = append(winning, move)
 		}
 	}

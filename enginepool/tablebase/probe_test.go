@@ -141,7 +141,7 @@ func TestTablesAreNoticedAsTheyComeAndGo(t *testing.T) {
 	rook := materials("KvR")[0]
 	set, position := open(t, t.TempDir()), parse(t, "8/8/8/8/8/2K5/8/r7 w")
 	must(t, os.WriteFile(set.path(rook)+".txt", nil, 0o600))
-	if _, err := set.Lookup(&position); !errors.Is(err, ErrMissing) || set.MaxPieces() != 0 {
+	if _, err := set.Lookup(t.Context(), &position); !errors.Is(err, ErrMissing) || set.MaxPieces() != 0 {
 		t.Fatalf("an empty folder gives %v, up to %d pieces", err, set.MaxPieces())
 	}
 	must(t, os.WriteFile(set.path(rook), fileOf(t, sharedSet(t), rook), 0o600))
@@ -160,13 +160,13 @@ func TestAClockThatNeedsAMissingTableWaitsForIt(t *testing.T) {
 	must(t, os.Remove(set.path(lacking)))
 	position := parse(t, "8/1K6/8/8/8/8/2b5/2b5 w - - 75 60")
 	for range 2 {
-		if got, err := set.Lookup(&position); got.Result != enginepool.EndingUnknown || !errors.Is(err, ErrMissing) || len(set.clocks.lacking) != 1 {
+		if got, err := set.Lookup(t.Context(), &position); got.Result != enginepool.EndingUnknown || !errors.Is(err, ErrMissing) || len(set.clocks.lacking) != 1 {
 			t.Fatalf("got %v, %v", got, err)
 		}
 	}
 	must(t, os.WriteFile(set.path(lacking), fileOf(t, sound, lacking), 0o600))
 	set.Refresh()
-	if got, err := set.Lookup(&position); err != nil || got != sound.Probe(&position) {
+	if got, err := set.Lookup(t.Context(), &position); err != nil || got != sound.Probe(&position) {
 		t.Errorf("with the table back: got %v, %v", got, err)
 	}
 }

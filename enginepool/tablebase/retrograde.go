@@ -1,6 +1,7 @@
 package tablebase
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -59,7 +60,7 @@ type finding struct {
 // solve reports each level's findings, up to a last level. What stays open is drawn, or takes longer.
 func (r *retrograde) solve(ctx context.Context, e *exits, p phase, slack, last board.Plies, report func(board.Plies, []finding)) error {
 	r.exits, r.phase, r.slack = e, p, slack
-	if err := r.prepare(); err != nil {
+	if err := r.prepare(ctx); err != nil {
 		return err
 	}
 	r.findings = r.findings[:0]
@@ -81,7 +82,7 @@ func (r *retrograde) solve(ctx context.Context, e *exits, p phase, slack, last b
 func cleared[T any](old []T, length rowIndex) []T { return append(old[:0], make([]T, length)...) }
 
 // prepare values the exits, which is all that the analysis reads of other tables.
-func (r *retrograde) prepare() error {
+func (r *retrograde) prepare(ctx context.Context) error {
 	r.seeds = r.seeds[:0]
 	for turn := range r.sides {
 		f, rows := &r.sides[turn], r.phase.rows
@@ -107,8 +108,8 @@ func (r *retrograde) prepare() error {
 			}
 			r.seedExits(turn, offset, exiting, &best)
 		}
-		if g.shelf.err != nil {
-			return g.shelf.err
+		if err := cmp.Or(g.shelf.err, ctx.Err()); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
+	"golang.org/x/sync/semaphore"
 
 	"lastpiece/board"
 )
@@ -64,7 +65,7 @@ func (m Material) key() uint64 { return uint64(m.armies[0])<<32 | uint64(m.armie
 
 // Open names a folder of tables, which need not exist. It reads nothing: each table is mapped when it is first probed.
 func Open(dir string) *Set {
-	s := &Set{dir: dir}
+	s := &Set{dir: dir, clocks: clockSolver{lock: semaphore.NewWeighted(1)}}
 	s.maxPieces.Store(-1)
 	return s
 }

@@ -153,7 +153,9 @@ func TestUnplayableMatesAreNotClaimed(t *testing.T) {
 // everyEnding says one thing of every position with two pieces, to put the tables at odds with an engine.
 type everyEnding enginepool.Ending
 
-func (everyEnding) MaxPieces() int                            { return 2 }
+func (everyEnding) MaxPieces() int                                    { return 2 }
+func (e everyEnding) WithContext(context.Context) enginepool.Endgames { return e }
+
 func (e everyEnding) Probe(*board.Position) enginepool.Ending { return enginepool.Ending(e) }
 func (everyEnding) WinningMoves(*board.Position) []board.Move { return nil }
 

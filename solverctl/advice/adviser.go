@@ -31,6 +31,13 @@ type Adviser struct {
 // New makes an adviser. It starts no engine.
 func New(config Config) *Adviser { return &Adviser{config: config} }
 
+// until is an adviser for reading analyses, whose probes end with ctx.
+func (a *Adviser) until(ctx context.Context) *Adviser {
+	config := a.config
+	config.Endgames = enginepool.EndgamesWithContext(ctx, config.Endgames)
+	return New(config)
+}
+
 // Nodes is all that engines have spent on advice so far. It grows during a search.
 func (a *Adviser) Nodes() enginepool.Nodes { return enginepool.Nodes(a.nodes.Load()) }
 
@@ -59,9 +66,9 @@ func (a *Adviser) Advise(ctx context.Context, question Question) (Advice, error)
 	if err != nil {
 		return Advice{}, err
 	}
-	advice := a.read(position, analysis, question.Without)
+	advice := a.until(ctx).read(position, analysis, question.Without)
 	advice.Spent, advice.Signals = spent, a.signals(position, advice, expected, question.Prover)
-	return advice, nil
+	return advice, ctx.Err()
 }
 
 // analyse gives a stored analysis that answers the question, or makes and stores one.
@@ -78,7 +85,7 @@ func (a *Adviser) analyse(ctx context.Context, question Question, stored []db.An
 			analysis = stored[at]
 			return nil
 		}
-		s := search{engine: engine, preset: preset, endgames: a.config.Endgames, position: position, threads: question.Threads, meter: &a.nodes}
+		s := search{engine: engine, preset: preset, endgames: a.until(ctx).config.Endgames, position: position, threads: question.Threads, meter: &a.nodes}
 		s.state.Promised, s.hear = promised, question.Hear
 		err := s.run(ctx, question.Without)
 		analysis = s.analysis(question.Without)
@@ -127,7 +134,7 @@ func (a *Adviser) Watch(ctx context.Context, position board.Position, lines int,
 		_, err := engine.Search(ctx, uci.Request{Position: position, Lines: lines}, func(report uci.Report) bool {
 			s.lines = nil
 			if s.state.Spent = report.Nodes; s.accept(report) {
-				show(a.read(position, s.analysis(nil), nil))
+				show(a.until(ctx).read(position, s.analysis(nil), nil))
 			}
 			return true
 		})

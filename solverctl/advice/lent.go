@@ -21,7 +21,7 @@ func (a *Adviser) Search(ctx context.Context, question Question) (analysis db.An
 	position := question.Line.End()
 	err = a.config.Pool.Use(ctx, position.Variant(), func(engine *uci.Engine) error {
 		s := search{
-			engine: engine, preset: a.config.Preset.Deeper(question.Step), endgames: a.config.Endgames,
+			engine: engine, preset: a.config.Preset.Deeper(question.Step), endgames: a.until(ctx).config.Endgames,
 			position: position, threads: question.Threads, meter: &a.nodes,
 		}
 		err := s.run(ctx, question.Without)
@@ -34,7 +34,7 @@ func (a *Adviser) Search(ctx context.Context, question Question) (analysis db.An
 // Review turns anybody's analysis into advice, replaying its lines by our own rules and tables.
 func (a *Adviser) Review(ctx context.Context, question Question, analysis db.Analysis) (advice Advice, err error) {
 	position := question.Line.End()
-	advice = a.read(position, analysis, question.Without)
+	advice = a.until(ctx).read(position, analysis, question.Without)
 	err = a.config.Store.View(ctx, func(tx *db.Tx) error {
 		advice.Signals = a.signals(position, advice, expectationAfter(tx, question.Line), question.Prover)
 		return nil

@@ -1,6 +1,7 @@
 package verify_test
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
@@ -113,6 +114,8 @@ func (o *oracle) Probe(position *board.Position) enginepool.Ending {
 	}
 	return enginepool.Ending{}
 }
+
+func (o *oracle) WithContext(context.Context) enginepool.Endgames { return o }
 
 func (o *oracle) WinningMoves(position *board.Position) (moves []board.Move) {
 	if ending := o.Probe(position); ending.Plies > 0 {

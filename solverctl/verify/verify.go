@@ -9,6 +9,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 
 	"lastpiece/board"
@@ -58,6 +59,7 @@ func Check(ctx context.Context, task Task) (*Proof, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	task.Endgames = enginepool.EndgamesWithContext(ctx, task.Endgames)
 	r := replay{ctx: ctx, task: task, memo: newMemo(), win: board.WinFor(task.Winner)}
 	if task.Endgames != nil {
 		r.tablePieces = task.Endgames.MaxPieces()
@@ -70,7 +72,8 @@ func Check(ctx context.Context, task Task) (*Proof, error) {
 		span, err = r.fromRoot()
 	}
 	if err != nil {
-		return nil, err
+		// A probe that was cut short looks like a position without a move, and is no flaw in the proof.
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	proof := &Proof{
 		Plies: span.plies, Quiet: span.quiet,
@@ -82,6 +85,9 @@ func Check(ctx context.Context, task Task) (*Proof, error) {
 		proof.Move = win.Move
 	} else if task.Root.Turn() == task.Winner && proof.Plies > 0 {
 		proof.Move = r.firstMoveOfLeaf()
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	return proof, nil
 }

@@ -132,6 +132,8 @@ func (lyingTable) Probe(*board.Position) enginepool.Ending {
 	return enginepool.Ending{Result: enginepool.EndingWin, Plies: 2}
 }
 
+func (l lyingTable) WithContext(context.Context) enginepool.Endgames { return l }
+
 func (lyingTable) WinningMoves(position *board.Position) []board.Move { return position.Moves()[:1] }
 
 func TestPlayingOutDoesNotTrustTheTable(t *testing.T) {
