@@ -20,12 +20,17 @@ func ViewForeign(ctx context.Context, path string, read func(*Tx) error) error {
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return err
 	}
+	if IsLog(path) {
+		return ErrNotOurs
+	}
 	// Even a reader makes a log and its index beside a file that has none, unless it is told that the file is at rest.
 	settings := readSettings + "&mode=ro"
 	if _, err := os.Stat(path + "-wal"); errors.Is(err, os.ErrNotExist) {
 		settings += "&immutable=1"
 	}
 	s := &Store{path: path, read: connect(path, settings)}
+	openStores.Store(s, nil)
+	defer openStores.Delete(s)
 	var cause error
 	err = s.View(ctx, func(tx *Tx) error {
 		if cause = tx.checkForeign(); cause == nil {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
@@ -61,6 +62,7 @@ func open(path string) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{path: path, read: connect(path, readSettings), write: connect(path, writeSettings)}
+	openStores.Store(s, nil)
 	s.write.SetMaxOpenConns(1)
 	s.read.SetMaxIdleConns(8)
 	if err := s.migrate(context.Background()); err != nil {
@@ -74,6 +76,9 @@ func open(path string) (*Store, error) {
 func admit(path string) error {
 	info, err := os.Stat(path)
 	switch {
+	case IsLog(path):
+		// SQLite keeps its locks only on a file that it knows as a database, and an empty log would become one.
+		return fmt.Errorf("%w, but the log of one", ErrNotOurs)
 	case errors.Is(err, os.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0:
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
@@ -132,12 +137,13 @@ func connect(path, settings string) *sql.DB {
 // Path is the file's absolute name.
 func (s *Store) Path() string { return s.path }
 
-// IsDatabase reports whether a path leads to any Lastpiece database. Unlike reading the file, that keeps SQLite's locks:
-// on Unix a process loses its locks on a file when it closes any descriptor of it.
+// IsDatabase reports whether a path leads to any Lastpiece database. Unlike reading the file, that keeps SQLite's locks.
 func IsDatabase(path string) bool { return !IsLog(path) && isMarked(path, "") }
 
 // IsLog reports whether a path leads to a Lastpiece database's log or to the log's index. It opens neither.
-func IsLog(path string) bool { return isMarked(path, "-wal") || isMarked(path, "-shm") }
+func IsLog(path string) bool {
+	return isOpenFile(path, logSuffixes...) || slices.ContainsFunc(logSuffixes, func(suffix string) bool { return isMarked(path, suffix) })
+}
 
 // isMarked reports whether a path leads to a database's name with a suffix.
 func isMarked(path, suffix string) bool {
@@ -154,7 +160,10 @@ func isMarked(path, suffix string) bool {
 }
 
 // Close releases the file.
-func (s *Store) Close() error { return errors.Join(s.read.Close(), s.write.Close()) }
+func (s *Store) Close() error {
+	defer openStores.Delete(s)
+	return errors.Join(s.read.Close(), s.write.Close())
+}
 
 // Sync makes what has been committed survive a power cut too, and not only the end of the process.
 func (s *Store) Sync(ctx context.Context) error {

@@ -54,10 +54,10 @@ func (w *Workbench) WatchInbox(ctx context.Context, folder string, options Impor
 	listener.Go(func() { listen(events, changes, failures) })
 	defer listener.Wait()
 	defer func() { _ = events.Close() }()
-	if err := events.Add(folder); err != nil {
+	in := &inbox{Workbench: w, folder: folder, asked: options, report: report, events: events, resting: map[string]string{}, tried: map[string]string{}}
+	if err := in.watch(folder); err != nil {
 		return fmt.Errorf("cannot watch %s: %w", folder, err)
 	}
-	in := &inbox{Workbench: w, folder: folder, asked: options, report: report, events: events, resting: map[string]string{}, tried: map[string]string{}}
 	if err := in.run(ctx, changes, failures); ctx.Err() == nil {
 		return err
 	}
@@ -72,6 +72,17 @@ type inbox struct {
 	events *fsnotify.Watcher
 	// resting holds the stamp of each entry at the last look, and tried the stamp with which it was last imported or refused.
 	resting, tried map[string]string
+	// polling says that some folder is not watched, and so is looked at again and again.
+	polling bool
+}
+
+// watch leaves out the folder of the open database: on macOS a watch opens every file in it, which only SQLite may.
+func (in *inbox) watch(folder string) error {
+	if db.HoldsOpenFile(folder) {
+		in.polling = true
+		return nil
+	}
+	return in.events.Add(folder)
 }
 
 // listen passes on that something has changed, and the first failure, until the watcher is closed. It never waits for a taker.
@@ -104,7 +115,7 @@ func (in *inbox) run(ctx context.Context, changes <-chan struct{}, failures <-ch
 			due = nil
 			if waiting, err := in.look(ctx); err != nil {
 				return err
-			} else if !waiting {
+			} else if !waiting && !in.polling {
 				continue
 			}
 		}
@@ -193,7 +204,7 @@ func (in *inbox) stamp(path string) string {
 		case strings.Count(file[len(path):], string(filepath.Separator)) >= inboxDepth:
 			return fs.SkipDir
 		default:
-			_ = in.events.Add(file)
+			_ = in.watch(file)
 		}
 		return nil
 	})

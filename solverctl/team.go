@@ -20,7 +20,8 @@ const (
 
 // TeamOptions say how a database is shared with workers. The zero value listens on DefaultWorkerAddress.
 type TeamOptions struct {
-	// Listen is the address of the embedded NATS server, where port 0 is any. With a Certificate it takes only TLS.
+	// Listen is the address of the embedded NATS server, where port 0 is any. It takes only TLS, with the Certificate or
+	// else with one of its own, unless it is on loopback and has none.
 	Listen      string
 	Certificate *tls.Certificate
 	// Cluster, unless empty, lists the URLs of NATS servers to use instead. Replicas of them hold the queue.
@@ -28,6 +29,8 @@ type TeamOptions struct {
 	Cluster   string
 	Replicas  int
 	Authority string
+	// PlainText lets tokens travel unencrypted beyond the loopback.
+	PlainText bool
 	// Lease is DefaultLease when zero.
 	Lease time.Duration
 	// NoSearch leaves all searching to the workers. Their refutations then stay unconfirmed.
@@ -57,7 +60,7 @@ func (w *Workbench) Share(options TeamOptions) (_ *Team, err error) {
 		return nil, err
 	}
 	t.hub, err = remote.OpenHub(remote.HubConfig{
-		Folder: w.teamFolder(), Listen: cmp.Or(options.Listen, DefaultWorkerAddress), Certificate: options.Certificate,
+		Folder: w.teamFolder(), Listen: cmp.Or(options.Listen, DefaultWorkerAddress), Certificate: options.Certificate, PlainText: options.PlainText,
 		Cluster: options.Cluster, Replicas: options.Replicas, Authority: options.Authority, Lease: options.Lease, Office: office{t},
 		Note:   func(text string) { t.log(Detail, board.Line{}, "%s", text) },
 		Failed: func(err error) { t.log(Warning, board.Line{}, "%v", err) },

@@ -29,6 +29,8 @@ type LendOptions struct {
 	URL, Token string
 	// Authority is a PEM file of those who may vouch for the server, in place of the system's.
 	Authority string
+	// PlainText lets the token travel unencrypted beyond the loopback.
+	PlainText bool
 	Updates   Updates
 	// Joined, which may be nil, hears the name to which the work is credited.
 	Joined func(name string)
@@ -61,7 +63,7 @@ func Lend(ctx context.Context, lend LendOptions, options Options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, l.close()) }()
-	l.client, err = remote.Dial(remote.ClientConfig{URL: lend.URL, Token: lend.Token, Authority: lend.Authority, Machine: l.machine, Note: l.warn})
+	l.client, err = remote.Dial(remote.ClientConfig{URL: lend.URL, Token: lend.Token, Authority: lend.Authority, PlainText: lend.PlainText, Machine: l.machine, Note: l.warn})
 	if err != nil {
 		return err
 	}

@@ -44,10 +44,12 @@ func (c *call) serveCommand() *cobra.Command {
 		Short: "Solve with the help of other machines, and answer the HTTP API",
 		Long: `Serve solves a position, or else the database's open solutions, and hands work out to the workers that join.
 It checks all that they send, answers requests, and keeps running until it is stopped.
-It listens on this machine alone unless it is given other addresses.`,
+It listens on this machine alone unless it is given other addresses. Workers from elsewhere join over TLS:
+without --tls-cert the server makes a certificate of its own, whose fingerprint ends the URL that it prints.`,
 		Example: `  lastpiece serve --db e3.db --moves "1. e3 h5"
+  lastpiece serve --db e3.db --worker-listen :4222
   lastpiece serve --db e3.db --worker-listen :4222 --listen :8443 --tls-cert cert.pem --tls-key key.pem
-  lastpiece serve --db e3.db --nats nats://node1:4222,nats://node2:4222 --no-search`,
+  lastpiece serve --db e3.db --nats tls://node1:4222,tls://node2:4222 --no-search`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if how.printConfig {
@@ -76,6 +78,7 @@ func (f *serveFlags) addTo(command *cobra.Command) {
 	flags.Func("worker-listen", "the `ADDRESS` at which workers join (default: "+solverctl.DefaultWorkerAddress+")", into(&f.team.Listen, parseAddress))
 	flags.StringVar(&f.certificate, "tls-cert", "", "speak only TLS on both addresses, with the certificate in this PEM `FILE`")
 	flags.StringVar(&f.key, "tls-key", "", "the PEM `FILE` of the certificate's key")
+	flags.BoolVar(&f.team.PlainText, "plain-text", false, "let tokens travel unencrypted beyond this machine, on a network that you trust")
 	flags.StringVar(&f.team.Cluster, "nats", "", "use the NATS cluster at these `URLS`, and not the embedded server")
 	flags.Func("nats-replicas", "keep the queue on `N` nodes of the cluster (default: 3)", into(&f.team.Replicas, func(text string) (int, error) { return parseCount(text, 5) }))
 	flags.StringVar(&f.team.Authority, "tls-ca", "", "trust the cluster's certificates by the authority in this PEM `FILE`")
@@ -89,6 +92,7 @@ func (f *serveFlags) addTo(command *cobra.Command) {
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log every step to standard error")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	command.MarkFlagsMutuallyExclusive("nats", "worker-listen")
+	command.MarkFlagsMutuallyExclusive("plain-text", "tls-ca")
 }
 
 func parseAddress(text string) (string, error) {
@@ -113,6 +117,9 @@ func (f *serveFlags) teamOptions() (solverctl.TeamOptions, error) {
 		return team, wrongCall("--nats-replicas and --tls-ca are for a cluster: name one with --nats")
 	} else if team.Cluster != "" && team.Replicas == 0 {
 		team.Replicas = 3
+	}
+	if team.PlainText && team.Cluster == "" && f.certificate != "" {
+		return team, wrongCall("give either --plain-text or --tls-cert")
 	}
 	if f.certificate != "" || f.key != "" {
 		certificate, err := tls.LoadX509KeyPair(f.certificate, f.key)

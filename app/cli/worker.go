@@ -38,7 +38,7 @@ func (c *call) workerCommand() *cobra.Command {
 		Use:   "worker URL",
 		Short: "Lend this machine to a server",
 		Long: `Worker joins a server and works on its tasks until it is stopped. It needs no database.
-The server's owner gives you the URL and a token.`,
+The server's owner gives you the URL and a token. Beyond this machine the token travels only over TLS.`,
 		Example: `  lastpiece worker nats://127.0.0.1:4222 --token TOKEN
   LASTPIECE_TOKEN=TOKEN lastpiece worker tls://example.org:4222 --threads 6 --memory 8GiB --update engine,worker`,
 		Args: cobra.ExactArgs(1),
@@ -55,6 +55,8 @@ The server's owner gives you the URL and a token.`,
 	flags.SortFlags = false
 	flags.StringVar(&how.lend.Token, "token", "", "your `TOKEN` (default: the variable "+tokenVariable+")")
 	flags.StringVar(&how.lend.Authority, "tls-ca", "", "trust the server's certificate by the authority in this PEM `FILE`")
+	flags.BoolVar(&how.lend.PlainText, "plain-text", false, "send the token unencrypted beyond this machine, on a network that you trust")
+	command.MarkFlagsMutuallyExclusive("plain-text", "tls-ca")
 	flags.StringSliceVar(&how.updates, "update", nil, "take and run the `PROGRAMS` that the server's owner publishes: engine, worker or both")
 	flags.BoolVar(&how.check, "check", false, "only see whether the server takes this worker")
 	how.searchFlags.addTo(command)
@@ -121,12 +123,16 @@ func (f *workerFlags) wantedUpdates() (updates solverctl.Updates, err error) {
 
 // tryBuild has a new build prove a small win, and join the server.
 func (f *workerFlags) tryBuild(ctx context.Context, path string) error {
+	security := "--tls-ca=" + f.lend.Authority
+	if f.lend.PlainText {
+		security = "--plain-text"
+	}
 	for _, trial := range []struct {
 		args []string
 		want string
 	}{
 		{[]string{"prove", "--fen", "8/8/8/8/8/1p6/8/R7 w", "--memory", "16MiB"}, `"state":"proven"`},
-		{[]string{"worker", f.lend.URL, "--check", "--tls-ca", f.lend.Authority}, `"name":`},
+		{[]string{"worker", f.lend.URL, "--check", security}, `"name":`},
 	} {
 		command := exec.CommandContext(ctx, path, append(trial.args, "--json", "--engine", "none", "--tablebase", "none")...)
 		command.Env = append(os.Environ(), tokenVariable+"="+f.lend.Token)

@@ -1,6 +1,9 @@
 package desktop
 
 import (
+	"runtime"
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 )
@@ -144,18 +147,18 @@ func (w *window) unlessInDialog(run func()) func() {
 func (w *window) showMenus() {
 	var bar []*fyne.Menu
 	for _, m := range w.menus() {
-		bar = append(bar, w.buildMenu(m))
+		bar = append(bar, w.buildMenu(m, runtime.GOOS == "darwin"))
 	}
 	w.frame.SetMainMenu(fyne.NewMainMenu(bar...))
 }
 
-func (w *window) buildMenu(m menu) *fyne.Menu {
+func (w *window) buildMenu(m menu, onMac bool) *fyne.Menu {
 	built := fyne.NewMenu(m.title)
 	for _, c := range m.commands {
 		item := &fyne.MenuItem{Label: c.label, IsSeparator: c.label == "", IsQuit: c.label == quitLabel}
 		switch {
 		case c.items != nil:
-			item.ChildMenu, item.Disabled = w.buildMenu(menu{"", c.items}), len(c.items) == 0
+			item.ChildMenu, item.Disabled = w.buildMenu(menu{"", c.items}, onMac), len(c.items) == 0
 		case c.setting != nil:
 			item.Checked, item.Action = *c.setting, func() { w.toggleSetting(c.setting) }
 		case item.IsQuit:
@@ -164,15 +167,29 @@ func (w *window) buildMenu(m menu) *fyne.Menu {
 			item.Action = w.unlessInDialog(c.run)
 		}
 		if c.key != "" {
-			shortcut := &desktop.CustomShortcut{KeyName: c.key}
-			if c.chord {
-				shortcut.Modifier = fyne.KeyModifierShortcutDefault
-			}
-			item.Shortcut = shortcut
+			c.showKey(item, onMac)
 		}
 		built.Items = append(built.Items, item)
 	}
 	return built
+}
+
+// editingKeys are those that a text field takes with a chord.
+var editingKeys = []fyne.KeyName{fyne.KeyA, fyne.KeyC, fyne.KeyV, fyne.KeyX, fyne.KeyY, fyne.KeyZ}
+
+// showKey puts the command's key on its item. A Mac's menu bar adds Command to a plain key, and takes its shortcuts
+// before a text field can. So there those keys are only named in the label, and reach the window by the canvas.
+func (c command) showKey(item *fyne.MenuItem, onMac bool) {
+	switch {
+	case onMac && !c.chord:
+		item.Label += " (" + string(c.key) + ")"
+	case onMac && slices.Contains(editingKeys, c.key):
+		item.Label += " (⌘" + string(c.key) + ")"
+	case c.chord:
+		item.Shortcut = &desktop.CustomShortcut{KeyName: c.key, Modifier: fyne.KeyModifierShortcutDefault}
+	default:
+		item.Shortcut = &desktop.CustomShortcut{KeyName: c.key}
+	}
 }
 
 func (w *window) toggleSetting(setting *bool) {

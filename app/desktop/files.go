@@ -185,8 +185,7 @@ func (w *window) pickFile(folder string, then func(path string)) {
 	w.showPicker(folder, picker)
 }
 
-// withoutSideFiles hides the files that lie beside a database. The picker opens each file that it lists to choose an
-// icon, and that would cost the process SQLite's lock on the log's index.
+// withoutSideFiles hides the files that lie beside a database.
 type withoutSideFiles struct{}
 
 func (withoutSideFiles) Matches(file fyne.URI) bool {
@@ -204,6 +203,7 @@ func (w *window) pickFolder(folder string, then func(path string)) {
 }
 
 func (w *window) showPicker(folder string, picker *dialog.FileDialog) {
+	hideFileContents()
 	if location, err := storage.ListerForURI(storage.NewFileURI(folder)); err == nil {
 		picker.SetLocation(location)
 	}

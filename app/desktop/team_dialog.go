@@ -47,8 +47,8 @@ func (h *sharing) showDialog() {
 		d.selected = d.credits[row].Name
 		d.draw()
 	}
-	about := style.NewHint("Every result is checked before it counts. Only this machine can reach 127.0.0.1: for others, give its address on your network. "+
-		"The window does not encrypt the connection; lastpiece serve can.", fyne.TextAlignLeading)
+	about := style.NewHint("Every result is checked before it counts. Only this machine can reach 127.0.0.1. "+
+		"To let others in, listen on :4222, and the connection is encrypted.", fyne.TextAlignLeading)
 	form := widget.NewForm(
 		widget.NewFormItem("Listen on", container.NewBorder(nil, nil, nil, atLeast(120, 0, d.toggle), d.address)),
 		widget.NewFormItem("Person", container.NewBorder(nil, nil, nil, atLeast(120, 0, d.invite), d.name)))

@@ -1,12 +1,14 @@
 package remote
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 	"time"
 
@@ -18,10 +20,12 @@ import (
 
 // ClientConfig says whom a worker joins, and as what.
 type ClientConfig struct {
-	// URL may list several nodes of a cluster, with commas.
+	// URL may list several nodes of a cluster, with commas. A tls URL may end in the fingerprint of the server's key.
 	URL, Token string
 	// Authority is a PEM file of those who may vouch for the server, in place of the system's. It makes TLS a must.
 	Authority string
+	// PlainText lets the token travel unencrypted beyond the loopback.
+	PlainText bool
 	// Machine is asked before each request, since an engine can come and go.
 	Machine func() Machine
 	// Note hears of trouble that the worker rides out. It must not block.
@@ -44,7 +48,7 @@ func Dial(config ClientConfig) (c *Client, err error) {
 	c = &Client{config: config, id: rand.Text(), seat: seatOf(config.Token), prompts: make(chan struct{}, 1)}
 	// NATS calls its handlers one at a time.
 	var lastFailure error
-	c.conn, err = nats.Connect(config.URL, append(lasting(config.Authority),
+	c.conn, err = connect(config.URL, config.Authority, config.PlainText,
 		nats.Token(config.Token), nats.CustomInboxPrefix(c.seat.inbox()),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			// A refusal comes again with each try.
@@ -58,7 +62,7 @@ func Dial(config ClientConfig) (c *Client, err error) {
 			config.Note("connected again")
 			c.prompt()
 		}),
-	)...)
+	)
 	if errors.Is(err, nats.ErrAuthorization) {
 		return nil, fmt.Errorf("%w, or its cluster is up while it is not", ErrRefused)
 	} else if err != nil {
@@ -191,8 +195,24 @@ func (c *Client) upload(ctx context.Context, t ticket, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = store.PutBytes(ctx, t.object(), data)
+	object := jetstream.ObjectMeta{Name: t.object(), Opts: &jetstream.ObjectMetaOptions{ChunkSize: chunkSize}}
+	_, err = store.Put(ctx, object, pacedReader{bytes.NewReader(data), func() error { return c.conn.FlushWithContext(ctx) }})
 	return err
+}
+
+// A pacedReader yields a chunk only once the server has had the last. The object store would send them all at once, and
+// on a slow link the pings and the lease's renewals would wait behind them until the connection counted as dead.
+type pacedReader struct {
+	data  io.Reader
+	flush func() error
+}
+
+// Read implements io.Reader.
+func (r pacedReader) Read(chunk []byte) (int, error) {
+	if err := r.flush(); err != nil {
+		return 0, err
+	}
+	return r.data.Read(chunk)
 }
 
 // whileConnected gives a context that also ends with the connection, since no answer will come after that.

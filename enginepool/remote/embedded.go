@@ -11,8 +11,14 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 )
 
+// An embeddedServer is a NATS server in this process, with the URL that workers are given.
+type embeddedServer struct {
+	*server.Server
+	url string
+}
+
 // startEmbedded runs a NATS server in this process, set up as a cluster's node would be.
-func startEmbedded(config HubConfig, k key) (*server.Server, error) {
+func startEmbedded(config HubConfig, k key) (*embeddedServer, error) {
 	address, err := net.ResolveTCPAddr("tcp", config.Listen)
 	if err != nil {
 		return nil, err
@@ -26,6 +32,12 @@ func startEmbedded(config HubConfig, k key) (*server.Server, error) {
 	}
 	if options.Port = address.Port; address.Port == 0 {
 		options.Port = server.RANDOM_PORT
+	}
+	var fingerprint string
+	if config.Certificate == nil && !address.IP.IsLoopback() && !config.PlainText {
+		if config.Certificate, fingerprint, err = k.certificate(); err != nil {
+			return nil, err
+		}
 	}
 	if config.Certificate != nil {
 		options.TLSConfig = &tls.Config{Certificates: []tls.Certificate{*config.Certificate}, MinVersion: tls.VersionTLS13}
@@ -54,7 +66,25 @@ func startEmbedded(config HubConfig, k key) (*server.Server, error) {
 		embedded.Shutdown()
 		return nil, err
 	}
-	return embedded, nil
+	if fingerprint == "" {
+		return &embeddedServer{embedded, embedded.ClientURL()}, nil
+	}
+	address.Port = embedded.Addr().(*net.TCPAddr).Port
+	if address.IP == nil || address.IP.IsUnspecified() {
+		address.IP = networkAddress()
+	}
+	return &embeddedServer{embedded, "tls://" + address.String() + "/" + fingerprint}, nil
+}
+
+// networkAddress is this machine's first IPv4 address that others can reach, or else the loopback's.
+func networkAddress() net.IP {
+	addresses, _ := net.InterfaceAddrs() // The URL's host may be replaced by any other of the machine.
+	for _, address := range addresses {
+		if network, ok := address.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+			return network.IP
+		}
+	}
+	return net.IPv4(127, 0, 0, 1)
 }
 
 // A failureLog keeps what stops a NATS server from starting. The rest of its log is mostly what strangers provoke.

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -87,7 +88,7 @@ type site struct {
 func newSite(t testing.TB, config HubConfig) *site {
 	ctx, cancel := context.WithTimeout(t.Context(), giveUpAfter)
 	s := &site{ledger: &ledger{revoked: map[string]bool{}, receipts: map[string]time.Time{}}, t: t, ctx: ctx}
-	config.Folder, config.Listen, config.Office = t.TempDir(), "127.0.0.1:0", s.ledger
+	config.Folder, config.Listen, config.Office = t.TempDir(), cmp.Or(config.Listen, "127.0.0.1:0"), s.ledger
 	config.Note, config.Failed = func(string) {}, func(err error) { t.Log(err) }
 	s.open(config)
 	t.Cleanup(func() {

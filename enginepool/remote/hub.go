@@ -42,7 +42,8 @@ type Office interface {
 type HubConfig struct {
 	// Folder keeps the hub's key, and the embedded server's files.
 	Folder string
-	// Listen is the embedded server's address, where port 0 is any. With a Certificate it takes TLS connections only.
+	// Listen is the embedded server's address, where port 0 is any. It takes TLS connections only, with the Certificate
+	// or else with one of its own, unless it is on loopback and has none.
 	Listen      string
 	Certificate *tls.Certificate
 	// Cluster, unless empty, lists the URLs of NATS servers to use instead. Replicas of them hold the queue.
@@ -50,6 +51,8 @@ type HubConfig struct {
 	Cluster   string
 	Replicas  int
 	Authority string
+	// PlainText lets tokens travel unencrypted beyond the loopback.
+	PlainText bool
 	// Lease is DefaultLease when zero.
 	Lease  time.Duration
 	Office Office
@@ -68,7 +71,7 @@ type Hub struct {
 	key    key
 
 	folderLock *flock.Flock
-	embedded   *server.Server
+	embedded   *embeddedServer
 	conn       *nats.Conn
 	streams    jetstream.JetStream
 	// offers has a channel for each queue, on which its next task is offered.
@@ -145,7 +148,7 @@ func (h *Hub) dial(options ...nats.Option) (*nats.Conn, jetstream.JetStream, err
 	if h.embedded != nil {
 		options = append(options, nats.InProcessServer(h.embedded))
 	}
-	conn, err := nats.Connect(h.config.Cluster, append(options, lasting(h.config.Authority)...)...)
+	conn, err := connect(h.config.Cluster, h.config.Authority, h.config.PlainText, options...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -157,24 +160,10 @@ func (h *Hub) dial(options ...nats.Option) (*nats.Conn, jetstream.JetStream, err
 	return conn, streams, nil
 }
 
-// lasting are the options of a connection that comes back however long it is lost.
-func lasting(authority string) []nats.Option {
-	options := []nats.Option{
-		nats.Timeout(patience), nats.MaxReconnects(-1), nats.ReconnectWait(time.Second), nats.IgnoreAuthErrorAbort(),
-		nats.PingInterval(patience), nats.NoCallbacksAfterClientClose(),
-		// What was not sent is asked again, and must not arrive late as well.
-		nats.ReconnectBufSize(-1),
-	}
-	if authority != "" {
-		options = append(options, nats.RootCAs(authority))
-	}
-	return options
-}
-
 // URL is where workers connect. For a cluster that is the node which the hub uses.
 func (h *Hub) URL() string {
 	if h.embedded != nil {
-		return h.embedded.ClientURL()
+		return h.embedded.url
 	}
 	return h.conn.ConnectedUrlRedacted()
 }

@@ -90,8 +90,8 @@ func (s *session) holds(g grant) bool {
 	return s.held != nil && s.held.id == g.Posting && s.held.granted.Equal(g.Granted)
 }
 
-func (h *Hub) isOverdue(g grant) bool {
-	return time.Since(g.Granted) > g.Task.Time+graceLeases*h.config.Lease
+func (h *Hub) isOverdue(g grant, extra time.Duration) bool {
+	return time.Since(g.Granted) > g.Task.Time+graceLeases*h.config.Lease+extra
 }
 
 // renew keeps a lease alive, or tells the worker to stop.
@@ -99,8 +99,8 @@ func (h *Hub) renew(s *session, t ticket) reply {
 	g, genuine := h.key.redeem(t, s.name, s.id)
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	// A result that is being judged has come in time.
-	overdue := s.interrupt == nil && h.isOverdue(g)
+	// A result that is being judged has come in time, and one that is being uploaded has its time for that.
+	overdue := s.interrupt == nil && h.isOverdue(g, 0) && (!s.stowing || h.isOverdue(g, transferTime))
 	switch {
 	case genuine && !overdue && g.Hub != h.id:
 		s.inherited = &g

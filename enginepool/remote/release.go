@@ -17,6 +17,8 @@ import (
 	"strings"
 
 	"github.com/natefinch/atomic"
+
+	"lastpiece/db"
 )
 
 // Platform is this program's system and processor.
@@ -56,7 +58,7 @@ func shelf(folder, platform string) string { return filepath.Join(folder, "relea
 
 // Digest gives a file's SHA-256 as a Release states it.
 func Digest(path string) (string, error) {
-	file, err := os.Open(path)
+	file, err := db.OpenFile(path)
 	if err != nil {
 		return "", err
 	}
@@ -99,7 +101,7 @@ func shelve(folder string, program Program, path string) (release Release, err e
 	if release.SHA256, err = Digest(path); err != nil {
 		return release, err
 	}
-	file, err := os.Open(path)
+	file, err := db.OpenFile(path)
 	if err != nil {
 		return release, err
 	}

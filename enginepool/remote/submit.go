@@ -16,8 +16,10 @@ const (
 	maxInline = 64 << 10
 	// maxBucket is what one person's workers may have in the object store at once.
 	maxBucket = 32 * maxResult
-	// transferTime lets the largest result pass at a tenth of a megabit a second.
-	transferTime = 12 * time.Minute
+	// chunkSize passes in under 3 s at that speed, which is as long as a renewal then waits.
+	chunkSize = 32 << 10
+	// transferTime lets the largest result pass at that speed, with a round trip of a second for each chunk.
+	transferTime = 16 * time.Minute
 	// fetchTime is for the hub's own reading of it, from a server close by.
 	fetchTime = time.Minute
 )
@@ -46,7 +48,7 @@ func (h *Hub) submit(_ context.Context, s *session, r *request) reply {
 	fault, faulty := errors.AsType[*Fault](err)
 	if err != nil && !faulty {
 		h.complain(fmt.Errorf("cannot store a result from %s: %w", s.name, err))
-		if ctx.Err() == nil && h.isOverdue(g) {
+		if ctx.Err() == nil && h.isOverdue(g, 0) {
 			// A failure that comes every time must not keep the worker from other work for good.
 			return reply{Status: over}
 		}

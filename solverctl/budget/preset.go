@@ -17,6 +17,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/uci"
 )
@@ -112,7 +113,7 @@ func Load(folder, name string) (Preset, error) {
 }
 
 func (p *Preset) readFile(path string) error {
-	file, err := os.Open(path)
+	file, err := db.OpenFile(path)
 	if err != nil {
 		return fmt.Errorf("budget preset: %w", err)
 	}

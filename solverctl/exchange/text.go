@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
 	"lastpiece/board/plaintext"
+	"lastpiece/db"
 )
 
 // Real text shrinks to a tenth or so. A file that swells far more than that is refused after a few megabytes.
@@ -24,7 +24,7 @@ var errNotGzip = errors.New(`the name ends in ".gz", but this is not a gzip file
 
 // OpenText opens a file that may be gzipped, whatever its name.
 func OpenText(path string) (io.ReadCloser, error) {
-	file, err := os.Open(path)
+	file, err := db.OpenFile(path)
 	if err != nil {
 		return nil, err
 	}

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"slices"
 
 	"lastpiece/board"
+	"lastpiece/db"
 )
 
 const (
@@ -33,7 +33,7 @@ type Book struct {
 func Open(ctx context.Context, path string) (*Book, error) { return openWith(ctx, path, Read) }
 
 func openWith(ctx context.Context, path string, read func(context.Context, io.Reader) (*Book, error)) (*Book, error) {
-	file, err := os.Open(path)
+	file, err := db.OpenFile(path)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"lastpiece/board"
+	"lastpiece/db"
 )
 
 const (
@@ -105,7 +106,7 @@ func OpenSolution(ctx context.Context, specPath string) (*Solution, error) {
 }
 
 func openSpec(path string) (Spec, error) {
-	file, err := os.Open(path)
+	file, err := db.OpenFile(path)
 	if err != nil {
 		return Spec{}, err
 	}

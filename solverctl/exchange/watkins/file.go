@@ -15,6 +15,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"lastpiece/board"
+	"lastpiece/db"
 )
 
 // The sizes of a file's parts, in bytes.
@@ -82,7 +83,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 	} else if !found.Mode().IsRegular() {
 		return nil, errors.New("not a plain file")
 	}
-	file, err := os.Open(path)
+	file, err := db.OpenFile(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
