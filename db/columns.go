@@ -61,8 +61,17 @@ func lineColumn(line *board.Line) sql.Scanner {
 		if err != nil {
 			return err
 		}
-		*line, err = board.ParseLine(start, moves)
-		return err
+		// ParseLine would take ten times as long, for spellings that are never stored.
+		*line = board.Line{Start: start}
+		for word := range strings.FieldsSeq(moves) {
+			move, _ := board.ParseUCI(word)
+			if len(line.Moves) == board.MaxLinePlies || start.Outcome() != board.Ongoing || !start.IsLegal(move) {
+				return fmt.Errorf("%.8q is %w at ply %d of a line", word, board.ErrIllegalMove, len(line.Moves)+1)
+			}
+			line.Moves = append(line.Moves, move)
+			start.Play(move)
+		}
+		return nil
 	})
 }
 

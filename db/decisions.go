@@ -55,7 +55,7 @@ func (t *Tx) AddDecision(d Decision) Decision {
 // all others on its position even if the clock has been set back.
 func (t *Tx) PutDecision(d Decision) Decision {
 	if d.Time.IsZero() {
-		t.row("SELECT max(?, coalesce(max(time), 0)) FROM decisions WHERE position = ?",
+		t.row("SELECT max(?, coalesce(max(time) + 1, 0)) FROM decisions WHERE position = ?",
 			params{time.Now().UnixMilli(), endOf(d.Line)}, timeColumn(&d.Time))
 	}
 	t.exec("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", d.ID, d.Time.UnixMilli(), d.Author,
@@ -102,4 +102,25 @@ func (t *Tx) Overrides(winner board.Color, solution SolutionID) map[board.Key]bo
 	t.rows("SELECT position, move FROM decisions WHERE action = 'override' AND "+inForce+inOrder, params{winner, solution},
 		func() { overrides[key] = move }, keyColumn(&key), &move)
 	return overrides
+}
+
+// Decision finds one by its ID.
+func (t *Tx) Decision(id DecisionID) (Decision, bool) {
+	if found := t.decisions("id = ?", id); len(found) > 0 {
+		return found[0], true
+	}
+	return Decision{}, false
+}
+
+// Skips lists those in force in any solution, the oldest first.
+func (t *Tx) Skips() []Decision { return t.decisions("action = 'skip' AND NOT " + isUndone) }
+
+// Steering is DecisionsInForce without the notes.
+func (t *Tx) Steering(winner board.Color, solution SolutionID) []Decision {
+	return t.decisions("action <> 'note' AND "+inForce, winner, solution)
+}
+
+// ChoicesAt lists the approvals, overrides and skips that hold in a position, the oldest first.
+func (t *Tx) ChoicesAt(key board.Key, winner board.Color, solution SolutionID) []Decision {
+	return t.decisions("position = ? AND +action NOT IN ('note', 'more-time') AND "+inForce, packed(key), winner, solution)
 }

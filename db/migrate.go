@@ -18,7 +18,7 @@ var migrations embed.FS
 type version int64
 
 // schemaVersion is the last migration.
-const schemaVersion version = 4
+const schemaVersion version = 5
 
 // setUpPatience is how long another process may take to set a new file up.
 const setUpPatience = time.Minute
@@ -69,7 +69,7 @@ func (s *Store) applyMigrations(ctx context.Context) error {
 		return err
 	}
 	// The mark comes first, so that a file is never seen with content but without it.
-	if _, err := s.write.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA journal_mode = WAL", applicationID)); err != nil {
+	if err := s.execPatiently(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA journal_mode = WAL", applicationID)); err != nil {
 		return err
 	}
 	folder, err := fs.Sub(migrations, "migrations")
@@ -86,7 +86,9 @@ func (s *Store) upgrade(ctx context.Context, found version, folder fs.FS) error 
 			return fmt.Errorf("this release must upgrade the file, and first keeps a copy: %w", err)
 		}
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.write, folder)
+	pool := connect(s.path, patientSettings)
+	defer pool.Close()
+	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, folder)
 	if err != nil {
 		return err
 	}

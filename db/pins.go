@@ -24,3 +24,9 @@ func (t *Tx) ReplacePins(solution SolutionID, pins map[board.Key]board.Move) {
 	t.insert("INSERT INTO pins (position, solution, move) VALUES %s", rows)
 	t.Advance(Pinned)
 }
+
+// AddPin gives a solution one more pin.
+func (t *Tx) AddPin(solution SolutionID, key board.Key, move board.Move) {
+	t.exec("INSERT OR REPLACE INTO pins VALUES (?, ?, ?)", solution, packed(key), move)
+	t.Advance(Pinned)
+}

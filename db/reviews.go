@@ -18,7 +18,13 @@ const (
 	DrawTrap       Reason = "draw-trap"
 	ResistsShorter Reason = "resists-shortening"
 	Clash          Reason = "clashing-decisions"
+	Suggestion     Reason = "suggestion"
 )
+
+// FromPeople reports whether only a person can settle an entry with this reason.
+func (r Reason) FromPeople() bool { return r == Clash || r == Suggestion }
+
+const fromMachine = "reason <> '" + string(Clash) + "' AND reason <> '" + string(Suggestion) + "'"
 
 // A Review is a position that waits for a person.
 type Review struct {
@@ -32,9 +38,9 @@ type Review struct {
 	Entered time.Time
 }
 
-// PutReview queues a position in place of any entry that it had. A clash gives way only to another.
+// PutReview queues a position in place of any entry that it had. One from people gives way only to another.
 func (t *Tx) PutReview(r Review) {
-	if r.Reason != Clash && t.exists("SELECT 1 FROM reviews WHERE position = ? AND winner = ? AND reason = ?", endOf(r.Line), r.Winner, Clash) {
+	if !r.Reason.FromPeople() && t.exists("SELECT 1 FROM reviews WHERE position = ? AND winner = ? AND NOT ("+fromMachine+")", endOf(r.Line), r.Winner) {
 		return
 	}
 	t.exec("INSERT OR REPLACE INTO reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -51,9 +57,9 @@ func (t *Tx) DeleteReview(key board.Key, winner board.Color) {
 	t.exec("DELETE FROM reviews WHERE position = ? AND winner = ?", packed(key), winner)
 }
 
-// ReleaseReview is DeleteReview for the machine, which cannot settle a clash between people.
+// ReleaseReview is DeleteReview for the machine, which cannot settle what people disagree on.
 func (t *Tx) ReleaseReview(key board.Key, winner board.Color) {
-	t.exec("DELETE FROM reviews WHERE position = ? AND winner = ? AND reason <> ?", packed(key), winner, Clash)
+	t.exec("DELETE FROM reviews WHERE position = ? AND winner = ? AND "+fromMachine, packed(key), winner)
 }
 
 // DeleteReviewFor is DeleteReview, if the position is queued for that reason.
@@ -69,4 +75,29 @@ func (t *Tx) Reviews() (reviews []Review) {
 		func() { reviews = append(reviews, r) },
 		lineColumn(&r.Line), &r.Winner, &r.Solution, &r.Reason, &r.Text, &r.Share, timeColumn(&r.Entered))
 	return reviews
+}
+
+// ReviewedFor lists why each position is queued, without the cost of reading the lines.
+func (t *Tx) ReviewedFor(keys []board.Key, found func(board.Key, board.Color, Reason)) {
+	var key board.Key
+	var winner board.Color
+	var reason Reason
+	t.rowsAt("SELECT position, winner, reason FROM %s reviews ON position = column1", keys,
+		func() { found(key, winner, reason) }, keyColumn(&key), &winner, &reason)
+}
+
+// AddSuggestion notes that an imported decision was not taken, and reports whether that is news.
+func (t *Tx) AddSuggestion(d Decision) bool {
+	return t.exec("INSERT OR IGNORE INTO suggestions VALUES (?, ?, ?, ?)", d.ID, endOf(d.Line), d.Winner, d.Move) > 0
+}
+
+// DeleteSuggestion undoes AddSuggestion, and reports whether there was one.
+func (t *Tx) DeleteSuggestion(id DecisionID) bool {
+	return t.exec("DELETE FROM suggestions WHERE id = ?", id) > 0
+}
+
+// SuggestedMove is the move of the latest suggestion in a position, or NoMove.
+func (t *Tx) SuggestedMove(key board.Key, winner board.Color) (move board.Move) {
+	t.row("SELECT move FROM suggestions WHERE position = ? AND winner = ? ORDER BY rowid DESC LIMIT 1", params{packed(key), winner}, &move)
+	return move
 }

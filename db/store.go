@@ -25,10 +25,11 @@ var (
 const applicationID = 0x4c504345
 
 const (
-	// A writer waits for another's batch, which may hold millions of facts.
-	sharedSettings = "_busy_timeout=120000&_stmt_cache_size=64&_synchronous=NORMAL"
-	writeSettings  = sharedSettings + "&_cache_size=-65536&_txlock=immediate"
-	readSettings   = sharedSettings + "&_cache_size=-16384&_query_only=true"
+	sharedSettings = "_stmt_cache_size=64&_synchronous=NORMAL"
+	readSettings   = sharedSettings + "&_busy_timeout=120000&_cache_size=-16384&_query_only=true"
+	// The writer waits in whenFree, since SQLite's own wait cannot be interrupted and sleeps through short turns.
+	writeSettings   = sharedSettings + "&_busy_timeout=5&_cache_size=-65536"
+	patientSettings = sharedSettings + "&_busy_timeout=120000&_txlock=immediate"
 )
 
 // A Store is an open file. It is safe for concurrent use.
@@ -83,7 +84,7 @@ func admit(path string) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		file := connect(path, writeSettings)
+		file := connect(path, patientSettings)
 		return errors.Join(file.Ping(), file.Close())
 	case err != nil:
 		return err
@@ -167,16 +168,23 @@ func (s *Store) Close() error {
 
 // Sync makes what has been committed survive a power cut too, and not only the end of the process.
 func (s *Store) Sync(ctx context.Context) error {
-	connection, err := s.write.Conn(ctx)
+	connection, err := connectionOf(ctx, s.write)
 	if err != nil {
 		return s.named(err)
 	}
 	defer connection.Close()
 	// A checkpoint flushes nothing while a reader holds it back. A commit at this level always flushes the whole log.
-	_, err = connection.ExecContext(ctx, fmt.Sprintf("PRAGMA synchronous = FULL; PRAGMA application_id = %d", applicationID))
+	err = whenFree(ctx, connection, fmt.Sprintf("PRAGMA synchronous = FULL; PRAGMA application_id = %d", applicationID))
 	_, restoreErr := connection.ExecContext(context.WithoutCancel(ctx), "PRAGMA synchronous = NORMAL")
 	if err := errors.Join(err, restoreErr); err != nil {
 		return s.named(err)
 	}
 	return nil
+}
+
+// execPatiently runs a rare statement that SQLite must not give up for another writer.
+func (s *Store) execPatiently(ctx context.Context, statement string) error {
+	pool := connect(s.path, patientSettings)
+	_, err := pool.ExecContext(ctx, statement)
+	return errors.Join(err, pool.Close())
 }

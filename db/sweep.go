@@ -83,7 +83,7 @@ func (t *Tx) Bytes() (size uint64) {
 
 // Compact gives the file's free space back to the system. It makes one copy in the temporary folder, and one in the log.
 func (s *Store) Compact(ctx context.Context) error {
-	if _, err := s.write.ExecContext(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"); err != nil {
+	if err := s.execPatiently(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"); err != nil {
 		return s.named(err)
 	}
 	return nil

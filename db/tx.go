@@ -1,10 +1,14 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"time"
+
+	"github.com/mattn/go-sqlite3"
 )
 
 // A Tx is a transaction. It is for one goroutine, and ends with the function that was given it.
@@ -31,9 +35,9 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body f
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	connection, err := pool.Conn(context.Background())
+	connection, err := connectionOf(ctx, pool)
 	if err != nil {
-		return s.named(err)
+		return cmp.Or(ctx.Err(), s.named(err))
 	}
 	tx, committed := &Tx{connection: connection, ctx: ctx}, false
 	defer func() {
@@ -43,7 +47,8 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body f
 		}
 		_ = connection.Close()
 	}()
-	if tx.exec(begin); tx.err == nil {
+	tx.fail(whenFree(ctx, connection, begin))
+	if tx.err == nil {
 		err = body(tx)
 	}
 	if err == nil {
@@ -139,3 +144,27 @@ func (t *Tx) exists(query string, values ...any) bool {
 
 // Stop ends the listing in progress, and fails the transaction.
 func (t *Tx) Stop(cause error) { t.fail(cause) }
+
+// writerPatience outlasts another writer's longest transaction, such as a repair.
+const writerPatience = 2 * time.Minute
+
+// whenFree runs a statement as soon as no other process writes, unless ctx ends first.
+func whenFree(ctx context.Context, connection *sql.Conn, statement string) error {
+	for started := time.Now(); ctx.Err() == nil; time.Sleep(time.Millisecond) {
+		_, err := connection.ExecContext(context.Background(), statement)
+		if failure, _ := errors.AsType[sqlite3.Error](err); failure.Code != sqlite3.ErrBusy || time.Since(started) > writerPatience {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// connectionOf waits for a connection. Opening one reads the file, which another process may hold for a moment.
+func connectionOf(ctx context.Context, pool *sql.DB) (*sql.Conn, error) {
+	for started := time.Now(); ; time.Sleep(time.Millisecond) {
+		connection, err := pool.Conn(ctx)
+		if failure, _ := errors.AsType[sqlite3.Error](err); failure.Code != sqlite3.ErrBusy || time.Since(started) > writerPatience {
+			return connection, err
+		}
+	}
+}

@@ -68,7 +68,7 @@ func (w *Workbench) Check(ctx context.Context, options CheckOptions) (checkup Ch
 		return checkup, err
 	}
 	repaired := checkup
-	err = w.exclusively(ctx, Watcher{}, func(*reporter) error {
+	err = w.exclusively(ctx, Watcher{}, func(context.Context, *reporter) error {
 		repaired.Copy = w.store.CopyName("before-check")
 		if err := w.store.CopyTo(ctx, repaired.Copy); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package solverctl
 
 import (
+	"context"
 	"errors"
 	"math/rand/v2"
 	"strings"
@@ -174,7 +175,7 @@ func TestCheckReportsButDoesNotRepairDuringARun(t *testing.T) {
 	b, target := newBench(t), ending(t, "8/8/8/8/8/1p6/8/R7 w")
 	b.prove(target, SolveOptions{})
 	b.tamper(target, func(_ board.Position, ws wins) wins { ws[0].Move = board.NoMove; return ws })
-	must(t, b.exclusively(t.Context(), Watcher{}, func(*reporter) error {
+	must(t, b.exclusively(t.Context(), Watcher{}, func(context.Context, *reporter) error {
 		if found, err := b.Check(t.Context(), CheckOptions{}); !errors.Is(err, ErrLocked) || len(found.Wrong) != 1 || found.Copy != "" {
 			t.Errorf("got %+v, %v", found, err)
 		}

@@ -33,7 +33,7 @@ func (w *Workbench) CleanUp(ctx context.Context, dryRun bool) (cleaning Cleaning
 		})
 		return cleaning, err
 	}
-	err = w.exclusively(ctx, Watcher{}, func(*reporter) error {
+	err = w.exclusively(ctx, Watcher{}, func(context.Context, *reporter) error {
 		// One transaction, so that nothing can come to rest on a win between marking and sweeping.
 		err := w.write(ctx, func(l *ledger) error {
 			reached, err := survey(l)

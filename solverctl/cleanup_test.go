@@ -1,6 +1,7 @@
 package solverctl
 
 import (
+	"context"
 	"errors"
 	"testing"
 )
@@ -59,7 +60,7 @@ func TestCleanUpKeepsTheBranchesOfAnUnfinishedSolution(t *testing.T) {
 
 func TestCleanUpIsRefusedDuringARun(t *testing.T) {
 	b := newBench(t)
-	must(t, b.exclusively(t.Context(), Watcher{}, func(*reporter) error {
+	must(t, b.exclusively(t.Context(), Watcher{}, func(context.Context, *reporter) error {
 		if _, err := b.CleanUp(t.Context(), false); !errors.Is(err, ErrLocked) {
 			t.Errorf("got %v", err)
 		}

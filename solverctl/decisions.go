@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -113,16 +114,23 @@ func (s *scope) checkSkip(position *board.Position, plies board.Plies) error {
 	return nil
 }
 
-// apply brings the facts in line with a decision that has just been made or undone.
-func (l *ledger) apply(decision Decision) {
-	if position := decision.Line.End(); decision.Undone && takesSides(decision) {
-		l.tx.DeleteReviewFor(position.Key(), decision.Winner, db.Clash)
+// apply brings the facts in line with decisions that have just been made or undone.
+func (l *ledger) apply(decisions ...Decision) {
+	var skips []Decision
+	for _, decision := range decisions {
+		if decision.Undone && takesSides(decision) {
+			l.tx.DeleteReviewFor(new(decision.Line.End()).Key(), decision.Winner, db.Clash)
+		}
+		switch decision.Action {
+		case Override:
+			l.tx.Advance(db.Pinned)
+			clear(l.overridesIn)
+		case Skip:
+			skips = append(skips, decision)
+		}
 	}
-	switch decision.Action {
-	case Override:
-		l.tx.Advance(db.Pinned)
-	case Skip:
-		l.reassume(decision)
+	if len(skips) > 0 {
+		l.reassume(skips)
 	}
 }
 
@@ -147,16 +155,16 @@ func assumptionsOf(decision Decision) map[board.Key]board.Plies {
 // isSkip reports whether a win is the length that a skip assumes, which alone has no move.
 func isSkip(w db.Win) bool { return w.Move == board.NoMove }
 
-// reassume gives each position that a skip concerns the length of the latest skip in force there, or none.
-func (l *ledger) reassume(skip Decision) {
-	concerned := assumptionsOf(skip)
+// reassume gives each position that the skips concern the length of the latest skip in force there, or none.
+func (l *ledger) reassume(skips []Decision) {
+	concerned := map[board.Key]board.Plies{}
+	for _, skip := range skips {
+		maps.Copy(concerned, assumptionsOf(skip))
+	}
 	for key := range concerned {
 		l.withdraw(key, isSkip)
 	}
-	for _, decision := range slices.Backward(l.tx.Decisions()) {
-		if decision.Undone {
-			continue
-		}
+	for _, decision := range slices.Backward(l.tx.Skips()) {
 		for key, plies := range assumptionsOf(decision) {
 			if _, ok := concerned[key]; ok {
 				delete(concerned, key)
@@ -164,7 +172,9 @@ func (l *ledger) reassume(skip Decision) {
 			}
 		}
 	}
-	l.backUpLine(skip.Line, skip.Winner)
+	for _, skip := range skips {
+		l.backUpLine(skip.Line, skip.Winner)
+	}
 }
 
 // Undo takes back the decision whose id starts with id, or the latest one in force when id is empty. It returns that decision.

@@ -27,10 +27,10 @@ func toStream(out io.Writer) destination {
 
 // A fileSet is the files of one export.
 type fileSet struct {
-	path    string
-	inParts bool
-	drafts  exchange.Drafts
-	written []string
+	path             string
+	inParts, replace bool
+	drafts           exchange.Drafts
+	written          []string
 }
 
 // save is a destination.
@@ -47,7 +47,7 @@ func (f *fileSet) save(number int, write func(io.Writer) error) error {
 		return f.add(path, writing(parts[0]))
 	}
 	for i, part := range parts {
-		if err := f.add(PartName(path, i+1), writing(part)); err != nil {
+		if err := f.add(partName(path, i+1), writing(part)); err != nil {
 			return err
 		}
 	}
@@ -60,6 +60,29 @@ func (f *fileSet) add(path string, write func(io.Writer) error) error {
 	}
 	f.written = append(f.written, path)
 	return f.drafts.Write(path, write)
+}
+
+// A ReplaceError lists the files that an export would have overwritten, though the user had not named them.
+type ReplaceError struct{ Files []string }
+
+func (e *ReplaceError) Error() string {
+	return "nothing was written, since the export would replace " + strings.Join(e.Files, ", ")
+}
+
+func (f *fileSet) checkReplaced() error {
+	taken := slices.DeleteFunc(slices.Clone(f.written), func(path string) bool {
+		_, err := os.Lstat(path)
+		return err != nil || path == f.path
+	})
+	if f.replace || len(taken) == 0 {
+		return nil
+	}
+	return &ReplaceError{taken}
+}
+
+// IsPackedName reports whether a file's name says that it is compressed.
+func IsPackedName(path string) bool {
+	return slices.Contains([]string{".gz", ".bz2", ".xz", ".zst", ".zip", ".7z", ".tgz"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // leftOver lists the files that an earlier export, of another size, may have written beside these.
@@ -75,7 +98,7 @@ func (f *fileSet) leftOver(split bool) (found []string) {
 	for number := 1; number == 1 || split; number++ {
 		study, parts := numbered(f.path, number), 0
 		whole := exists(study)
-		for exists(PartName(study, parts+1)) {
+		for exists(partName(study, parts+1)) {
 			parts++
 		}
 		if !whole && parts == 0 {
@@ -100,8 +123,8 @@ func numbered(path string, number int) string {
 	return lengthened(path, fmt.Sprint("-", number))
 }
 
-// PartName gives "e3-part2.pgn" for the second part of "e3.pgn".
-func PartName(path string, part int) string { return lengthened(path, fmt.Sprint("-part", part)) }
+// partName gives "e3-part2.pgn" for the second part of "e3.pgn".
+func partName(path string, part int) string { return lengthened(path, fmt.Sprint("-part", part)) }
 
 // lengthened adds to a file's name, before its suffix.
 func lengthened(path, ending string) string {
@@ -120,6 +143,9 @@ func CheckOutput(path string) error {
 	}
 	if existing, err := os.Stat(path); err == nil && existing.IsDir() {
 		return fmt.Errorf("cannot write %s: it is a folder", path)
+	}
+	if IsPackedName(path) && !strings.EqualFold(filepath.Ext(path), ".gz") {
+		return fmt.Errorf("cannot write %s: the only compression that is written is gzip, for a name that ends in .gz", path)
 	}
 	if db.IsDatabase(path) || db.IsLog(path) {
 		return fmt.Errorf("cannot write %s: that would overwrite a Lastpiece database", path)

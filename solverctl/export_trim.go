@@ -24,7 +24,7 @@ const (
 type easyJudge struct {
 	ctx      context.Context
 	prover   *prover.Prover
-	endings  *ledger
+	endgames enginepool.Endgames
 	proof    *verify.Proof
 	outline  *exchange.Outline
 	verdicts map[board.Key]bool
@@ -32,17 +32,17 @@ type easyJudge struct {
 }
 
 // withEasy gives write a test of which positions to trim, or nil if none are to be.
-func (w *Workbench) withEasy(ctx context.Context, trim bool, proof *verify.Proof, outline *exchange.Outline, write func(easy func(*board.Position) bool) error) (err error) {
+func (s source) withEasy(ctx context.Context, trim bool, proof *verify.Proof, outline *exchange.Outline, write func(easy func(*board.Position) bool) error) (err error) {
 	if !trim {
 		return write(nil)
 	}
-	j := &easyJudge{ctx: ctx, endings: w.newLedger(ctx, nil), proof: proof, outline: outline, verdicts: map[board.Key]bool{}}
+	j := &easyJudge{ctx: ctx, endgames: enginepool.EndgamesWithContext(ctx, s.endgames), proof: proof, outline: outline, verdicts: map[board.Key]bool{}}
 	if outline == nil {
 		if j.outline, err = exchange.NewOutline(ctx, proof); err != nil {
 			return err
 		}
 	}
-	if j.prover, err = prover.New(prover.Config{Memory: 32 << 20, Endgames: j.endings.endgames}); err != nil {
+	if j.prover, err = prover.New(prover.Config{Memory: 32 << 20, Endgames: j.endgames}); err != nil {
 		return err
 	}
 	err = write(j.isEasy)
@@ -64,8 +64,10 @@ func (j *easyJudge) judge(position *board.Position) bool {
 	if position.Key() == root.Key() || j.err != nil {
 		return false
 	}
-	if ending, won := j.endings.tablebaseGate(position); won {
-		return ending.Plies <= win.Plies
+	if j.endgames != nil {
+		if ending := j.endgames.Probe(position); ending.Result == enginepool.EndingWin {
+			return ending.Plies <= win.Plies
+		}
 	}
 	if j.outline.Size(position) > easySize {
 		return false

@@ -253,3 +253,5 @@ func (b *bench) auditPosition(l *ledger, fresh board.Position, ws wins) {
 		}
 	}
 }
+
+func failure[Value any](_ Value, err error) error { return err }

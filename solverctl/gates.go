@@ -59,7 +59,7 @@ func (s *search) mateLineGate(ctx context.Context, claim db.Win, engine string) 
 		return err
 	}
 	claim.Trust, claim.Gate, claim.Haste = db.Claimed, db.MateLineGate, claim.Quiet
-	return s.write(context.WithoutCancel(ctx), func(l *ledger) error {
+	return s.write(lasting(ctx), func(l *ledger) error {
 		l.addHearsay(s.position.Key(), claim, engine)
 		l.backUpLine(s.line, s.winner)
 		return nil

@@ -84,12 +84,18 @@ func (r *run) renewGoals(l *ledger) {
 		solution, _ := l.solutionWithID(request.Solution)
 		wanted := goal{winner: request.Winner, solution: solution, request: request}
 		add(wanted, request.Line)
-		r.goals[len(r.goals)-1].steering = steeringOf(l.tx.DecisionsInForce(request.Winner, solution.ID))
+		r.goals[len(r.goals)-1].steering = steeringOf(l.tx.Steering(request.Winner, solution.ID))
 	}
 	if r.target != nil {
-		first, decisions := len(r.goals), l.tx.DecisionsInForce(r.target.Winner, r.solution.ID)
-		for _, override := range r.overridesToTry(decisions) {
-			add(goal{winner: r.target.Winner, solution: r.solution, override: override}, override.Line)
+		first, decisions := len(r.goals), l.tx.Steering(r.target.Winner, r.solution.ID)
+		r.untried = nil
+		for i, override := range overridesBelow(r.target.Line, r.solution, decisions) {
+			// The newest start at once, since a person may be waiting for them.
+			if i < overridesAtOnce || slices.ContainsFunc(old, func(o *goal) bool { return o.override.ID == override.ID }) {
+				add(goal{winner: r.target.Winner, solution: r.solution, override: override}, override.Line)
+			} else {
+				r.untried = append(r.untried, override)
+			}
 		}
 		add(goal{winner: r.target.Winner, solution: r.solution}, r.target.Line)
 		steering := steeringOf(decisions)
@@ -102,20 +108,31 @@ func (r *run) renewGoals(l *ledger) {
 	}
 }
 
-// overridesToTry lists the latest override of each position at or below the target, the newest first.
-func (r *run) overridesToTry(decisions []Decision) (overrides []Decision) {
-	target, root := r.target.Line.End(), r.solution.Root.End()
-	seen := map[board.Key]bool{}
-	for _, decision := range slices.Backward(decisions) {
-		keys := keysOf(positionsOn(decision.Line))
-		end := keys[len(keys)-1]
-		if decision.Action != Override || seen[end] {
-			continue
-		}
-		seen[end] = true
-		if slices.Contains(keys, target.Key()) || decision.Solution == r.solution.ID && target.Key() == root.Key() {
-			overrides = append(overrides, decision)
+// Each turn surveys every goal, so of thousands of overrides only a few are in the tree: so many that are being worked
+// on, and at most mostOverrides with those that wait for review.
+const overridesAtOnce, mostOverrides = 8, 128
+
+// admitOverrides replaces the overrides that have ended by untried ones.
+func (r *run) admitOverrides(l *ledger) {
+	if len(r.untried) == 0 {
+		return
+	}
+	r.goals = slices.DeleteFunc(r.goals, func(g *goal) bool { return g.root.triesOverride() && g.root.status != statusOpen })
+	target, room := r.goals[len(r.goals)-1], overridesAtOnce
+	for _, g := range r.goals {
+		if g.root.triesOverride() && !g.root.parked {
+			room--
 		}
 	}
-	return overrides
+	// Those that are settled take no room, and so many of them no more than a moment.
+	const mostLookedAt = 1000
+	s := l.scopeIn(r.solution, target.winner)
+	for looked := 0; looked < mostLookedAt && len(r.untried) > 0 && room > 0 && len(r.goals) < mostOverrides; looked++ {
+		g := &goal{winner: target.winner, solution: r.solution, steering: target.steering, override: r.untried[0]}
+		r.untried = r.untried[1:]
+		if !s.isSettled(new(g.override.Line.Then(g.override.Move).End())) {
+			g.root = newNode(g, nil, g.override.Line)
+			r.goals, room = slices.Insert(r.goals, len(r.goals)-1, g), room-1
+		}
+	}
 }

@@ -27,7 +27,7 @@ type follower struct {
 func (s *search) followGuide(ctx context.Context) error {
 	f := follower{search: s, ctx: ctx, strategy: enginepool.Strategy{}, onLine: map[board.Key]bool{}}
 	var covered bool
-	err := s.read(context.WithoutCancel(ctx), func(l *ledger) error {
+	err := s.read(lasting(ctx), func(l *ledger) error {
 		covered = f.covers(l, s.line, &s.position)
 		return f.err
 	})

@@ -14,18 +14,18 @@ import (
 )
 
 // openGuide reads a file as advice for a target. It gives nil for an empty path.
-func openGuide(ctx context.Context, path string, target Target) (guide.Guide, error) {
+func openGuide(ctx context.Context, path string, target Target, warn func(string)) (guide.Guide, error) {
 	if path == "" {
 		return nil, nil
 	}
-	opened, err := readGuide(ctx, path, target)
+	opened, err := readGuide(ctx, path, target, warn)
 	if err != nil {
 		return nil, fmt.Errorf("the guide %s: %w", path, err)
 	}
 	return opened, nil
 }
 
-func readGuide(ctx context.Context, path string, target Target) (guide.Guide, error) {
+func readGuide(ctx context.Context, path string, target Target, warn func(string)) (guide.Guide, error) {
 	format, err := formatOfFile(path)
 	if err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func readGuide(ctx context.Context, path string, target Target) (guide.Guide, er
 	case Certificate:
 		return certificateGuide(ctx, path, target)
 	case Study:
-		return studyGuide(ctx, path, target)
+		return studyGuide(ctx, path, target, warn)
 	case Watkins:
 		return watkinsGuide(ctx, path, target)
 	case Book, SolutionFolder:
@@ -67,13 +67,16 @@ func certificateGuide(ctx context.Context, path string, target Target) (guide.Gu
 	return guide.OfStrategy(certificate.Strategy), checkAim(target, certificate.Root.Variant(), certificate.Winner)
 }
 
-func studyGuide(ctx context.Context, path string, target Target) (guide.Guide, error) {
+func studyGuide(ctx context.Context, path string, target Target, warn func(string)) (guide.Guide, error) {
 	text, err := exchange.OpenText(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = text.Close() }()
-	return guide.OfStudy(ctx, pgn.Games(text, target.Line.Start.Variant()), target.Winner)
+	return guide.OfStudy(ctx, pgn.Readable(pgn.Games(text, target.Line.Start.Variant()), func(fault *pgn.GameError) error {
+		warn("the guide's " + fault.Error() + ": that game is left out")
+		return ctx.Err()
+	}), target.Winner)
 }
 
 func watkinsGuide(ctx context.Context, path string, target Target) (guide.Guide, error) {
@@ -89,11 +92,14 @@ func watkinsGuide(ctx context.Context, path string, target Target) (guide.Guide,
 
 // bookGuide needs no winner: a book's keys hold the side to move, so one for the other side is merely silent.
 func bookGuide(ctx context.Context, path string, format Format, target Target) (guide.Guide, error) {
-	if err := checkAim(target, board.Antichess, target.Winner); err != nil {
-		return nil, err
+	if target.Line.Start.Variant() != board.Antichess {
+		return nil, exchange.ErrBookVariant
 	}
 	if format == Book {
 		lone, err := book.Open(ctx, path)
+		if err == nil && lone.IsForChess() {
+			err = errChessBook
+		}
 		return guide.OfBooks(lone), err
 	}
 	specs, err := book.Specs(path)

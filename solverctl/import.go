@@ -1,10 +1,12 @@
 package solverctl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -26,6 +28,8 @@ type ImportOptions struct {
 	Variant board.Variant
 	// Reading says whether PGN is a study or plain games.
 	Reading Reading
+	// TakeDecisions takes even those that may lengthen or reopen a solution, which otherwise become suggestions.
+	TakeDecisions bool
 	// Progress, which may be nil, hears the stage ("reading" or "storing") and the positions so far.
 	Progress func(stage string, positions board.Positions)
 
@@ -45,7 +49,7 @@ func (w *Workbench) Import(ctx context.Context, path string, options ImportOptio
 			err = errors.Join(err, im.release())
 		}
 	}()
-	if err := im.readFile(ctx); ctx.Err() != nil {
+	if err := cmp.Or(im.readFile(ctx), im.checkWinner()); ctx.Err() != nil {
 		return Imported{File: path}, ctx.Err()
 	} else if err != nil {
 		return Imported{File: path, Format: im.summary.Format}, refusal{path, err}
@@ -83,6 +87,8 @@ type importer struct {
 
 	// homes are the solutions that the file speaks of.
 	homes []*home
+	// before holds where each solution stood.
+	before map[SolutionID]Result
 	// offers are the moves to replay, and wishes the decisions to merge.
 	offers []*offer
 	wishes []wish
@@ -92,7 +98,7 @@ type importer struct {
 	// Any of these may be nil. pieces stores a file that is too large to be offered, afterwards stores what only
 	// orders the work, and release lets go of the file.
 	pieces     func(context.Context) error
-	afterwards func(*ledger) error
+	afterwards func(context.Context) error
 	release    func() error
 }
 
@@ -118,7 +124,10 @@ func (im *importer) merge(ctx context.Context) error {
 	if len(im.homes) == 0 && len(im.offers) == 0 && len(im.wishes) == 0 && im.afterwards == nil {
 		return nil
 	}
-	if err := im.write(ctx, im.settleHomes); err != nil {
+	if err := im.read(ctx, im.noteStandings); err != nil {
+		return err
+	}
+	if err := im.settleHomes(ctx); err != nil {
 		return err
 	}
 	if im.pieces != nil {
@@ -131,18 +140,76 @@ func (im *importer) merge(ctx context.Context) error {
 			return err
 		}
 	}
-	err := im.write(ctx, func(l *ledger) error {
-		for _, h := range im.homes {
-			l.backUpLine(h.target.Line, h.target.Winner)
-		}
-		if im.mergeWishes(l); im.afterwards != nil {
-			return im.afterwards(l)
-		}
-		return nil
-	})
+	err := inTurns(ctx, im, im.homes, func(l *ledger, h *home) { l.backUpLine(h.target.Line, h.target.Winner) })
 	if err != nil {
 		return err
 	}
-	lasting := context.WithoutCancel(ctx)
-	return errors.Join(im.store.Sync(lasting), im.read(lasting, im.reportHomes))
+	if err := im.mergeWishes(ctx); err != nil {
+		return err
+	}
+	if im.afterwards != nil {
+		if err := im.afterwards(ctx); err != nil {
+			return err
+		}
+	}
+	return errors.Join(im.store.Sync(ctx), im.read(ctx, im.reportSolutions))
+}
+
+const (
+	// An import writes for about turnTime at a go, and then leaves the file to others for pauseTime.
+	turnTime  = 100 * time.Millisecond
+	pauseTime = 10 * time.Millisecond
+)
+
+// takeTurn is a write that should end soon after timeIsUp says so.
+func (im *importer) takeTurn(ctx context.Context, body func(l *ledger, timeIsUp func() bool) error) error {
+	var started time.Time
+	err := im.write(ctx, func(l *ledger) error {
+		started = time.Now()
+		return body(l, func() bool { return time.Since(started) > turnTime })
+	})
+	time.Sleep(min(pauseTime, time.Since(started)/4))
+	return err
+}
+
+// inTurns stores items in as many turns as they take.
+func inTurns[Item any](ctx context.Context, im *importer, items []Item, store func(*ledger, Item)) (err error) {
+	for len(items) > 0 && err == nil {
+		err = im.takeTurn(ctx, func(l *ledger, timeIsUp func() bool) error {
+			for ; len(items) > 0 && !timeIsUp(); items = items[1:] {
+				store(l, items[0])
+			}
+			return nil
+		})
+	}
+	return err
+}
+
+// Rehearse runs work on a copy of the file, which it then deletes: a dry run that says exactly what would happen.
+func (w *Workbench) Rehearse(ctx context.Context, work func(*Workbench) error) error {
+	// The system's temporary folder may be in memory.
+	folder, err := os.MkdirTemp(filepath.Dir(w.store.Path()), ".lastpiece-*.part")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, filepath.Base(w.store.Path()))
+	if err := w.store.CopyTo(ctx, path); err != nil {
+		return err
+	}
+	rehearsal, err := OpenWorkbench(path, w.options)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(rehearsal), rehearsal.Close())
+}
+
+// checkWinner refuses a proof that is for the other side than was asked for.
+func (im *importer) checkWinner() error {
+	for _, h := range im.homes {
+		if im.asked.Winner != nil && h.theirs == nil && h.target.Winner != *im.asked.Winner {
+			return fmt.Errorf("it is a win for %s, not for %s", h.target.Winner.Title(), im.asked.Winner.Title())
+		}
+	}
+	return nil
 }

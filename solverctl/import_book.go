@@ -15,6 +15,8 @@ import (
 // ErrNoRoot marks the refusal of a lone book whose start is not known. ImportOptions.Root supplies it.
 var ErrNoRoot = errors.New(`name the book after its opening, as in e3_c5.bin, or give --moves`)
 
+var errChessBook = fmt.Errorf("this is a book of standard or atomic chess, with castling rights: %w", exchange.ErrBookVariant)
+
 func (im *importer) readBook(ctx context.Context) error {
 	opening, nameErr := book.OpeningOf(im.path)
 	if errors.Is(nameErr, book.ErrDataFile) && im.asked.Root == nil {
@@ -27,7 +29,7 @@ func (im *importer) readBook(ctx context.Context) error {
 	root := *cmp.Or(im.asked.Root, &opening)
 	switch {
 	case records.IsForChess():
-		return fmt.Errorf("this is a book of standard or atomic chess, with castling rights: %w", exchange.ErrBookVariant)
+		return errChessBook
 	case im.asked.Variant != board.Antichess || root.Start.Variant() != board.Antichess:
 		return exchange.ErrBookVariant
 	case im.asked.Root == nil && nameErr != nil:

@@ -29,8 +29,8 @@ func (im *importer) readCertificate(ctx context.Context) error {
 	root := board.Line{Start: certificate.Root}
 	home := im.home(Target{Line: root, Winner: certificate.Winner})
 	if err != nil {
-		im.afterwards = func(l *ledger) error {
-			return im.reopen(l, home, func(line board.Line) (board.Move, error) { return certificate.Strategy[new(line.End()).Key()], nil })
+		im.afterwards = func(ctx context.Context) error {
+			return im.reopen(ctx, home, func(line board.Line) (board.Move, error) { return certificate.Strategy[new(line.End()).Key()], nil })
 		}
 	}
 	return im.walk(ctx, home, func(position *board.Position, line []board.Move) (word, bool, error) {

@@ -190,34 +190,47 @@ func (f *friend) readWork() {
 const friendsEffort db.Nodes = 1 << 22
 
 // storeHints stores what only orders the work. A bound cannot be replayed, so it is never stored as one.
-func (f *friend) storeHints(l *ledger) error {
+func (f *friend) storeHints(ctx context.Context) error {
+	type pin struct {
+		solution SolutionID
+		key      board.Key
+		move     board.Move
+	}
+	var pins []pin
 	for _, h := range f.homes {
-		if h.started && len(f.pins[h]) > 0 {
-			l.tx.ReplacePins(h.solution.ID, f.pins[h])
+		for key, move := range f.pins[h] {
+			if h.started {
+				pins = append(pins, pin{h.solution.ID, key, move})
+			}
 		}
 	}
+	if err := inTurns(ctx, f.importer, pins, func(l *ledger, p pin) { l.tx.AddPin(p.solution, p.key, p.move) }); err != nil {
+		return err
+	}
 	refuted := map[workKey]bool{}
-	for _, bound := range f.bounds {
+	err := inTurns(ctx, f.importer, f.bounds, func(l *ledger, bound db.Bound) {
 		if bound.AtLeast == db.Never {
 			refuted[workKey{bound.Position, bound.Winner}] = true
-			continue
+			return
 		}
 		// Wins end on one side's turn, so one of these two is the length that shortening asks for.
 		for within := bound.AtLeast - 1; within >= max(bound.AtLeast-2, 1); within-- {
 			l.tx.PutTry(db.Try{Position: bound.Position, Within: within, Method: db.ShorterWin}, friendsEffort)
 		}
+	})
+	if err != nil {
+		return err
 	}
-	for _, theirs := range f.work {
+	return inTurns(ctx, f.importer, f.work, func(l *ledger, theirs db.Work) {
 		position := theirs.Line.End()
 		ours, started := l.tx.Work(position.Key(), theirs.Winner)
 		if started && (ours.Move == board.NoMove || !refuted[workKey{new(position.After(ours.Move)).Key(), theirs.Winner}]) {
-			continue
+			return
 		}
 		if _, proven := l.winAt(&position, theirs.Winner, db.Proven); !proven {
 			theirs.Solution = f.homed[theirs.Solution].solutionID()
 			theirs.Progress = db.Progress{Split: theirs.Split, Options: theirs.Options}
 			l.tx.PutWork(theirs)
 		}
-	}
-	return nil
+	})
 }

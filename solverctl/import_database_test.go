@@ -97,7 +97,10 @@ func TestDecisionsMergeByIDAndClashesGoToReview(t *testing.T) {
 	}
 
 	ann.undo(skip)
-	bob.take(ann.store.Path(), ImportOptions{})
+	if got := bob.take(ann.store.Path(), ImportOptions{}); got.Suggestions != 1 || bob.view(skipped).AssumedPlies != 21 {
+		t.Errorf("an undo that would reopen a branch gives %s", got)
+	}
+	bob.take(ann.store.Path(), ImportOptions{TakeDecisions: true})
 	if bob.take(annsFile, ImportOptions{}); bob.view(skipped).AssumedPlies != 0 {
 		t.Error("an undone skip still holds")
 	}

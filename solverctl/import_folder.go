@@ -42,25 +42,47 @@ func (im *importer) readSolution(ctx context.Context, solution *book.Solution, n
 			return err
 		}
 	}
+	// The Solver's "Auto from here" writes a book that starts at some position below the opening, and does not say which.
+	var partial []book.NamedBook
 	for _, finished := range solution.Books {
-		if !startsAt(finished.Book, solution.Opening, h.target.Winner) && !startsAt(finished.Book, solution.Branch, h.target.Winner) {
-			return fmt.Errorf("%s: it has no record for %s, so it is cut short or belongs to another opening", finished.Name, solution.Opening)
+		if !startsAt(finished.Book, solution.Opening, h.target.Winner) && !startsAt(finished.Book, solution.Branch, h.target.Winner) && !finished.EndsEarly() {
+			partial = append(partial, finished)
+			continue
 		}
 		if err := im.walkBook(ctx, finished, h, folder); err != nil {
 			return fmt.Errorf("%s: %w", finished.Name, err)
 		}
 	}
-	if !solution.HasData() {
+	if !solution.HasData() && len(partial) == 0 {
 		return nil
 	}
 	// The data files hold the work since the books were made, and all of it if they never were.
+	reached := map[string]bool{}
 	err := folder.walk(ctx, im, im.newOffer("the engine of "+name), h, func(position *board.Position, _ []board.Move) (word, bool, error) {
 		if folder.skipped[position.Key()] {
 			return word{}, false, nil
 		}
 		record, found := solution.Choice(position)
+		for _, part := range partial {
+			if _, held := part.Find(position); held {
+				reached[part.Name] = true
+				record, found = solution.Find(position)
+			}
+		}
+		if !found && len(partial) > 0 {
+			record, found = solution.Find(position)
+		}
+		if moves := position.Moves(); !found && len(moves) == 1 {
+			// The Solver does not save a forced move.
+			return word{move: moves[0], tentative: true, implied: true}, true, nil
+		}
 		return word{move: record.Move, plies: record.Weight.Plies(), tentative: true}, found, nil
 	})
+	for _, part := range partial {
+		if !reached[part.Name] {
+			im.summary.reject("%s: no move of %s leads to its records; import it alone with --moves", plainText(part.Name), name)
+		}
+	}
 	if unreached := solution.Overrides() - len(folder.overridden); unreached > 0 {
 		im.summary.reject("overrides of %s that no book or engine move leads to, so that their positions are unknown: %d", name, unreached)
 	}

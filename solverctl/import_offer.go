@@ -47,6 +47,8 @@ type entry struct {
 	// tentative says that the file does not call the position won, so that its failing is no flaw.
 	tentative bool
 	state     entryState
+	// covered is how well the entry answers a defence that leads to it.
+	covered coverage
 }
 
 type entryState uint8

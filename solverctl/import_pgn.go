@@ -26,6 +26,8 @@ const (
 // maxGames bounds the summary, which has a line for each.
 const maxGames = 1_000_000
 
+var errTooManyGames = fmt.Errorf("more than the limit of %d games", maxGames)
+
 func (im *importer) readPGN(ctx context.Context) error {
 	text, err := exchange.OpenText(im.path)
 	if err != nil {
@@ -35,14 +37,22 @@ func (im *importer) readPGN(ctx context.Context) error {
 	return im.read(ctx, func(l *ledger) error {
 		roots := l.solutionsByRoot()
 		games, study, number := newGameReader(l, roots), newStudyReader(im, l, roots), 0
-		for game, err := range pgn.Games(text, im.asked.Variant) {
-			switch number++; {
+		leaveOut := func(fault *pgn.GameError) error {
+			im.summary.LeftOut, number = append(im.summary.LeftOut, LeftOutGame{fault.Game, fault.Line, fault.Err.Error()}), fault.Game
+			if number > maxGames {
+				return errTooManyGames
+			}
+			return ctx.Err()
+		}
+		for game, err := range pgn.Readable(pgn.Games(text, im.asked.Variant), leaveOut) {
+			number++
+			switch {
 			case number == 1 && errors.Is(err, pgn.ErrNotPGN) && !strings.Contains(strings.ToLower(im.name), ".pgn"):
 				return errUnknownKind
 			case err != nil || ctx.Err() != nil:
 				return errors.Join(err, ctx.Err())
 			case number > maxGames:
-				return fmt.Errorf("more than the limit of %d games", maxGames)
+				return errTooManyGames
 			case im.asked.Reading == AsGames || im.asked.Reading == ByTags && !isChapter(game):
 				im.summary.Games = append(im.summary.Games, games.follow(number, game))
 			default:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"lastpiece/board"
 	"lastpiece/db"
@@ -11,8 +12,8 @@ import (
 	"lastpiece/solverctl/verify"
 )
 
-// importBatch is the positions of one transaction. It bounds the ledger's memory, and how long a run waits to write.
-const importBatch = 1 << 16
+// The positions of one transaction: at first, and at most. In between, as many as take two turns' time.
+const firstBatch, importBatch = 1 << 11, 1 << 16
 
 // storeOffer replays and stores an offer from the ends up.
 func (im *importer) storeOffer(ctx context.Context, o *offer) error {
@@ -21,7 +22,9 @@ func (im *importer) storeOffer(ctx context.Context, o *offer) error {
 		return err
 	}
 	var done board.Positions
-	for batch := range slices.Chunk(o.order, cmp.Or(im.asked.batch, importBatch)) {
+	for left, size := o.order, cmp.Or(im.asked.batch, firstBatch); len(left) > 0; {
+		batch := left[:min(size, len(left))]
+		left = left[len(batch):]
 		im.progress("storing", done)
 		// The replay needs only a snapshot, which gives other writers their turn.
 		var below []board.Key
@@ -32,9 +35,11 @@ func (im *importer) storeOffer(ctx context.Context, o *offer) error {
 		if err != nil {
 			return err
 		}
-		if err := im.write(ctx, func(l *ledger) error { return l.storeBatch(o, batch, below) }); err != nil {
+		started := time.Now()
+		if err := im.takeTurn(ctx, func(l *ledger, _ func() bool) error { return l.storeBatch(o, batch, below) }); err != nil {
 			return err
 		}
+		size = cmp.Or(im.asked.batch, min(max(int(int64(size)*int64(2*turnTime)/int64(time.Since(started)+1)), 64), 2*size, importBatch))
 		done += board.Positions(len(batch))
 	}
 	after, err := im.provenLengths(ctx, o)

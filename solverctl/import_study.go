@@ -23,6 +23,8 @@ type studyReader struct {
 	// words are the exported moves, and starts the first position of each chapter that has any.
 	words  map[board.Key]word
 	starts []Target
+	// decided marks the positions whose move an earlier chapter has chosen.
+	decided map[choiceKey]bool
 
 	// These describe the chapter at hand.
 	number int
@@ -40,6 +42,7 @@ func newStudyReader(im *importer, l *ledger, roots map[workKey]Solution) *studyR
 	return &studyReader{
 		importer: im, ledger: l, roots: roots,
 		homed: map[SolutionID]*home{0: nil}, scopes: map[studyScope]*scope{}, words: map[board.Key]word{},
+		decided: map[choiceKey]bool{},
 	}
 }
 
@@ -99,8 +102,8 @@ func forksOf(moves []*pgn.Node) (forks [2]int) {
 
 // lengthOf is the k of the "#k" with which an export marks each winning move, or 0.
 func (r *studyReader) lengthOf(move *pgn.Node) (k int) {
-	if r.exported && len(move.Comments) > 0 {
-		k, _ = exchange.ReadRemark(move.Comments[0])
+	for i := 0; r.exported && k == 0 && i < len(move.Comments); i++ {
+		k, _ = exchange.ReadRemark(move.Comments[i])
 	}
 	return k
 }
@@ -160,11 +163,14 @@ func pliesOfWinIn(k int, variant board.Variant) board.Plies {
 	return plies
 }
 
-// override leaves out a move where there is nothing to try: it is forced, or the solution plays it with a proof.
+// override leaves out a move where there is nothing to try: it is forced, an earlier chapter has chosen, or the
+// solution plays it with a proof.
 func (r *studyReader) override(position *board.Position, move board.Move, around Solution) error {
-	if position.CountMoves() == 1 {
+	key := choiceKey{workKey{position.Key(), r.winner}, around.ID}
+	if position.CountMoves() == 1 || r.decided[key] {
 		return nil
 	}
+	r.decided[key] = true
 	if win, won := r.scopeAround(around).provenWin(position); won && win.Move == move {
 		return nil
 	}

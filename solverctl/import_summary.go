@@ -23,10 +23,12 @@ type Imported struct {
 	Unproven board.Positions
 	// Decisions counts the new ones, notes included, and Clashes those of them that went to review.
 	Decisions, Clashes int64
+	// Suggestions counts the decisions that went to review and were not taken.
+	Suggestions int64
 	// Rejected counts the flaws that were left out, and Reasons gives the first few, each with its place.
 	Rejected int64
 	Reasons  []string
-	// Solutions are those that the file speaks of.
+	// Solutions are those that the file speaks of, and the others that it has changed.
 	Solutions []ImportedSolution
 	// Games are the plain games of a PGN file.
 	Games []ImportedGame
@@ -40,13 +42,20 @@ type LeftOutGame struct {
 	Reason     string
 }
 
-// An ImportedSolution is a solution with where the file's root stood before the import, and stands after it.
+// An ImportedSolution is a solution with where its root stood before the import, and stands after it.
 type ImportedSolution struct {
-	// Target is the file's root, in the solution that it names.
 	Target Target
 	// Started says that the import started the solution.
 	Started       bool
 	Before, After Result
+	// Part is nil unless the file begins somewhere below the root.
+	Part *ImportedPart
+}
+
+// An ImportedPart is where a file begins, and how that position stands after the import.
+type ImportedPart struct {
+	Line  board.Line
+	After Result
 }
 
 // listedReasons keeps the summary of a file full of flaws readable.
@@ -68,6 +77,7 @@ func (i Imported) String() string {
 		{int64(i.New), "new position", ""}, {int64(i.Better), "better", "better"}, {int64(i.Known), "already known", "already known"},
 		{int64(i.Assumed), "assumed length", ""}, {int64(i.Unproven), "not proven", "not proven"},
 		{i.Decisions, "new decision", ""}, {i.Clashes, "clash for review", "clashes for review"},
+		{i.Suggestions, "suggestion for review", "suggestions for review"},
 		{i.Rejected, "rejected", "rejected"}, {int64(len(i.Games)), "game", ""},
 		{int64(len(i.LeftOut)), "game left out", "games left out"},
 	} {
@@ -101,21 +111,26 @@ func (i Imported) Details() (lines []string) {
 	return lines
 }
 
+func (s ImportedSolution) stands(r Result) string { return standsAt(s.Target.Line, r) }
+
+func standsAt(line board.Line, r Result) string {
+	return strings.TrimSpace(r.State.String() + " " + r.Headline(line.End()))
+}
+
 // String is as in "1.e3 g6: proven #19, was open".
 func (s ImportedSolution) String() string {
-	stands := func(r Result) string {
-		return strings.TrimSpace(r.State.String() + " " + r.Headline(s.Target.Line.End()))
-	}
-	text := s.Target.Solution
-	if own := defaultName(s.Target); !s.Started && own != text && len(s.Target.Line.Moves) > 0 {
-		text += ", at " + own
-	}
-	text += ": " + stands(s.After)
+	text := s.Target.Solution + ": " + s.stands(s.After)
 	switch {
 	case s.Started:
-		return text + ", a new solution"
-	case stands(s.Before) != stands(s.After):
-		return text + ", was " + stands(s.Before)
+		text += ", a new solution"
+	case s.stands(s.Before) != s.stands(s.After):
+		text += ", was " + s.stands(s.Before)
+	default:
+		text += ", as before"
 	}
-	return text + ", as before"
+	if s.Part != nil {
+		end := s.Part.Line.End()
+		text += fmt.Sprintf("; its branch %s is %s", defaultName(Target{Line: s.Part.Line, Winner: end.Turn()}), standsAt(s.Part.Line, s.Part.After))
+	}
+	return text
 }

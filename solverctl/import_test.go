@@ -233,7 +233,7 @@ func TestUnfitFilesAreRefusedAndChangeNothing(t *testing.T) {
 	must(t, errors.Join(err, packer.Close()))
 	b.refuses(savedAs(t, "x.pgn.gz", swelling.Bytes()), ImportOptions{}, "limit")
 
-	b.refuses(savedAs(t, "x.pgn", "[ChapterName \"x\"]\n1. e3 {note} *\n\n[Variant \"Crazyhouse\"]\n1. e4 *"), ImportOptions{}, "game 2, line 4")
+	b.refuses(savedAs(t, "x.pgn", "[ChapterName \"x\"]\n1. e3 {note} *\n\n[Event \"y\"]\n1. e4 {cut"), ImportOptions{}, "game 2, line 5")
 	b.refuses(savedAs(t, "photo.png", "\x89PNG\r\n\x1a\n\x00\x00"), ImportOptions{}, "not a kind of file")
 	b.refuses(savedAs(t, "letter.txt", "Dear friend,\nhere it is."), ImportOptions{}, "not a kind of file")
 	b.refuses(savedAs(t, "empty.pgn", ""), ImportOptions{}, "empty")

@@ -17,6 +17,8 @@ type word struct {
 	plies board.Plies
 	// tentative says that the file only suggests the move. If it is illegal or goes round, the line ends there.
 	tentative bool
+	// implied says that the file leaves the move out because it is forced. A gap below it is one of the move before.
+	implied bool
 }
 
 // An informant gives a file's word on a position, if it has one. line leads there from the root, and is only lent.
@@ -77,7 +79,7 @@ func (w *walker) visit(position *board.Position, parent entryIndex) (coverage, e
 		if seen.state == entryOnLine && !seen.tentative && !w.offer.entries[parent].tentative {
 			return 0, w.fault(verify.Repetition, "the position repeats, so the file goes round in a cycle")
 		}
-		return answered, nil
+		return seen.covered, nil
 	}
 	ending := w.endings.probe(position).Result
 	if ending == enginepool.EndingWin {
@@ -90,7 +92,7 @@ func (w *walker) visit(position *board.Position, parent entryIndex) (coverage, e
 	case err != nil:
 		return 0, err
 	case found && !illegal && !tooLong:
-		return answered, w.follow(position, parent, said)
+		return w.follow(position, parent, said)
 	case illegal && !said.tentative:
 		return 0, w.fault(verify.IllegalMove, fmt.Sprintf("%s is not legal", said.move))
 	case found && !said.tentative:
@@ -101,21 +103,22 @@ func (w *walker) visit(position *board.Position, parent entryIndex) (coverage, e
 	return unanswered, nil
 }
 
-func (w *walker) follow(position *board.Position, parent entryIndex, said word) error {
+func (w *walker) follow(position *board.Position, parent entryIndex, said word) (coverage, error) {
 	added := entry{parent: parent, move: said.move, tentative: said.tentative, state: entryOnLine}
 	if parent != 0 {
 		added.defence = w.line[len(w.line)-1]
 	}
 	index, err := w.offer.add(position, added)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if parent == 0 {
 		w.offer.roots[index] = offeredRoot{w.root.Then(w.line...), w.home}
 	}
 	if index%reportInterval == 0 {
-		if w.progress("reading", board.Positions(index)); w.ctx.Err() != nil {
-			return w.ctx.Err()
+		w.progress("reading", board.Positions(index))
+		if err := w.ctx.Err(); err != nil {
+			return 0, err
 		}
 	}
 	worst := unanswered
@@ -124,15 +127,18 @@ func (w *walker) follow(position *board.Position, parent entryIndex, said word) 
 		next.Play(said.move)
 		w.line = append(w.line, said.move)
 		if worst, err = w.defend(&next, index); err != nil {
-			return err
+			return 0, err
 		}
 		w.line = w.line[:len(w.line)-1]
 	}
-	if worst == unanswered {
-		w.offer.entries[index].assumed = said.plies
+	e := &w.offer.entries[index]
+	if said.implied {
+		e.covered = worst
+	} else if worst == unanswered {
+		e.assumed = said.plies
 	}
-	w.offer.entries[index].state, w.offer.order = entryWaiting, append(w.offer.order, index)
-	return nil
+	e.state, w.offer.order = entryWaiting, append(w.offer.order, index)
+	return e.covered, nil
 }
 
 func (w *walker) defend(position *board.Position, parent entryIndex) (worst coverage, _ error) {

@@ -30,6 +30,8 @@ type ledger struct {
 	// unsettled lists changed positions whose parents have not heard yet, and newEdges the edges not yet stored.
 	unsettled []board.Key
 	newEdges  []db.Edge
+	// overridesIn holds the overrides of each solution that has been looked at.
+	overridesIn map[studyScope]map[board.Key]board.Move
 	// leastTrust is the lowest trust that any stored win can have. It is zero until it has been looked up.
 	leastTrust db.Trust
 }
@@ -38,6 +40,7 @@ func (w *Workbench) newLedger(ctx context.Context, tx *db.Tx) *ledger {
 	l := &ledger{
 		tx: tx, ctx: ctx, endgames: w.tables.endgames(), tableStamp: w.tables.stamp(), allTables: w.tables.complete(), tables: w.tables,
 		wins: map[board.Key]wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]wins{},
+		overridesIn: map[studyScope]map[board.Key]board.Move{},
 	}
 	if l.endgames != nil {
 		l.endgames, l.tablePieces = l.endgames.WithContext(ctx), l.endgames.MaxPieces()

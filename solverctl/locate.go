@@ -8,7 +8,46 @@ import (
 	"strings"
 
 	"lastpiece/board"
+	"lastpiece/db"
 )
+
+// SolutionNamed gives the solution of a name, or ErrNoSolution.
+func (w *Workbench) SolutionNamed(ctx context.Context, name string) (solution Solution, err error) {
+	err = w.read(ctx, func(l *ledger) error {
+		solution, err = named(l.tx.Solutions(), strings.TrimSpace(name))
+		return err
+	})
+	return solution, err
+}
+
+func named(solutions []Solution, name string) (Solution, error) {
+	i := slices.IndexFunc(solutions, func(s Solution) bool { return s.Name == name })
+	if i < 0 {
+		return Solution{}, fmt.Errorf("%w: %q", ErrNoSolution, name)
+	}
+	return solutions[i], nil
+}
+
+// DefaultWinner is the side that a question about the end of a line means when it names none. That is the side to move,
+// unless the position lies in a solution for the other side and the side to move has no solution, win or decision there.
+func (w *Workbench) DefaultWinner(ctx context.Context, line board.Line) (winner board.Color, err error) {
+	position := line.End()
+	mover := position.Turn()
+	winner = mover
+	err = w.read(ctx, func(l *ledger) error {
+		if theirs, err := l.solutionOf(Target{Line: line, Winner: mover.Other()}); err != nil || theirs.ID == 0 {
+			return err
+		}
+		if own, err := l.solutionOf(Target{Line: line, Winner: mover}); err != nil || own.ID != 0 {
+			return err
+		}
+		if _, won := l.winAt(&position, mover, db.Assumed); !won && len(l.tx.DecisionsAt(position.Key(), mover, 0)) == 0 {
+			winner = mover.Other()
+		}
+		return nil
+	})
+	return winner, err
+}
 
 // solutionOf finds the solution that a target names, or else the one that its position lies in.
 // It gives the zero Solution if there is none.
@@ -16,15 +55,15 @@ func (l *ledger) solutionOf(target Target) (Solution, error) {
 	solutions, variant := l.tx.Solutions(), target.Line.Start.Variant()
 	fits := func(s Solution) bool { return s.Winner == target.Winner && s.Root.Start.Variant() == variant }
 	if name := strings.TrimSpace(target.Solution); name != "" {
-		i := slices.IndexFunc(solutions, func(s Solution) bool { return s.Name == name })
-		if i < 0 {
-			return Solution{}, fmt.Errorf("%w: %q", ErrNoSolution, name)
+		s, err := named(solutions, name)
+		if err != nil {
+			return Solution{}, err
 		}
-		if s := solutions[i]; !fits(s) {
+		if !fits(s) {
 			return Solution{}, fmt.Errorf("the solution %q is a win for %s in %s, not for %s in %s",
 				name, s.Winner.Title(), s.Root.Start.Variant(), target.Winner.Title(), variant)
 		}
-		return solutions[i], nil
+		return s, nil
 	}
 
 	// A solution made small in positions lies beside another, and is meant only by its name.
@@ -54,11 +93,25 @@ func (l *ledger) solutionOf(target Target) (Solution, error) {
 			return solution, nil
 		}
 	}
-	return l.solutionAbove(end, byRoot), nil
+	if position := target.Line.End(); position.Turn() != target.Winner {
+		return l.solutionAbove(l.parentsOf(&position), byRoot), nil
+	}
+	return l.solutionAbove([]board.Key{end}, byRoot), nil
 }
 
-// solutionAbove climbs the edges from a position to the nearest root. It gives up after a few thousand positions.
-func (l *ledger) solutionAbove(key board.Key, byRoot map[board.Key]Solution) Solution {
+// parentsOf lists the positions from which a stored move of the winner leads to one with the defender to move.
+func (l *ledger) parentsOf(position *board.Position) (parents []board.Key) {
+	for _, edge := range l.tx.EdgesTo(keysOf(successors(position))...) {
+		parent := edge.Parent.Position()
+		if next := parent.After(edge.Move); next.Key() == position.Key() && !slices.Contains(parents, edge.Parent) {
+			parents = append(parents, edge.Parent)
+		}
+	}
+	return parents
+}
+
+// solutionAbove climbs the edges from some positions to the nearest root. It gives up after a few thousand positions.
+func (l *ledger) solutionAbove(keys []board.Key, byRoot map[board.Key]Solution) Solution {
 	const mostVisited = 2000
 	// Edges join the winner's positions, so a root with the defender to move is known by its defences.
 	for root, solution := range byRoot {
@@ -71,7 +124,7 @@ func (l *ledger) solutionAbove(key board.Key, byRoot map[board.Key]Solution) Sol
 		}
 	}
 	visited := map[board.Key]bool{}
-	for level := []board.Key{key}; len(level) > 0 && len(visited) < mostVisited; {
+	for level := keys; len(level) > 0 && len(visited) < mostVisited; {
 		var parents []board.Key
 		for _, key := range level {
 			if solution, ok := byRoot[key]; ok {

@@ -21,7 +21,7 @@ func TestNamingTheOpenDatabasesFilesKeepsItsLocks(t *testing.T) {
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		path := b.store.Path() + suffix
 		b.refuses(path, ImportOptions{}, "database")
-		if _, err := openGuide(t.Context(), path, target); err == nil || CheckOutput(path) == nil {
+		if _, err := openGuide(t.Context(), path, target, b.warn); err == nil || CheckOutput(path) == nil {
 			t.Errorf("%s is taken as a guide, or as an export's name", path)
 		}
 		for _, probe := range probes {

@@ -12,7 +12,7 @@ import (
 func (r *run) loop(ctx context.Context) (err error) {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
-	defer func() { err = errors.Join(err, r.stop(ctx)) }()
+	defer func() { err = errors.Join(unlessCutShort(ctx, err), unlessCutShort(ctx, r.stop(ctx))) }()
 
 	for news := true; ctx.Err() == nil; {
 		if news {
@@ -23,6 +23,9 @@ func (r *run) loop(ctx context.Context) (err error) {
 				return err
 			}
 			if len(r.running) == 0 && !r.awaitsWorkers() {
+				if len(r.untried) > 0 {
+					continue
+				}
 				// Everything is closed, refuted or skipped.
 				return nil
 			}

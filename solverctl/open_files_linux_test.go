@@ -35,7 +35,7 @@ func TestNoReaderOpensTheDatabasesFilesUnderAnyName(t *testing.T) {
 	}
 	for name, read := range map[string]func(path string) error{
 		"import":  func(path string) error { return failure(b.Import(ctx, path, ImportOptions{})) },
-		"guide":   func(path string) error { return failure(openGuide(ctx, path, target)) },
+		"guide":   func(path string) error { return failure(openGuide(ctx, path, target, b.warn)) },
 		"verify":  func(path string) error { return failure(VerifyFile(ctx, path, nil)) },
 		"audit":   func(path string) error { return failure(AuditFile(ctx, path, Options{}, AuditOptions{})) },
 		"browse":  func(path string) error { return failure(OpenProofFile(ctx, path)) },
@@ -57,8 +57,6 @@ func TestNoReaderOpensTheDatabasesFilesUnderAnyName(t *testing.T) {
 		}
 	}
 }
-
-func failure[Value any](_ Value, err error) error { return err }
 
 func TestTheDatabasesOwnFolderIsAnInboxWithoutAWatch(t *testing.T) {
 	b := newBench(t)

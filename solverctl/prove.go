@@ -8,15 +8,16 @@ import (
 	"io"
 	"time"
 
+	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
-	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/verify"
 )
 
 // A Proof is the outcome of Prove.
 type Proof struct {
 	Result
+	target   Target
 	options  Options
 	strategy enginepool.Strategy
 	replayed *verify.Proof
@@ -51,13 +52,15 @@ func Prove(ctx context.Context, target Target, options Options, watcher Watcher)
 		return nil, err
 	}
 
-	proof := &Proof{Result: Result{Winner: target.Winner, Nodes: answer.Nodes}, options: options, strategy: answer.Strategy}
+	proof := &Proof{Result: Result{Winner: target.Winner, Nodes: answer.Nodes}, target: target, options: options, strategy: answer.Strategy}
 	switch answer.Verdict {
 	case enginepool.NoWin:
 		proof.State = Refuted
 	case enginepool.Won:
 		task := verify.Task{Root: position, Winner: target.Winner, Endgames: usedEndgames(), Strategy: verify.Moves(answer.Strategy)}
-		if err := proof.replay(context.WithoutCancel(ctx), task); err != nil {
+		running, stop := withSavingTime(ctx)
+		defer stop()
+		if err := unlessCutShort(ctx, proof.replay(lasting(running), task)); err != nil {
 			return nil, err
 		}
 	}
@@ -81,16 +84,16 @@ func (p *Proof) replay(ctx context.Context, task verify.Task) error {
 }
 
 // playOut replays the endings that Prove left to the tables, which makes Positions exact.
-func (p *Proof) playOut(ctx context.Context) error {
+func (p *Proof) playOut(ctx context.Context, _ func(board.Positions)) (_ *verify.Proof, name string, err error) {
 	if p.State != Proven {
-		return fmt.Errorf("the win for %s is %w", p.Winner.Title(), ErrNotProven)
+		return nil, "", fmt.Errorf("the win for %s is %w", p.Winner.Title(), ErrNotProven)
 	}
 	if p.replayed.Complete() {
-		return nil
+		return p.replayed, "", nil
 	}
 	tables, err := openTables(p.options)
 	if err != nil {
-		return err
+		return nil, "", err
 	}
 	err = p.replay(ctx, verify.Task{
 		Root: p.replayed.Root(), Winner: p.Winner, Endgames: tables.endgames(), PlayOut: true, Strategy: verify.Moves(p.strategy),
@@ -98,24 +101,15 @@ func (p *Proof) playOut(ctx context.Context) error {
 	if rejection, rejected := errors.AsType[*verify.Rejection](err); rejected && rejection.Fault == verify.NoMove {
 		err = cmp.Or(tables.lackFor(ctx, rejection.Line.End()), err)
 	}
-	return errors.Join(err, tables.close())
+	return p.replayed, "", errors.Join(err, tables.close())
 }
 
-// WriteCertificate writes a proven result as text.
-func (p *Proof) WriteCertificate(ctx context.Context, out io.Writer) error {
-	if err := p.playOut(ctx); err != nil {
-		return err
-	}
-	return exchange.WriteCertificate(ctx, out, p.replayed)
+// Export writes a proven result as Workbench.Export does.
+func (p *Proof) Export(ctx context.Context, out io.Writer, options ExportOptions) (Exported, error) {
+	return source{target: p.target, replay: p.playOut}.export(ctx, toStream(out), options)
 }
 
-// SaveCertificate is WriteCertificate to a file, whole or not at all, and gzipped if its name ends in ".gz".
-func (p *Proof) SaveCertificate(ctx context.Context, path string) error {
-	if err := CheckOutput(path); err != nil {
-		return err
-	}
-	if err := p.playOut(ctx); err != nil {
-		return err
-	}
-	return exchange.SaveCertificate(ctx, path, p.replayed)
+// ExportFile is Export to a file.
+func (p *Proof) ExportFile(ctx context.Context, path string, options ExportOptions) (Exported, error) {
+	return source{target: p.target, replay: p.playOut}.exportFile(ctx, path, options)
 }

@@ -40,7 +40,7 @@ func (w *Workbench) Query(ctx context.Context, target Target) (briefing Briefing
 			return TargetError{err}
 		}
 		briefing.View = s.view(position)
-		if briefing.PliesExact, err = s.sharpen(ctx, &position, &briefing.Result); err != nil {
+		if briefing.PliesExact, err = s.sharpen(ctx, &position, &briefing.Result, briefingCount); err != nil {
 			return err
 		}
 		briefing.markChosen()
@@ -56,7 +56,7 @@ func (w *Workbench) Query(ctx context.Context, target Target) (briefing Briefing
 }
 
 // sharpen makes a proven result's length exact if that is quick, and reports whether it is.
-func (s *scope) sharpen(ctx context.Context, position *board.Position, result *Result) (exact bool, err error) {
+func (s *scope) sharpen(ctx context.Context, position *board.Position, result *Result, limit board.Positions) (exact bool, err error) {
 	if result.State != Proven || result.PositionsExact {
 		return result.State == Proven, nil
 	}
@@ -64,7 +64,7 @@ func (s *scope) sharpen(ctx context.Context, position *board.Position, result *R
 		result.setLength(plies)
 		return true, nil
 	}
-	measured, err := s.measure(ctx, position, briefingCount)
+	measured, err := s.measure(ctx, position, limit)
 	if measured != nil {
 		result.setSize(measured.size, true)
 	}
@@ -85,7 +85,7 @@ func (l *ledger) winOf(ctx context.Context, target Target) (*Result, error) {
 	if !result.State.Closed() {
 		return nil, nil
 	}
-	_, err = s.sharpen(ctx, &position, &result)
+	_, err = s.sharpen(ctx, &position, &result, briefingCount)
 	return &result, err
 }
 

@@ -32,6 +32,8 @@ type Review struct {
 	// Why says in a sentence why Move was taken, and is empty without a guide's move.
 	GuideMove, EngineMove board.Move
 	Why                   string
+	// SuggestedMove is the move that an imported file would have played, if that is why the position waits.
+	SuggestedMove board.Move
 }
 
 // A Candidate is a move that the winner might play, as the prover and the engine see it.
@@ -74,7 +76,7 @@ func (w *Workbench) Reviews(ctx context.Context) (reviews []Review, err error) {
 
 // stillMatters is false for an entry whose position, or one on the way to it, has been settled or skipped since.
 func (s *scope) stillMatters(entry db.Review) bool {
-	if entry.Reason == db.ResistsShorter || entry.Reason == db.Clash {
+	if entry.Reason == db.ResistsShorter || entry.Reason.FromPeople() {
 		return true
 	}
 	for _, position := range slices.Backward(positionsOn(entry.Line)) {
@@ -96,7 +98,7 @@ func (s *scope) stillMatters(entry db.Review) bool {
 // isSkipped tells a person's skip from the like assumption of an imported book, which the loop works on.
 func (s *scope) isSkipped(position *board.Position) bool {
 	return position.Turn() == s.winner && slices.ContainsFunc(s.winsOf(position.Key()), isSkip) &&
-		steeringOf(s.tx.DecisionsInForce(s.winner, s.solution.ID))[position.Key()].skipped
+		steeringOf(s.tx.Steering(s.winner, s.solution.ID))[position.Key()].skipped
 }
 
 func (s *scope) isSettled(position *board.Position) bool {
@@ -126,6 +128,9 @@ func (s *scope) review(entry db.Review) Review {
 	review := Review{
 		Target: Target{Line: entry.Line, Winner: s.winner, Solution: s.solution.Name},
 		Reason: entry.Reason, Text: entry.Text, Share: entry.Share, Entered: entry.Entered,
+	}
+	if entry.Reason == db.Suggestion {
+		review.SuggestedMove = s.tx.SuggestedMove(position.Key(), s.winner)
 	}
 	work, _ := s.tx.Work(position.Key(), s.winner)
 	review.Effort = enginepool.Nodes(work.Effort)

@@ -25,7 +25,9 @@ type run struct {
 	guide guide.Guide
 	// goals are the roots of the work: requests, then overrides to try, then the target.
 	goals []*goal
-	work  map[workKey]*work
+	// untried are the overrides for which there is no room among the goals yet, the newest first.
+	untried []Decision
+	work    map[workKey]*work
 	// seen holds the store's counters as of the last survey.
 	seen counters
 

@@ -18,7 +18,11 @@ type scope struct {
 }
 
 func (l *ledger) scopeIn(solution Solution, winner board.Color) *scope {
-	return &scope{l, winner, solution, l.tx.Overrides(winner, solution.ID), l.tx.HasPins(solution.ID)}
+	key := studyScope{solution.ID, winner}
+	if l.overridesIn[key] == nil {
+		l.overridesIn[key] = l.tx.Overrides(winner, solution.ID)
+	}
+	return &scope{l, winner, solution, l.overridesIn[key], l.tx.HasPins(solution.ID)}
 }
 
 func (l *ledger) scopeOf(target Target) (*scope, error) {

@@ -49,8 +49,10 @@ type search struct {
 	// moves, unless empty, are those of the winner's that are left to try.
 	moves      []board.Move
 	exhaustive bool
-	claim      db.Win
-	question   advice.Question
+	// answersOverride says that the position follows a person's move and one defence.
+	answersOverride bool
+	claim           db.Win
+	question        advice.Question
 	// guide may be nil. guided is the line with the guide's move, if it has one.
 	guide  guide.Guide
 	guided board.Line
@@ -84,6 +86,7 @@ func (r *run) newSearch(n *node, task task) *search {
 		Workbench: r.Workbench, analysts: r.analysts, node: n, task: task,
 		line: n.line, position: n.position, winner: n.goal.winner, level: r.level, part: r.pace.part, exhaustive: n.deadEnds > 0, claim: n.claim,
 	}
+	s.answersOverride = n.parent != nil && n.parent.triesOverride()
 	if n.triesOverride() {
 		s.moves = []board.Move{n.goal.override.Move}
 	} else if len(n.setAside) > 0 && !n.whole {
@@ -145,15 +148,31 @@ func (s *search) ask(ctx context.Context, question enginepool.Question) (enginep
 	if answer.Verdict != enginepool.NoWin && !slices.ContainsFunc(answer.Candidates, isNoWin) {
 		return answer, nil
 	}
-	return answer, s.write(context.WithoutCancel(ctx), func(l *ledger) error {
+	if answer.Verdict == enginepool.NoWin && s.answersOverride {
+		// This comes first: once the bound is stored, the loop stops the search.
+		if err := s.proveRefutation(ctx, 2*answer.Nodes+s.budget); err != nil {
+			return answer, err
+		}
+	}
+	return answer, s.write(lasting(ctx), func(l *ledger) error {
 		l.addVerdicts(question, answer)
 		return nil
 	})
 }
 
+// proveRefutation looks for the defender's win, so that a person can be shown how their move loses.
+func (s *search) proveRefutation(ctx context.Context, budget enginepool.Nodes) error {
+	defender := s.winner.Other()
+	answer, err := s.prover.Analyse(ctx, enginepool.Question{Position: s.position, Winner: defender, Threads: s.threads, Budget: budget})
+	if err == nil && answer.Verdict == enginepool.Won {
+		_, err = s.proofGate(lasting(ctx), s.line, defender, answer.Strategy)
+	}
+	return err
+}
+
 // save takes a strategy through the proof gate, even if the run is being stopped.
 func (s *search) save(ctx context.Context, line board.Line, strategy enginepool.Strategy) (*verify.Proof, error) {
-	proof, err := s.proofGate(context.WithoutCancel(ctx), line, s.winner, strategy)
+	proof, err := s.proofGate(lasting(ctx), line, s.winner, strategy)
 	if err == nil {
 		s.saved += proof.Stored
 	}

@@ -49,7 +49,7 @@ type Shortening struct {
 // Shorten makes the win of the target shorter and raises its lower bound, until the two meet or ctx is done, which is
 // no error. It solves the target first if need be, resumes earlier work, and leaves a valid solution at every moment.
 func (w *Workbench) Shorten(ctx context.Context, target Target, options ShortenOptions) (shortening Shortening, err error) {
-	err = w.exclusively(ctx, options.Watcher, func(report *reporter) error {
+	err = w.exclusively(ctx, options.Watcher, func(ctx context.Context, report *reporter) error {
 		s := &shortener{Workbench: w, target: target, report: report, started: time.Now(), pace: paceFor(options.Patience)}
 		if s.solution, err = w.adopt(context.WithoutCancel(ctx), &s.target); err != nil {
 			return err
@@ -77,7 +77,7 @@ func (w *Workbench) Shorten(ctx context.Context, target Target, options ShortenO
 
 // solveFirst runs the loop on a target that is not proven, and says where it stands.
 func (s *shortener) solveFirst(ctx context.Context) (Result, error) {
-	view, err := s.Look(context.WithoutCancel(ctx), s.target)
+	view, err := s.resultAtOnce(ctx, s.target)
 	if err != nil {
 		return Result{}, err
 	}
@@ -99,15 +99,15 @@ func (s *shortener) improve(ctx context.Context, options ShortenOptions) (Result
 	if s.shown.Result.TablesMissing {
 		return Result{}, errSomeTablesMissing
 	}
-	if err := s.prepare(context.WithoutCancel(ctx)); err != nil {
-		return Result{}, err
+	if err := s.prepare(ctx); err != nil {
+		return s.shown.Result, unlessCutShort(ctx, err)
 	}
 	defer reportEvery(pollInterval, Watcher{Progress: s.report.progress}, s.snapshot)()
 	pursue := s.shortenLines
 	if options.Objective == ForPositions {
 		pursue = s.shrink
 	}
-	if err := pursue(ctx, options.MaxPlies); err != nil {
+	if err := unlessCutShort(ctx, pursue(ctx, options.MaxPlies)); err != nil {
 		return Result{}, err
 	}
 	return s.conclude(ctx, s.target, s.solution, began)
@@ -128,7 +128,7 @@ func (s *shortener) twin(l *ledger, objective Objective, maxPlies board.Plies) (
 
 // turnTo moves the work to the twin with the objective, which it starts if need be.
 func (s *shortener) turnTo(ctx context.Context, objective Objective, maxPlies board.Plies) error {
-	return s.write(context.WithoutCancel(ctx), func(l *ledger) error {
+	return s.write(lasting(ctx), func(l *ledger) error {
 		twin, found := s.twin(l, objective, maxPlies)
 		if !found {
 			twin = l.tx.AddSolution(Solution{

@@ -46,7 +46,7 @@ func (s *shortener) shortenLines(ctx context.Context, enough board.Plies) error 
 	for {
 		var next attempt
 		var standing Result
-		err := t.within(context.WithoutCancel(ctx), t.target, func(s *scope) error {
+		err := t.within(lasting(ctx), t.target, func(s *scope) error {
 			p, root := t.newPlanner(s), t.target.Line.End()
 			standing = s.result(&root)
 			_, standing.Plies = p.played(&root)
@@ -86,7 +86,7 @@ func (t *trimming) newPlanner(s *scope) *planner {
 		clear(t.tallies)
 	}
 	p := &planner{scope: s, played: s.storedWins(), tallies: t.tallies, known: t.known, least: t.least(), moreTime: map[board.Key]int{}}
-	for _, decision := range s.tx.DecisionsInForce(s.winner, s.solution.ID) {
+	for _, decision := range s.tx.Steering(s.winner, s.solution.ID) {
 		if position := decision.Line.End(); decision.Action == MoreTime {
 			p.moreTime[position.Key()]++
 		}
@@ -162,7 +162,7 @@ func (t *trimming) lower(p *planner, standing Result) (attempt, bool) {
 // openOverride is an attempt to prove the override that has had the least effort, of those that are still open.
 func (p *planner) openOverride(target board.Line) (next attempt, found bool) {
 	start, root := target.End(), p.solution.Root.End()
-	for _, decision := range p.tx.DecisionsInForce(p.winner, p.solution.ID) {
+	for _, decision := range p.tx.Steering(p.winner, p.solution.ID) {
 		position := decision.Line.End()
 		if decision.Action != Override || p.overrides[position.Key()] != decision.Move {
 			continue
@@ -204,7 +204,7 @@ func (t *trimming) note(ctx context.Context, standing Result) error {
 			return err
 		}
 	}
-	return t.store.Update(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+	return t.store.Update(lasting(ctx), func(tx *db.Tx) error {
 		t.mark(tx, standing)
 		if standing.Plies < last.Plies || standing.BestPossible() {
 			t.releaseReviews(tx)

@@ -56,7 +56,7 @@ func (t *trimming) try(ctx context.Context, a attempt, in lane) (db.Nodes, error
 	if answer.Verdict == enginepool.Won {
 		return cost, nil
 	}
-	return cost, t.write(context.WithoutCancel(ctx), func(l *ledger) error {
+	return cost, t.write(lasting(ctx), func(l *ledger) error {
 		l.addFailure(a, question, answer)
 		if in == lowering && t.stride == 2 {
 			t.reviewIfResisting(l, a)
@@ -126,7 +126,7 @@ func (t *trimming) transpose(ctx context.Context, a attempt) (adopted bool, err 
 		if !t.known.answersAll(a.position.After(move), t.target.Winner, a.Within-1) {
 			continue
 		}
-		err = t.write(context.WithoutCancel(ctx), func(l *ledger) error {
+		err = t.write(lasting(ctx), func(l *ledger) error {
 			l.backUpLine(a.line.Then(move), t.target.Winner)
 			win, won := l.winAt(&a.position, t.target.Winner, db.Proven)
 			adopted = won && win.Plies <= a.Within

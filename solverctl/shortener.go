@@ -66,7 +66,7 @@ func (s *shortener) snapshot() Progress {
 
 // save takes a strategy through the proof gate, even if the run is being stopped. It gives nil if that rejects it.
 func (s *shortener) save(ctx context.Context, line board.Line, strategy enginepool.Strategy) (*verify.Proof, error) {
-	proof, err := s.proofGate(context.WithoutCancel(ctx), line, s.target.Winner, strategy)
+	proof, err := s.proofGate(lasting(ctx), line, s.target.Winner, strategy)
 	if rejection, rejected := errors.AsType[*verify.Rejection](err); rejected {
 		s.report.log(Warning, line, "the checker rejected a strategy: %v", rejection)
 		return nil, nil

@@ -92,7 +92,7 @@ func (k *shrinking) load(ctx context.Context) error {
 func (k *shrinking) rounds(ctx context.Context) error {
 	root, effort := k.target.Line.End(), firstEffort
 	try := db.Try{Position: root.Key(), Within: k.maxPlies, Method: db.SmallerProofs}
-	err := k.store.View(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+	err := k.store.View(lasting(ctx), func(tx *db.Tx) error {
 		tx.TriesAt([]board.Key{try.Position}, func(made db.Try, done db.Nodes) {
 			if made == try {
 				effort = 4 * done
@@ -108,7 +108,7 @@ func (k *shrinking) rounds(ctx context.Context) error {
 		if barren++; k.Positions() < before {
 			barren = 0
 		}
-		err = k.store.Update(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+		err = k.store.Update(lasting(ctx), func(tx *db.Tx) error {
 			tx.PutTry(try, min(effort, 1<<32))
 			return nil
 		})
@@ -207,7 +207,7 @@ func (k *shrinking) pin(ctx context.Context) error {
 	}
 	k.report.log(Detail, k.target.Line, "%d positions, %d plies", k.Positions(), k.Plies())
 	root := k.target.Line.End()
-	return k.write(context.WithoutCancel(ctx), func(l *ledger) error {
+	return k.write(lasting(ctx), func(l *ledger) error {
 		l.tx.ReplacePins(k.solution.ID, strategy)
 		result := l.scopeIn(k.solution, k.target.Winner).result(&root)
 		result.Plies, result.Positions, result.PositionsExact = k.Plies(), board.Positions(k.Positions()), true

@@ -63,7 +63,7 @@ func (w *Workbench) keep(ctx context.Context, m *measurement) error {
 	if m == nil {
 		return nil
 	}
-	return w.store.Update(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+	return w.store.Update(lasting(ctx), func(tx *db.Tx) error {
 		tx.PutSize(&m.position, m.winner, m.solution, m.size)
 		return nil
 	})

@@ -45,17 +45,16 @@ type SolveOptions struct {
 // work, tries the overrides below the target and answers requests. It starts a solution when the target lies in none.
 func (w *Workbench) Solve(ctx context.Context, target Target, options SolveOptions) (Result, error) {
 	var result Result
-	err := w.exclusively(ctx, options.Watcher, func(report *reporter) error {
-		// A run that is stopped before it starts still says where things stand.
-		lasting := context.WithoutCancel(ctx)
-		guide, err := openGuide(ctx, options.Guide, target)
+	err := w.exclusively(ctx, options.Watcher, func(ctx context.Context, report *reporter) error {
+		guide, err := openGuide(ctx, options.Guide, target, w.warn)
 		if err != nil && ctx.Err() == nil {
 			return err
 		} else if guide != nil {
 			// The file has only been read.
 			defer func() { _ = guide.Close() }()
 		}
-		solution, err := w.adopt(lasting, &target)
+		// A run that is stopped before it starts still says where things stand.
+		solution, err := w.adopt(context.WithoutCancel(ctx), &target)
 		if err != nil {
 			return err
 		}
@@ -76,7 +75,7 @@ func (w *Workbench) Solve(ctx context.Context, target Target, options SolveOptio
 
 // AnswerRequests works on the requests alone, until none is left or ctx is done. Solve answers them too.
 func (w *Workbench) AnswerRequests(ctx context.Context, options SolveOptions) error {
-	return w.exclusively(ctx, options.Watcher, func(report *reporter) error {
+	return w.exclusively(ctx, options.Watcher, func(ctx context.Context, report *reporter) error {
 		r := w.newRun(options, report)
 		err := r.loop(ctx)
 		report.progress(r.snapshot())
@@ -85,40 +84,59 @@ func (w *Workbench) AnswerRequests(ctx context.Context, options SolveOptions) er
 }
 
 // exclusively runs body under the file's solver lock, with the engines' messages going to the watcher.
-func (w *Workbench) exclusively(ctx context.Context, watcher Watcher, body func(*reporter) error) error {
+func (w *Workbench) exclusively(ctx context.Context, watcher Watcher, body func(context.Context, *reporter) error) error {
 	unlock, err := w.store.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	report := &reporter{watcher: watcher}
 	w.listener.Store(report)
-	err = body(report)
+	ctx, stop := withSavingTime(ctx)
+	defer stop()
+	err = body(ctx, report)
 	w.listener.Store(nil)
 	return errors.Join(err, unlock())
 }
 
 // conclude gives the result of a run and books its time. It counts a large solution only while ctx allows.
 func (w *Workbench) conclude(ctx context.Context, target Target, solution Solution, started time.Time) (Result, error) {
-	lasting := context.WithoutCancel(ctx)
-	view, measured, err := w.status(ctx, target, fullCount)
-	if err != nil && ctx.Err() != nil {
-		view, measured, err = w.status(lasting, target, quickCount)
+	view, measured, err := w.status(lasting(ctx), target, fullCount)
+	result := view.Result
+	if err != nil && unlessCutShort(ctx, err) == nil {
+		result, err = w.resultAtOnce(ctx, target)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	if err := w.keep(lasting, measured); err != nil {
-		return Result{}, err
-	}
-	result := view.Result
 	result.Elapsed = time.Since(started)
-	return result, w.store.Update(lasting, func(tx *db.Tx) error {
+	// Only figures are lost if another writer keeps the file for longer than this.
+	booking, cancel := context.WithTimeout(context.WithoutCancel(ctx), savingTime/2)
+	defer cancel()
+	if ctx.Err() == nil {
+		booking = lasting(ctx)
+	}
+	return result, unlessCutShort(ctx, w.store.Update(booking, func(tx *db.Tx) error {
+		if measured != nil {
+			tx.PutSize(&measured.position, measured.winner, measured.solution, measured.size)
+		}
 		tx.AddTime(solution.ID, result.Elapsed)
 		if result.State == Proven && target.Line.End() == solution.Root.End() {
 			addMilestone(tx, solution.ID, result)
 		}
 		return nil
+	}))
+}
+
+// resultAtOnce reads where a target stands. It walks nothing, and once ctx has ended waits for no slow probe.
+func (w *Workbench) resultAtOnce(ctx context.Context, target Target) (result Result, err error) {
+	err = w.store.View(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+		s, err := w.newLedger(ctx, tx).scopeOf(target)
+		if err == nil {
+			result = s.result(new(target.Line.End()))
+		}
+		return err
 	})
+	return result, err
 }
 
 // addMilestone adds a proven root's figures to its solution's history, unless they are the last ones there.

@@ -267,7 +267,7 @@ func TestProveWritesItsCertificate(t *testing.T) {
 	proof, err := Prove(t.Context(), opening(t, "d4"), Options{Memory: 32 << 20}, Watcher{})
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "proof.txt")
-	must(t, proof.SaveCertificate(t.Context(), path))
+	must(t, failure(proof.ExportFile(t.Context(), path, ExportOptions{Format: Certificate})))
 	checked, err := VerifyFile(t.Context(), path, nil)
 	if must(t, err); !checked.OK || checked.Plies != proof.Plies || checked.Positions != proof.Positions {
 		t.Errorf("%+v for %+v", checked, proof.Result)
@@ -276,7 +276,7 @@ func TestProveWritesItsCertificate(t *testing.T) {
 	stopped, cancel := context.WithCancel(t.Context())
 	cancel()
 	proof, err = Prove(stopped, unsolvable(t), Options{Memory: 32 << 20}, Watcher{})
-	if must(t, err); proof.State != Open || !errors.Is(proof.SaveCertificate(t.Context(), path), ErrNotProven) {
+	if must(t, err); proof.State != Open || !errors.Is(failure(proof.ExportFile(t.Context(), path, ExportOptions{Format: Certificate})), ErrNotProven) {
 		t.Errorf("a stopped search gave %+v", proof.Result)
 	}
 }

@@ -19,10 +19,7 @@ func (r *run) advance(tx *db.Tx, n *node) {
 // updateReviews parks the nodes that have eaten their allowance, and brings the review queue up to date.
 func (r *run) updateReviews(tx *db.Tx) {
 	queued := map[workKey]Reason{}
-	for _, review := range tx.Reviews() {
-		position := review.Line.End()
-		queued[workKey{position.Key(), review.Winner}] = review.Reason
-	}
+	tx.ReviewedFor(r.positions(), func(key board.Key, winner board.Color, reason Reason) { queued[workKey{key, winner}] = reason })
 	open, waiting := map[*work]bool{}, map[*work]bool{}
 	for _, g := range r.goals {
 		g.root.walk(func(n *node) {

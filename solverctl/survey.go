@@ -10,16 +10,14 @@ import (
 
 // survey brings the tree in line with the facts and the decisions, and saves the work, all in one transaction.
 func (r *run) survey(ctx context.Context) error {
-	return r.write(context.WithoutCancel(ctx), func(l *ledger) error {
+	return r.write(lasting(ctx), func(l *ledger) error {
 		now := readCounters(l.tx)
 		if now.steered != r.seen.steered {
 			r.renewGoals(l)
 		}
 		r.seen = now
-		var keys []board.Key
-		for _, g := range r.goals {
-			g.root.walk(func(n *node) { keys = append(keys, n.position.Key()) })
-		}
+		r.admitOverrides(l)
+		keys := r.positions()
 		l.fetch(keys)
 		l.fetchBounds(keys)
 
@@ -243,7 +241,10 @@ func (r *run) leave(l *ledger, n *node) {
 // announce logs the end of a goal, or of a node that took more than a moment.
 func (r *run) announce(l *ledger, n *node) {
 	line := n.line
-	if n.triesOverride() {
+	if n.triesOverride() && (n.status == statusClosed || n.status == statusRefuted) {
+		r.report.log(Detail, line, "the override %s", l.scopeIn(n.goal.solution, n.goal.winner).outcomeOf(n.goal.override))
+		return
+	} else if n.triesOverride() {
 		line = line.Then(n.goal.override.Move)
 	}
 	if n.parent != nil && n.work.Effort < r.pace.slice {
@@ -258,4 +259,12 @@ func (r *run) announce(l *ledger, n *node) {
 	case result.State == Refuted:
 		r.report.log(Detail, line, "refuted")
 	}
+}
+
+// positions lists those of the whole tree.
+func (r *run) positions() (keys []board.Key) {
+	for _, g := range r.goals {
+		g.root.walk(func(n *node) { keys = append(keys, n.position.Key()) })
+	}
+	return keys
 }

@@ -116,7 +116,7 @@ func (r *run) sortRumours(ctx context.Context, team *Team) error {
 	if len(ended) == 0 {
 		return nil
 	}
-	return r.write(context.WithoutCancel(ctx), func(l *ledger) error {
+	return r.write(lasting(ctx), func(l *ledger) error {
 		for _, heard := range ended {
 			if _, proven := l.winAt(&heard.node.position, heard.node.goal.winner, db.Proven); !proven {
 				continue

@@ -190,7 +190,7 @@ func (r *run) errandFor(s *search, adviser *advice.Adviser) remote.Task {
 
 // reviewAdvice replays a lent engine's lines, and treats them as the server's own engine's from there on.
 func (s *search) reviewAdvice(ctx context.Context, adviser *advice.Adviser, analysis db.Analysis) (err error) {
-	if s.advice, err = adviser.Review(context.WithoutCancel(ctx), s.question, analysis); err != nil {
+	if s.advice, err = adviser.Review(lasting(ctx), s.question, analysis); err != nil {
 		return err
 	}
 	if s.advice.Claim != nil && s.level == Upper {

@@ -137,7 +137,7 @@ func (s *server) wantsWork(l *ledger, solution Solution) bool {
 	if !s.isSettled(l.scopeIn(solution, solution.Winner).result(&root).State) {
 		return true
 	}
-	return s.overridden && slices.ContainsFunc(l.tx.DecisionsInForce(solution.Winner, solution.ID), func(d Decision) bool {
+	return s.overridden && slices.ContainsFunc(l.tx.Steering(solution.Winner, solution.ID), func(d Decision) bool {
 		return d.Action == Override && d.Solution == solution.ID
 	})
 }

@@ -59,6 +59,8 @@ type lender struct {
 func Lend(ctx context.Context, lend LendOptions, options Options) (err error) {
 	l := &lender{options: options.withDefaults(), updates: lend.Updates, report: &reporter{watcher: Watcher{Log: lend.Log}}, tried: map[remote.Release]bool{}}
 	l.engines.Store(new([]board.Variant))
+	ctx, stop := withSavingTime(ctx)
+	defer stop()
 	if l.tables, err = openTables(options); err != nil {
 		return err
 	}
@@ -172,8 +174,10 @@ func (l *lender) prove(ctx context.Context, task remote.Task) (_ remote.Result, 
 	// the server has no tables.
 	check := verify.Task{Root: position, Winner: task.Winner, Endgames: l.tables.endgames(), Strategy: verify.Moves(answer.Strategy)}
 	check.PlayOut = check.Endgames != nil && check.Endgames.MaxPieces() > task.TablePieces
-	proof, err := verify.Check(context.WithoutCancel(ctx), check)
-	if err != nil {
+	proof, err := verify.Check(lasting(ctx), check)
+	if ctx.Err() != nil && err != nil {
+		return remote.Result{Nodes: answer.Nodes}, nil
+	} else if err != nil {
 		l.report.log(Warning, task.Line, "the checker rejected a strategy: %v", err)
 		result.Verdict = enginepool.Unlikely
 		return result, nil

@@ -36,8 +36,9 @@ type Row struct {
 	Chosen, Overridden bool
 	// Transposed says that other moves also lead to the position after a defence.
 	Transposed bool
-	// Refutation is a defence that refutes a move of the winner, when one is known.
-	Refutation board.Move
+	// After a refuted move of the winner, Refutation is a reply that is proven to win for the defender.
+	// Where none is known, Defence is one that leaves the winner no win, and may only draw.
+	Refutation, Defence board.Move
 	// Ending is the tables' value of the position after the move, for the side then to move.
 	Ending enginepool.Ending
 }
@@ -121,7 +122,7 @@ func (s *scope) row(position *board.Position, move board.Move) Row {
 	if position.Turn() == s.winner {
 		row.Overridden = s.overrides[position.Key()] == move
 		if row.After.State == Refuted {
-			row.Refutation = s.refutation(&next)
+			row.Refutation, row.Defence = s.refutation(&next)
 		}
 	} else {
 		row.Transposed = s.tx.IsTransposition(next.Key())
@@ -137,20 +138,26 @@ func (s *scope) row(position *board.Position, move board.Move) Row {
 	return row
 }
 
-// refutation is a defence after which there is no win, if one is known.
-func (s *scope) refutation(position *board.Position) board.Move {
+// refutation gives the defender's winning move, or else one after which the winner has no win. Both may be NoMove.
+func (s *scope) refutation(position *board.Position) (winning, holding board.Move) {
 	if position.Outcome() != board.Ongoing {
-		return board.NoMove
+		return board.NoMove, board.NoMove
 	}
-	if win, won := s.winsOf(position.Key()).best(db.Proven, position.Clock()); won {
-		return win.Move
+	if win, won := s.winAt(position, position.Turn(), db.Proven); won && win.Move != board.NoMove {
+		return win.Move, board.NoMove
+	} else if won {
+		return cmp.Or(s.endgames.WinningMoves(position)...), board.NoMove
 	}
 	for _, defence := range position.Moves() {
-		if next := position.After(defence); s.boundAt(&next, s.winner) == db.Never {
-			return defence
+		if next := position.After(defence); s.boundAt(&next, s.winner) != db.Never {
+			continue
 		}
+		if _, won := s.minimaxGate(position, defence, db.Proven); won {
+			return defence, board.NoMove
+		}
+		holding = cmp.Or(holding, defence)
 	}
-	return board.NoMove
+	return board.NoMove, holding
 }
 
 // countClosed counts the defences of a position with the defender to move.

@@ -16,7 +16,7 @@ import (
 )
 
 // piecePositions bounds the memory of an import, and how long it keeps other writers waiting.
-const piecePositions = 1 << 15
+const piecePositions = 1 << 12
 
 // readWatkins walks the whole file, so that damage anywhere refuses it. Unlike the other readers it keeps no positions:
 // a proof may have hundreds of millions, so they go from the mapped file to the proof gate in pieces.
@@ -37,9 +37,12 @@ func (im *importer) readWatkins(ctx context.Context) error {
 			return im.keepPiece(ctx, position, strategy)
 		})
 	}
-	im.afterwards = func(l *ledger) error {
-		l.backUpLine(file.Prolog(), file.Winner())
-		return im.reopen(l, home, survey.Move)
+	im.afterwards = func(ctx context.Context) error {
+		err := inTurns(ctx, im, []board.Line{file.Prolog()}, func(l *ledger, line board.Line) { l.backUpLine(line, file.Winner()) })
+		if err != nil {
+			return err
+		}
+		return im.reopen(ctx, home, survey.Move)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -145,10 +146,33 @@ func (f fields) target() (_ solverctl.Target, err error) {
 
 func (f fields) has(name string) bool { return strings.TrimSpace(f[name]) != "" }
 
-func targetOf(r *http.Request, allowed []string) (solverctl.Target, error) {
+// targetOf reads a call's fields. A named solution supplies those that are left out.
+func (s *service) targetOf(r *http.Request, allowed []string) (solverctl.Target, error) {
 	given, err := fieldsOf(r, allowed)
 	if err != nil {
 		return solverctl.Target{}, err
 	}
+	if given.has("solution") {
+		solution, err := s.workbench.SolutionNamed(r.Context(), given["solution"])
+		if errors.Is(err, solverctl.ErrNoSolution) {
+			return solverctl.Target{}, badInput("%w", err)
+		} else if err != nil {
+			return solverctl.Target{}, err
+		}
+		given.fillFrom(solution)
+	}
 	return given.target()
+}
+
+func (f fields) fillFrom(solution solverctl.Solution) {
+	start := solution.Root.Start
+	f["winner"] = cmp.Or(strings.TrimSpace(f["winner"]), solution.Winner.String())
+	f["variant"] = cmp.Or(strings.TrimSpace(f["variant"]), start.Variant().String())
+	if _, given := f["fen"]; given {
+		return
+	}
+	f["fen"] = start.FEN()
+	if _, given := f["moves"]; !given {
+		f["moves"] = solution.Root.UCI()
+	}
 }

@@ -202,7 +202,8 @@ components:
         left: {type: integer, description: The defences that are still open.}
         chosen: {type: boolean}
         overridden: {type: boolean}
-        refutation: {type: string}
+        refutation: {type: string, description: A reply that is proven to win for the defender.}
+        defence: {type: string, description: "Where no such reply is known, one after which the winner has no win."}
         score: {$ref: "#/components/schemas/Score"}
     Score:
       type: object

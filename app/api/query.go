@@ -38,7 +38,7 @@ type scoreJSON struct {
 }
 
 func (s *service) query(r *http.Request) (body, error) {
-	target, err := targetOf(r, queryFields)
+	target, err := s.targetOf(r, queryFields)
 	if err != nil {
 		return body{}, err
 	}

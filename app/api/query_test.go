@@ -141,7 +141,7 @@ func TestBadQueriesGetTheirCause(t *testing.T) {
 		"moves=e3&winner=red":         "white or black",
 		"moves=e3&moves=e4":           "moves is given twice",
 		"moves=e3&solution=none":      "no such solution",
-		"fen=" + strings.Repeat("8/", maxInput/4): "the most is 1024",
+		"fen=" + strings.Repeat("8/", maxInput/4): "the most is 4096",
 	} {
 		s.call(http.MethodGet, "/api/query?"+query, "").says(http.StatusBadRequest, cause)
 	}

@@ -12,7 +12,7 @@ import (
 const mostRequestedPlies = 400
 
 func (s *service) request(r *http.Request) (body, error) {
-	target, err := targetOf(r, requestFields)
+	target, err := s.targetOf(r, requestFields)
 	if err != nil {
 		return body{}, err
 	}

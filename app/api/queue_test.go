@@ -193,7 +193,7 @@ func FuzzRequest(f *testing.F) {
 		request := httptest.NewRequest(http.MethodPost, "/api/request", strings.NewReader(content))
 		request.URL.RawQuery = query
 		request.Header.Set("Content-Type", mediaType)
-		target, err := targetOf(request, requestFields)
+		target, err := new(service).targetOf(request, requestFields)
 		if err != nil {
 			if status := new(service).refusalFor(err).status; status != http.StatusBadRequest && status != http.StatusRequestEntityTooLarge {
 				t.Fatalf("%v gets the status %d", err, status)

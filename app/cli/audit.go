@@ -54,7 +54,7 @@ func (c *call) auditCommand() *cobra.Command {
 		Short: "Report the longest lines and the 50-move draws of someone's proof",
 		Long: `Audit walks a Watkins proof or a certificate. For each reply it gives the size and the longest line, with
 endings played out from the endgame tables, and it lists every line that the 50-move rule draws.
-It stores nothing. To repair a proof, import it and run solve.`,
+The exit status is 0 only if every line was seen to win. To repair a proof, import it and run solve.`,
 		Example: `  lastpiece audit e3c5.rev
   lastpiece audit e3c5.rev --moves "1. e3 c5 2. Bb5 c4" -o c4.pgn`,
 		Args: cobra.ExactArgs(1),
@@ -78,7 +78,10 @@ It stores nothing. To repair a proof, import it and run solve.`,
 			if stop(); err != nil {
 				return err
 			}
-			return c.showAudit(audit, study)
+			if err := c.showAudit(audit, study); err != nil || audit.Holds() {
+				return err
+			}
+			return errRejected
 		},
 	}
 	command.Flags().StringVar(&moves, "moves", "", "audit only what follows these `MOVES`, from the position at which the proof's lines start")
@@ -94,6 +97,9 @@ func checkStudyPath(study, proof string) error {
 	first, _ := os.Stat(study)
 	if second, _ := os.Stat(proof); os.SameFile(first, second) {
 		return wrongCall("-o %s would overwrite the proof", study)
+	}
+	if format := formatOf(study); format == solverctl.Book || format == solverctl.Watkins {
+		return wrongCall("-o %s: an audit writes a study, so end the name in .pgn", study)
 	}
 	return solverctl.CheckOutput(study)
 }

@@ -26,6 +26,9 @@ The copy is a database like any other: to go back to it, open it.`,
 		Example: "  lastpiece backup\n  lastpiece backup --db e3.db -o e3-monday.db",
 		Args:    noFiles,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if path == standardOutput {
+				return wrongCall("-o -: a backup is written to a file")
+			}
 			err := c.withWorkbench(refuse, func(workbench *solverctl.Workbench) (err error) {
 				defer c.watch(func() string { return "copying" })()
 				path, err = workbench.SaveCopy(command.Context(), path)

@@ -26,6 +26,7 @@ type exportJSON struct {
 	Chapters  int              `json:"chapters,omitempty"`
 	Cut       string           `json:"cut,omitempty"`
 	Files     []string         `json:"files,omitempty"`
+	Warning   string           `json:"warning,omitempty"`
 }
 
 func (c *call) exportCommand() *cobra.Command {
@@ -44,14 +45,14 @@ A Watkins proof holds it for his programs, if the position is given as antichess
   lastpiece export --moves "1. e4" --format certificate -o e4.txt.gz`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := where.target()
+			target, err := c.locate(command.Context(), where)
 			if err != nil {
 				return err
 			}
 			return c.export(command.Context(), target, path, options)
 		},
 	}
-	where.addStoredTo(command)
+	where.addLocatedTo(command)
 	flags := command.Flags()
 	flags.StringVarP(&path, "output", "o", "", "write this `FILE`, gzipped if it ends in .gz; - is standard output")
 	flags.Func("format", "the `FORMAT`: pgn, certificate, book or watkins (default: by the name of FILE, else certificate)",
@@ -60,6 +61,7 @@ A Watkins proof holds it for his programs, if the position is given as antichess
 	flags.BoolVar(&options.Trim, "trim", false, "leave out of a study or a book the ends that the prover finds in a moment")
 	flags.BoolVar(&options.Split, "split", false, "write as many studies as the solution needs: NAME.pgn, NAME-2.pgn and so on")
 	flags.BoolVar(&options.Parts, "parts", false, "write a large study in parts that Lichess takes one at a time: NAME-part1.pgn and so on")
+	flags.BoolVar(&options.Replace, "force", false, "let --split and --parts replace files other than FILE")
 	require(command, "output")
 	return command
 }
@@ -89,8 +91,14 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 		}
 		return err
 	})
-	if err != nil || path == standardOutput {
+	if errors.As(err, new(*solverctl.ReplaceError)) {
+		return fmt.Errorf("%w: --force allows that", err)
+	} else if err != nil {
 		return err
+	}
+	c.noteAll(exported.Warning)
+	if path == standardOutput {
+		return nil
 	}
 	what := "a certificate"
 	switch {
@@ -114,7 +122,7 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 	if exported.NeedsParts() && !options.Parts {
 		c.notef("This is more than Lichess takes at a time: --parts writes it in several files.")
 	}
-	return show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files},
+	return show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files, exported.Warning},
 		fmt.Sprintf("Wrote %s: %s (%s, %s)\n%s",
 			written, what, phrase.Counted(exported.Plies, "ply"), phrase.Counted(exported.Positions, "position"), exported.Cut))
 }
@@ -133,9 +141,6 @@ func formatOf(path string) solverctl.Format {
 		return solverctl.Study
 	case ".bin":
 		return solverctl.Book
-	case ".proof":
-		// People give certificates this name too.
-		return solverctl.Certificate
 	}
 	if solverctl.IsProofFile(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
 		return solverctl.Watkins

@@ -15,22 +15,23 @@ import (
 )
 
 type importJSON struct {
-	File      string                 `json:"file"`
-	OK        bool                   `json:"ok"`
-	Why       string                 `json:"why,omitempty"`
-	Format    solverctl.Format       `json:"format,omitempty"`
-	New       board.Positions        `json:"new"`
-	Better    board.Positions        `json:"better"`
-	Known     board.Positions        `json:"known"`
-	Assumed   board.Positions        `json:"assumed"`
-	Unproven  board.Positions        `json:"unproven"`
-	Decisions int64                  `json:"decisions"`
-	Clashes   int64                  `json:"clashes"`
-	Rejected  int64                  `json:"rejected"`
-	Reasons   []string               `json:"reasons,omitempty"`
-	Solutions []importedSolutionJSON `json:"solutions,omitempty"`
-	Games     []importedGameJSON     `json:"games,omitempty"`
-	LeftOut   []leftOutJSON          `json:"left_out,omitempty"`
+	File        string                 `json:"file"`
+	OK          bool                   `json:"ok"`
+	Why         string                 `json:"why,omitempty"`
+	Format      solverctl.Format       `json:"format,omitempty"`
+	New         board.Positions        `json:"new"`
+	Better      board.Positions        `json:"better"`
+	Known       board.Positions        `json:"known"`
+	Assumed     board.Positions        `json:"assumed"`
+	Unproven    board.Positions        `json:"unproven"`
+	Decisions   int64                  `json:"decisions"`
+	Clashes     int64                  `json:"clashes"`
+	Suggestions int64                  `json:"suggestions"`
+	Rejected    int64                  `json:"rejected"`
+	Reasons     []string               `json:"reasons,omitempty"`
+	Solutions   []importedSolutionJSON `json:"solutions,omitempty"`
+	Games       []importedGameJSON     `json:"games,omitempty"`
+	LeftOut     []leftOutJSON          `json:"left_out,omitempty"`
 }
 
 type leftOutJSON struct {
@@ -40,13 +41,21 @@ type leftOutJSON struct {
 }
 
 type importedSolutionJSON struct {
-	Name         string      `json:"name"`
-	Started      bool        `json:"started"`
-	FEN          string      `json:"fen"`
-	Winner       string      `json:"winner"`
-	State        string      `json:"state"`
-	Plies        board.Plies `json:"plies,omitempty"`
-	AssumedPlies board.Plies `json:"assumed_plies,omitempty"`
+	Name         string              `json:"name"`
+	Started      bool                `json:"started"`
+	FEN          string              `json:"fen"`
+	Winner       string              `json:"winner"`
+	State        string              `json:"state"`
+	Plies        board.Plies         `json:"plies,omitempty"`
+	AssumedPlies board.Plies         `json:"assumed_plies,omitempty"`
+	Headline     string              `json:"headline,omitempty"`
+	Before       *wire.Result        `json:"before,omitempty"`
+	Branch       *importedBranchJSON `json:"branch,omitempty"`
+}
+
+type importedBranchJSON struct {
+	FEN string `json:"fen"`
+	wire.Result
 }
 
 type importedGameJSON struct {
@@ -64,12 +73,14 @@ func (c *call) importCommand() *cobra.Command {
 	var where positionFlags
 	var options solverctl.ImportOptions
 	var inbox string
+	var dryRun bool
 	command := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Merge proofs, books, studies and other databases",
 		Long: `Import merges what it can verify, and keeps the better fact. It may run while the file is being solved.
 A FILE is a certificate, a Watkins proof, a book, a solution folder or its .spec file, PGN, or another database.
 A study gives overrides to try, and notes. Of plain games, import says where each left the solution.
+A decision that may lengthen or reopen one of your solutions is not taken: it waits in the review queue as a suggestion.
 
 A lone book starts at the opening in its name, as in e3_c5.bin, or else at --moves or --fen.
 --winner names the side that a book or a study plays for, and --variant that of PGN without a tag.`,
@@ -84,8 +95,16 @@ A lone book starts at the opening in its name, as in e3_c5.bin, or else at --mov
 			if err != nil {
 				return err
 			}
-			if options.Variant, options.Winner = where.variant, where.winner; where.fenGiven || command.Flags().Changed("moves") {
+			if options.Variant, options.Winner = where.variant, where.winner; where.fenGiven || where.movesGiven {
 				options.Root = &line
+			}
+			if dryRun {
+				return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
+					defer c.notef("That was a dry run: nothing was changed.")
+					return workbench.Rehearse(command.Context(), func(rehearsal *solverctl.Workbench) error {
+						return c.importAll(command.Context(), rehearsal, files, "", options)
+					})
+				})
 			}
 			return c.withWorkbench(create, func(workbench *solverctl.Workbench) error {
 				return c.importAll(command.Context(), workbench, files, inbox, options)
@@ -96,6 +115,9 @@ A lone book starts at the opening in its name, as in e3_c5.bin, or else at --mov
 	flags := command.Flags()
 	flags.Func("as", "read PGN as this `KIND`: study or games (default: by each game's tags)", into(&options.Reading, parseReading))
 	flags.StringVar(&inbox, "watch", "", "then import what is in `DIR` and what arrives there, until stopped")
+	flags.BoolVarP(&dryRun, "dry-run", "n", false, "only say what would happen")
+	flags.BoolVar(&options.TakeDecisions, "take-decisions", false, "take even the decisions that may lengthen or reopen your solutions")
+	command.MarkFlagsMutuallyExclusive("dry-run", "watch")
 	return command
 }
 
@@ -168,13 +190,22 @@ func (c *call) showImport(arrival solverctl.Arrival) error {
 func importAsJSON(i solverctl.Imported) importJSON {
 	result := importJSON{
 		File: i.File, OK: true, Format: i.Format, New: i.New, Better: i.Better, Known: i.Known, Assumed: i.Assumed,
-		Unproven: i.Unproven, Decisions: i.Decisions, Clashes: i.Clashes, Rejected: i.Rejected, Reasons: i.Reasons,
+		Unproven: i.Unproven, Decisions: i.Decisions, Clashes: i.Clashes, Suggestions: i.Suggestions, Rejected: i.Rejected, Reasons: i.Reasons,
 	}
 	for _, s := range i.Solutions {
 		root := s.Target.Line.End()
-		result.Solutions = append(result.Solutions, importedSolutionJSON{
-			s.Target.Solution, s.Started, root.FEN(), s.Target.Winner.String(), s.After.State.String(), s.After.Plies, s.After.AssumedPlies,
-		})
+		shown := importedSolutionJSON{
+			Name: s.Target.Solution, Started: s.Started, FEN: root.FEN(), Winner: s.Target.Winner.String(),
+			State: s.After.State.String(), Plies: s.After.Plies, AssumedPlies: s.After.AssumedPlies, Headline: s.After.Headline(root),
+		}
+		if !s.Started {
+			shown.Before = new(wire.ResultOf(root, s.Before))
+		}
+		if s.Part != nil {
+			end := s.Part.Line.End()
+			shown.Branch = &importedBranchJSON{end.FEN(), wire.ResultOf(end, s.Part.After)}
+		}
+		result.Solutions = append(result.Solutions, shown)
 	}
 	for _, g := range i.LeftOut {
 		result.LeftOut = append(result.LeftOut, leftOutJSON(g))

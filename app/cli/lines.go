@@ -27,7 +27,7 @@ func (c *call) linesCommand() *cobra.Command {
 		Example: `  lastpiece lines --moves "e3 g6" --count 3`,
 		Args:    noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := where.target()
+			target, err := c.locate(command.Context(), where)
 			if err != nil {
 				return err
 			}
@@ -42,7 +42,7 @@ func (c *call) linesCommand() *cobra.Command {
 			})
 		},
 	}
-	where.addStoredTo(command)
+	where.addLocatedTo(command)
 	command.Flags().Func("count", "list `N` lines (default: 10)", into(&count, func(text string) (int, error) { return parseCount(text, mostLines) }))
 	return command
 }

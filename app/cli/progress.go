@@ -99,3 +99,12 @@ func (c *call) redraw(lines, live string) {
 	c.liveLine.width = utf8.RuneCountInString(live)
 	_, _ = fmt.Fprint(c.Errors, lines, live) // a failure to write here has nowhere to go
 }
+
+// noteAll writes the remarks that are not empty.
+func (c *call) noteAll(remarks ...string) {
+	for _, remark := range remarks {
+		if remark != "" {
+			c.notef("%s", remark)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -11,7 +12,7 @@ import (
 func (c *call) proveCommand() *cobra.Command {
 	var where positionFlags
 	var limits searchFlags
-	var certificate string
+	var output string
 	command := &cobra.Command{
 		Use:   "prove",
 		Short: "Run the prover alone, with no database and no engine",
@@ -25,18 +26,19 @@ It stores nothing, so a search that is stopped is lost: for long work use solve.
 			if err != nil {
 				return err
 			}
-			return c.prove(command.Context(), target, limits, certificate)
+			return c.prove(command.Context(), target, limits, output)
 		},
 	}
 	where.addTo(command)
-	command.Flags().StringVarP(&certificate, "output", "o", "", "write the certificate to this `FILE`, gzipped if it ends in .gz")
+	command.Flags().StringVarP(&output, "output", "o", "", "write the proof to this `FILE`, as export does; - writes only a certificate, to standard output")
 	limits.addTo(command)
 	return command
 }
 
-func (c *call) prove(ctx context.Context, target solverctl.Target, limits searchFlags, certificate string) error {
-	if certificate != "" {
-		if err := solverctl.CheckOutput(certificate); err != nil {
+func (c *call) prove(ctx context.Context, target solverctl.Target, limits searchFlags, output string) error {
+	options := solverctl.ExportOptions{Format: formatOf(output)}
+	if output != "" && output != standardOutput {
+		if err := solverctl.CheckExport(target, output, options.Format); err != nil {
 			return err
 		}
 	}
@@ -48,14 +50,19 @@ func (c *call) prove(ctx context.Context, target solverctl.Target, limits search
 	if err != nil {
 		return err
 	}
-	if proof.State == solverctl.Proven && certificate != "" {
-		err = proof.SaveCertificate(ctx, certificate)
-	}
-	if err := c.showResult(target.Line, proof.Result); err != nil {
-		return err
-	}
-	if proof.State != solverctl.Proven {
+	var exported solverctl.Exported
+	switch {
+	case proof.State != solverctl.Proven && output == standardOutput:
+		c.notef("%s", verdict(target.Line.End(), proof.Result))
 		return errNoWin
+	case proof.State != solverctl.Proven:
+		return cmp.Or(c.showResult(target.Line, proof.Result), errNoWin)
+	case output == standardOutput:
+		_, err = proof.Export(ctx, c.Output, options)
+		return err
+	case output != "":
+		exported, err = proof.ExportFile(ctx, output, options)
 	}
-	return err
+	c.noteAll(exported.Cut, exported.Warning)
+	return cmp.Or(c.showResult(target.Line, proof.Result), err)
 }

@@ -16,18 +16,19 @@ import (
 
 type reviewJSON struct {
 	wire.Place
-	Solution   string           `json:"solution,omitempty"`
-	Reason     solverctl.Reason `json:"reason,omitempty"`
-	Text       string           `json:"text,omitempty"`
-	Share      float64          `json:"share"`
-	Entered    time.Time        `json:"entered,omitzero"`
-	Move       string           `json:"move,omitempty"`
-	Effort     enginepool.Nodes `json:"effort"`
-	Candidates []candidateJSON  `json:"candidates"`
-	Scores     []scoreJSON      `json:"scores"`
-	GuideMove  string           `json:"guide_move,omitempty"`
-	EngineMove string           `json:"engine_move,omitempty"`
-	Why        string           `json:"why,omitempty"`
+	Solution      string           `json:"solution,omitempty"`
+	Reason        solverctl.Reason `json:"reason,omitempty"`
+	Text          string           `json:"text,omitempty"`
+	Share         float64          `json:"share"`
+	Entered       time.Time        `json:"entered,omitzero"`
+	Move          string           `json:"move,omitempty"`
+	Effort        enginepool.Nodes `json:"effort"`
+	Candidates    []candidateJSON  `json:"candidates"`
+	Scores        []scoreJSON      `json:"scores"`
+	GuideMove     string           `json:"guide_move,omitempty"`
+	EngineMove    string           `json:"engine_move,omitempty"`
+	Why           string           `json:"why,omitempty"`
+	SuggestedMove string           `json:"suggested_move,omitempty"`
 }
 
 type candidateJSON struct {
@@ -93,7 +94,7 @@ func (c *call) reviewShowCommand() *cobra.Command {
 		Example: `  lastpiece review show --moves "e3 b6"`,
 		Args:    noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := where.target()
+			target, err := c.locateForMover(command.Context(), where)
 			if err != nil {
 				return err
 			}
@@ -116,6 +117,7 @@ func reviewAsJSON(review solverctl.Review) reviewJSON {
 		Reason: review.Reason, Text: review.Text, Share: review.Share, Entered: review.Entered,
 		Move: wire.UCI(review.Move), Effort: review.Effort, Candidates: []candidateJSON{}, Scores: []scoreJSON{},
 		GuideMove: wire.UCI(review.GuideMove), EngineMove: wire.UCI(review.EngineMove), Why: review.Why,
+		SuggestedMove: wire.UCI(review.SuggestedMove),
 	}
 	for _, candidate := range review.Candidates {
 		shown.Candidates = append(shown.Candidates, candidateJSON{
@@ -150,6 +152,8 @@ func reviewAsText(review solverctl.Review) string {
 		}
 		if candidate.Move == review.Move {
 			remark = "chosen"
+		} else if candidate.Move == review.SuggestedMove {
+			remark = "suggested"
 		}
 		lines = append(lines, row(candidate.SAN, candidate.State.String(), score, phrase.Nodes(candidate.Effort), phrase.Nodes(candidate.Estimate), remark))
 	}

@@ -70,11 +70,16 @@ func (c *call) noteCommand() *cobra.Command {
 // decisionCommand completes a command that records one action on a position.
 func (c *call) decisionCommand(action solverctl.Action, command *cobra.Command) (*cobra.Command, *rulingFlags) {
 	flags := &rulingFlags{Ruling: solverctl.Ruling{Action: action}}
-	flags.addStoredTo(command)
+	addTo, locate := flags.addLocatedTo, c.locate
+	if action == solverctl.Approve || action == solverctl.Override {
+		// Only the side to move has a move to choose.
+		addTo, locate = flags.addStoredTo, c.locateForMover
+	}
+	addTo(command)
 	command.Flags().StringVar(&flags.Text, "text", "", "keep this `TEXT` with the decision")
 	command.Args = noArguments
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		target, err := flags.target()
+		target, err := locate(command.Context(), flags.positionFlags)
 		if err != nil {
 			return err
 		}
@@ -92,6 +97,11 @@ func (c *call) decisionCommand(action solverctl.Action, command *cobra.Command) 
 			decision, err := workbench.Decide(command.Context(), target, flags.Ruling)
 			if err != nil {
 				return err
+			}
+			if action == solverctl.Override {
+				if outcomes, err := workbench.Overrides(command.Context(), target); err == nil && len(outcomes) > 0 && outcomes[0].After.State != solverctl.Open {
+					defer c.notef("%s.", outcomes[0])
+				}
 			}
 			return c.showDecision("Recorded", decision)
 		})

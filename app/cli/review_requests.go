@@ -21,7 +21,7 @@ Asking again once it is answered buys a search four times as deep, and after thr
 		Example: `  lastpiece review request --moves "e3 b6"`,
 		Args:    noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := where.target()
+			target, err := c.locate(command.Context(), where)
 			if err != nil {
 				return err
 			}
@@ -35,7 +35,7 @@ Asking again once it is answered buys a search four times as deep, and after thr
 			})
 		},
 	}
-	where.addStoredTo(command)
+	where.addLocatedTo(command)
 	return command
 }
 

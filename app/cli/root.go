@@ -1,12 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
+	"lastpiece/app/userdata"
+
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func (c *call) rootCommand() *cobra.Command {
@@ -40,16 +45,50 @@ Exit status: 0 done, 1 failed or rejected, 2 wrong call, 3 the search ended with
 }
 
 // accept makes the checks that cobra would leave until later, so that all of its complaints count as wrong calls.
-func (c *call) accept(command *cobra.Command, _ []string) error {
+func (c *call) accept(command *cobra.Command, args []string) error {
 	if c.WindowOnly && command.HasParent() {
 		return wrongCall("this program only opens the window: for commands, run lastpiece-headless")
 	}
 	if err := command.ValidateRequiredFlags(); err != nil {
 		return err
 	}
-	err := command.ValidateFlagGroups()
+	err := cmp.Or(command.ValidateFlagGroups(), refuseEmpty(command, args), c.checkFolders(command))
 	c.accepted = err == nil
 	return err
+}
+
+// refuseEmpty keeps a script's unset variable from standing for a default, such as the user's own database.
+func refuseEmpty(command *cobra.Command, args []string) (err error) {
+	if slices.Contains(args, "") {
+		return wrongCall("an argument is empty")
+	}
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		// Workers of release 0.1 try a new build with an empty --tls-ca.
+		if flag.Value.Type() == "string" && strings.TrimSpace(flag.Value.String()) == "" && !slices.Contains([]string{"moves", "text", "tls-ca"}, flag.Name) {
+			err = wrongCall("--%s is empty", flag.Name)
+		}
+	})
+	return err
+}
+
+// withoutTables are the commands that build the folder of tables, or do not read it.
+var withoutTables = []string{"lastpiece", "position", "perft", "backup", "browse", "publish", "token", "engine", "completion", "help"}
+
+func (c *call) checkFolders(command *cobra.Command) error {
+	if c.database == standardOutput {
+		return wrongCall("--db -: a database is a file")
+	}
+	top := command
+	for top.HasParent() && top.Parent().HasParent() {
+		top = top.Parent()
+	}
+	if c.tablebase == "" || strings.EqualFold(c.tablebase, userdata.NoTablebase) || slices.Contains(withoutTables, top.Name()) || command.Name() == "generate" {
+		return nil
+	}
+	if _, err := os.Stat(c.tablebase); errors.Is(err, fs.ErrNotExist) {
+		return wrongCall("--tablebase: there is no folder %s; %s makes it", c.tablebase, c.generateCall())
+	}
+	return nil
 }
 
 // fileOrNothing keeps a mistyped command from becoming the name of a new database.

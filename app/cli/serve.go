@@ -55,11 +55,11 @@ without --tls-cert the server makes a certificate of its own, whose fingerprint 
 			if how.printConfig {
 				return c.withWorkbench(create, c.showClusterConfig)
 			}
-			target, err := where.target()
+			target, err := c.locateForMover(command.Context(), where)
 			if err != nil {
 				return err
 			}
-			if !where.given() && !command.Flags().Changed("moves") && !command.Flags().Changed("variant") {
+			if !where.given() {
 				return c.serve(command.Context(), nil, how)
 			}
 			return c.serve(command.Context(), &target, how)

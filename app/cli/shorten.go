@@ -37,14 +37,14 @@ With --for positions it looks for the fewest positions to know instead, in a sec
   lastpiece shorten --moves "e3 g6" --for positions --max-plies 40 --time 1m`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := where.target()
+			target, err := c.locate(command.Context(), where)
 			if err != nil {
 				return err
 			}
 			return c.shorten(command.Context(), target, how)
 		},
 	}
-	where.addStoredTo(command)
+	where.addLocatedTo(command)
 	flags := command.Flags()
 	flags.Func("for", "the `OBJECTIVE`: length or positions (default: that of the solution, at first length)", into(&how.objective, parseObjective))
 	flags.Func("max-plies", "for positions, allow no line over `N` plies; for length, stop once there is none", into(&how.maxPlies, parsePlies))

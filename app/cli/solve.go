@@ -3,10 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/phrase"
+	"lastpiece/app/wire"
 	"lastpiece/solverctl"
 )
 
@@ -33,7 +37,7 @@ Work is saved as it goes: stop it at any time, and the same command resumes it.`
   lastpiece solve --variant atomic --moves "Nf3 a6" --json`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := where.target()
+			target, err := c.locateForMover(command.Context(), where)
 			if err != nil {
 				return err
 			}
@@ -50,6 +54,15 @@ Work is saved as it goes: stop it at any time, and the same command resumes it.`
 	return command
 }
 
+// solvedJSON is RESULT, with the earlier one if the run has changed the length of a proof.
+type solvedJSON struct {
+	wire.Result
+	Before    *wire.Result   `json:"before,omitempty"`
+	Overrides []overrideJSON `json:"overrides,omitempty"`
+}
+
+const remarkTime = 300 * time.Millisecond
+
 func (c *call) solve(ctx context.Context, target solverctl.Target, how solveFlags) error {
 	options, err := how.appliedTo(c.options(how.searchFlags))
 	if err != nil {
@@ -57,17 +70,34 @@ func (c *call) solve(ctx context.Context, target solverctl.Target, how solveFlag
 	}
 	ctx, cancel := how.limit(ctx)
 	defer cancel()
-	var result solverctl.Result
+	var result, before solverctl.Result
+	var shown solvedJSON
+	var overrides string
 	err = c.withOptions(create, options, func(workbench *solverctl.Workbench) (err error) {
 		watcher, stop := c.watchRun(target, how.verbose)
 		defer stop()
+		// These two only add to the result, so they get a moment each, and a failure is Solve's to report.
+		quickly, cancel := context.WithTimeout(ctx, remarkTime)
+		defer cancel()
+		if briefing, err := workbench.Query(quickly, target); err == nil && briefing.PliesExact {
+			before = briefing.Result
+		}
 		result, err = workbench.Solve(ctx, target, solverctl.SolveOptions{Level: how.level, Guide: how.guide, Watcher: watcher})
+		quickly, cancel = context.WithTimeout(context.WithoutCancel(ctx), remarkTime)
+		defer cancel()
+		shown.Overrides, overrides, _ = describeOverrides(quickly, workbench, target)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if err := c.showResult(target.Line, result); err != nil {
+	position, text := target.Line.End(), resultAsText(target.Line, result)
+	shown.Result = wire.ResultOf(position, result)
+	if before.State == solverctl.Proven && before.Plies != result.Plies {
+		shown.Before = new(wire.ResultOf(position, before))
+		text += fmt.Sprintf("  Before\t%s, %s\n", before.Headline(position), phrase.Counted(before.Plies, "ply"))
+	}
+	if err := show(c, shown, text+overrides); err != nil {
 		return err
 	}
 	if result.State == solverctl.Proven || result.State == solverctl.Claimed && how.level == solverctl.Upper {

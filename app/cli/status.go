@@ -22,6 +22,7 @@ type statusJSON struct {
 	Source    string         `json:"source,omitempty"`
 	Replies   []wire.Reply   `json:"replies"`
 	Decisions []decisionJSON `json:"decisions"`
+	Overrides []overrideJSON `json:"overrides,omitempty"`
 }
 
 func (c *call) statusCommand() *cobra.Command {
@@ -30,10 +31,10 @@ func (c *call) statusCommand() *cobra.Command {
 		Use:   "status",
 		Short: "Show what is known of a position, and of each move from it",
 		Example: `  lastpiece status --moves "1. e4"
-  lastpiece status --moves "e3 g6 Ba6" --winner white --json`,
+  lastpiece status --moves "e3 g6 Ba6" --json`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := where.target()
+			target, err := c.locate(command.Context(), where)
 			if err != nil {
 				return err
 			}
@@ -42,7 +43,11 @@ func (c *call) statusCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if err := c.showStatus(target.Line, view); err != nil {
+				overrides, text, err := describeOverrides(command.Context(), workbench, target)
+				if err != nil {
+					return err
+				}
+				if err := c.showStatus(target.Line, view, overrides, text); err != nil {
 					return err
 				}
 				if where.winner == nil && !view.State.Closed() {
@@ -52,7 +57,7 @@ func (c *call) statusCommand() *cobra.Command {
 			})
 		},
 	}
-	where.addStoredTo(command)
+	where.addLocatedTo(command)
 	return command
 }
 
@@ -75,13 +80,13 @@ func (c *call) pointToOtherWinner(ctx context.Context, workbench *solverctl.Work
 	}
 }
 
-func (c *call) showStatus(line board.Line, view solverctl.View) error {
+func (c *call) showStatus(line board.Line, view solverctl.View, overrides []overrideJSON, overridesText string) error {
 	position := line.End()
 	status := statusJSON{
 		Result: wire.ResultOf(position, view.Result), FEN: position.FEN(), Solution: view.Solution, Source: view.Source,
-		Replies: []wire.Reply{}, Decisions: []decisionJSON{},
+		Replies: []wire.Reply{}, Decisions: []decisionJSON{}, Overrides: overrides,
 	}
-	lines := []string{resultAsText(line, view.Result)}
+	lines := []string{resultAsText(line, view.Result) + overridesText}
 	if view.Source != "" {
 		lines[0] += row("  Source", cell(view.Source)) + "\n"
 	}
@@ -116,6 +121,8 @@ func remarks(after board.Position, reply solverctl.Row, above solverctl.State) s
 	}
 	if reply.Refutation != board.NoMove {
 		parts = append(parts, "refuted by "+after.NumberedSAN(reply.Refutation))
+	} else if reply.Defence != board.NoMove {
+		parts = append(parts, "no win after "+after.NumberedSAN(reply.Defence))
 	}
 	if reply.Transposed {
 		parts = append(parts, "transposes")

@@ -38,31 +38,47 @@ It checks the certificate FILE, or without one the solution in the database.`,
   lastpiece verify e4.txt.gz --json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, files []string) error {
-			if len(files) > 0 && where.given() {
-				return wrongCall("give the certificate %q or a position, not both; moves go in quotes", files[0])
+			if len(files) > 0 {
+				return c.verifyFile(command.Context(), files[0], where)
 			}
-			target, err := where.target()
-			if err != nil {
+			target, err := c.locate(command.Context(), where)
+			if errors.As(err, new(wrongCallError)) {
 				return err
 			}
-			return c.showVerification(c.verify(command.Context(), files, target))
+			var verification solverctl.Verification
+			if err == nil {
+				verification, err = c.verify(command.Context(), target)
+			}
+			return c.showVerification(verification, err)
 		},
 	}
-	where.addStoredTo(command)
+	where.addLocatedTo(command)
 	return command
 }
 
-func (c *call) verify(ctx context.Context, files []string, target solverctl.Target) (verification solverctl.Verification, err error) {
+func (c *call) verify(ctx context.Context, target solverctl.Target) (verification solverctl.Verification, err error) {
 	reached, stop := c.watchWalk("checking")
 	defer stop()
-	if len(files) > 0 {
-		return solverctl.VerifyFile(ctx, files[0], reached)
-	}
 	err = c.withWorkbench(refuse, func(workbench *solverctl.Workbench) error {
 		verification, err = workbench.Verify(ctx, target, reached)
 		return err
 	})
 	return verification, err
+}
+
+func (c *call) verifyFile(ctx context.Context, path string, where positionFlags) error {
+	variantGiven := where.variantGiven
+	where.variantGiven = false
+	if where.given() {
+		return wrongCall("give the certificate %q or a position, not both; moves go in quotes", path)
+	}
+	reached, stop := c.watchWalk("checking")
+	verification, err := solverctl.VerifyFile(ctx, path, reached)
+	stop()
+	if stated := verification.Root.Variant(); err == nil && variantGiven && stated != where.variant {
+		verification.OK, verification.Why = false, fmt.Sprintf("the certificate is for %s, and --variant says %s", stated, where.variant)
+	}
+	return c.showVerification(verification, err)
 }
 
 func (c *call) showVerification(verification solverctl.Verification, err error) error {

@@ -33,9 +33,14 @@ func (c *call) openWindow(root *cobra.Command, files []string, limits searchFlag
 		flags.Threads = limits.threads
 	}
 	if len(files) > 0 {
+		if c.database != "" && c.database != files[0] {
+			return wrongCall("give the database once: as FILE or with --db")
+		}
 		flags.Database = files[0]
 	}
-	err := c.Window(root.Context(), flags)
+	ctx, cancel := limits.limit(root.Context())
+	defer cancel()
+	err := c.Window(ctx, flags)
 	switch {
 	case !errors.Is(err, ErrNoDisplay) && !errors.Is(err, ErrNoWindow):
 		return err

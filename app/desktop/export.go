@@ -142,8 +142,15 @@ func (d *exportDialog) run(work exporting, then func(solverctl.Exported)) {
 	d.cancel = ask(d.w.session, func(ctx context.Context, bench *solverctl.Workbench) (solverctl.Exported, error) {
 		return work(ctx, bench, target, options)
 	}, func(exported solverctl.Exported, err error) {
+		var taken *solverctl.ReplaceError
 		switch {
 		case this != d.asked || errors.Is(err, context.Canceled):
+		case errors.As(err, &taken):
+			d.say("", widget.MediumImportance)
+			d.w.form("Replace the files?", "Replace", paragraph("These exist already:\n\n"+strings.Join(taken.Files, "\n")), func() error {
+				d.write(true)
+				return nil
+			})
 		case err != nil:
 			d.say(explain(err), widget.DangerImportance)
 		default:
@@ -179,14 +186,14 @@ func (d *exportDialog) preview() {
 		d.chapters.SetRows(rows)
 		summary := fmt.Sprintf("The solution has %s, and %d plies on its longest line.", phrase.Counted(exported.Positions, "position"), exported.Plies)
 		if study && ticked(d.split) && exported.Cut != "" {
-			summary += " One study, shown above, is too small. Save also writes, or replaces, files that end in -2.pgn, -3.pgn and so on."
+			summary += " One study, shown above, is too small. Save also writes files that end in -2.pgn, -3.pgn and so on."
 		} else if study {
 			summary += fmt.Sprintf(" It takes %d of the %d chapters that Lichess allows. %s", len(rows), solverctl.MaxChapters, sentence(exported.Cut))
 		} else {
-			summary += " " + sentence(exported.Cut)
+			summary += " " + strings.TrimSpace(sentence(exported.Cut)+" "+exported.Warning)
 		}
 		if d.needsParts = exported.NeedsParts(); d.needsParts && ticked(d.parts) {
-			summary += " Lichess takes only so much at a time, so Save writes, or replaces, files that end in -part1.pgn and so on. Add them in order."
+			summary += " Lichess takes only so much at a time, so Save writes files that end in -part1.pgn and so on. Add them in order."
 		} else if d.needsParts {
 			summary += " That is more than Lichess takes at a time."
 		}
@@ -205,26 +212,29 @@ func (d *exportDialog) copyStudy() {
 }
 
 func (d *exportDialog) saveFile() {
-	w, path, split, parts := d.w, d.path.value(), ticked(d.split), ticked(d.parts)
-	first := path
-	if parts && d.needsParts {
-		first = solverctl.PartName(path, 1)
+	if ticked(d.parts) && d.needsParts {
+		d.write(false)
+		return
 	}
-	w.saveAs(first, func() {
-		d.run(func(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, options solverctl.ExportOptions) (solverctl.Exported, error) {
-			options.Split, options.Parts = split, parts
-			return bench.ExportFile(ctx, target, path, options)
-		}, func(exported solverctl.Exported) {
-			d.box.Hide()
-			w.saved(path)
-			if len(exported.Files) > 1 {
-				w.status.say(fmt.Sprintf("Saved %d files, from %s on", len(exported.Files), exported.Files[0]))
-			}
-			if len(exported.LeftOver) > 0 {
-				w.present("Older files", "Close", paragraph(
-					"These are not part of this export, and were left as they were:\n\n"+strings.Join(exported.LeftOver, "\n")))
-			}
-		})
+	d.w.saveAs(d.path.value(), func() { d.write(false) })
+}
+
+// write asks before it replaces a file that the user did not name, unless told to.
+func (d *exportDialog) write(replace bool) {
+	w, path, split, parts := d.w, d.path.value(), ticked(d.split), ticked(d.parts)
+	d.run(func(ctx context.Context, bench *solverctl.Workbench, target solverctl.Target, options solverctl.ExportOptions) (solverctl.Exported, error) {
+		options.Split, options.Parts, options.Replace = split, parts, replace
+		return bench.ExportFile(ctx, target, path, options)
+	}, func(exported solverctl.Exported) {
+		d.box.Hide()
+		w.saved(path)
+		if len(exported.Files) > 1 {
+			w.status.say(fmt.Sprintf("Saved %d files, from %s on", len(exported.Files), exported.Files[0]))
+		}
+		if len(exported.LeftOver) > 0 {
+			w.present("Older files", "Close", paragraph(
+				"These are not part of this export, and were left as they were:\n\n"+strings.Join(exported.LeftOver, "\n")))
+		}
 	})
 }
 

@@ -200,6 +200,8 @@ func remarks(position board.Position, row solverctl.Row) string {
 	}
 	if after := position.After(row.Move); row.Ending.Result == enginepool.EndingUnknown && after.IsLegal(row.Refutation) {
 		refutation = "fails to " + after.SAN(row.Refutation)
+	} else if row.Ending.Result == enginepool.EndingUnknown && after.IsLegal(row.Defence) {
+		refutation = "no win after " + after.SAN(row.Defence)
 	}
 	if row.Transposed {
 		transposed = "transposes"

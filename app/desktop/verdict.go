@@ -107,6 +107,8 @@ func (p *verdictPanel) details(view solverctl.View, played solverctl.Row, offSol
 		return sheet.Cell{Text: "This win rests on endgame tables that are not here yet.", Mark: style.Assumed, Ink: theme.ColorNameWarning}
 	case played.Refutation != board.NoMove && position.IsLegal(played.Refutation):
 		standing = played.SAN + " fails to " + position.SAN(played.Refutation)
+	case played.Defence != board.NoMove && position.IsLegal(played.Defence):
+		standing = played.SAN + " does not win after " + position.SAN(played.Defence)
 	case offSolution:
 		standing = played.SAN + " is off the solution"
 	default:

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"lastpiece/solverctl"
 )
@@ -58,7 +59,7 @@ func Options(tablebase string) solverctl.Options {
 		options.EngineFolder = filepath.Join(folder, "engines")
 		options.PresetFolder = filepath.Join(folder, "presets")
 	}
-	switch tablebase {
+	switch strings.ToLower(tablebase) {
 	case "":
 	case NoTablebase:
 		options.Tablebase = ""

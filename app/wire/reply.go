@@ -17,13 +17,14 @@ type Reply struct {
 	Chosen     bool            `json:"chosen,omitempty"`
 	Overridden bool            `json:"overridden,omitempty"`
 	Refutation string          `json:"refutation,omitempty"`
+	Defence    string          `json:"defence,omitempty"`
 }
 
 // ReplyOf is the reply of a row.
 func ReplyOf(reply solverctl.Row) Reply {
 	shown := Reply{
 		Move: UCI(reply.Move), SAN: reply.SAN, State: reply.After.State.String(), Positions: reply.After.Positions,
-		Left: reply.Left, Chosen: reply.Chosen, Overridden: reply.Overridden, Refutation: UCI(reply.Refutation),
+		Left: reply.Left, Chosen: reply.Chosen, Overridden: reply.Overridden, Refutation: UCI(reply.Refutation), Defence: UCI(reply.Defence),
 	}
 	if reply.After.State.Closed() {
 		shown.Plies = new(reply.After.Plies + 1)

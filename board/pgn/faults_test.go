@@ -40,7 +40,7 @@ func TestAFaultSpoilsOnlyItsGame(t *testing.T) {
 }
 
 func TestReadsASpaceInAMoveAndADecimalResult(t *testing.T) {
-	for _, text := range []string{"1. N f3 a6 2. d3 R a7 3. N bd2 0.5-0.5", "[Result \"0.5-0.5\"] Nf3 a6 d3 Ra7 N bd2"} {
+	for _, text := range []string{"1. N f3 a6 2. d3 R a7 3. N bd2 0.5-0.5", "[Result \"0.5-0.5\"] Nf3 a6 d3 Ra7 3.N bd2"} {
 		games := mustRead(t, text)
 		if len(games) != 1 || games[0].MainLine().String() != "1.Nf3 a6 2.d3 Ra7 3.Nbd2" || games[0].Result != pgn.Drawn {
 			t.Errorf("%q: got %s", text, written(t, games...))

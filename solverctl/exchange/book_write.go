@@ -11,7 +11,7 @@ import (
 )
 
 // ErrBookVariant is returned for a book of atomic chess.
-var ErrBookVariant = errors.New("a book holds antichess only")
+var ErrBookVariant = errors.New("Lastpiece reads and writes books of antichess only")
 
 // WriteBook writes a solution in the Solver's book format, and returns the number of positions that it leaves out.
 // easy, which may be nil, says which those are. The first ones stay, and the records that stay are unchanged.

@@ -10,12 +10,16 @@ import (
 	"lastpiece/board/pgn"
 )
 
-// The patterns here undo what study_book.go writes: change the two together.
+// The patterns here undo what study_words.go writes: change the two together.
 var (
 	ownRemarks = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:#(\d{1,4})\.?(?:\s+|$))?(?:(?:Transposes to \d.*?|\d+\.+\S+: (?:study \d+, )?chapter \d+|Cut here(?:: .*?)?|Cut: .*?#\d+)\.(?:\s+|$))*`)
 	})
 	commands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[%[^\]]*\] *`) })
+	// Lichess comments on the last move of a chapter that ends the game, with its result and one of these sentences.
+	results = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|\s)(?:1-0|0-1|1/2-1/2|½-½|\*) (?:Game ends by variant rule|(?:White|Black) (?:wins(?: by checkmate| on time| by forfeit)?|resigns|left the game)|Draw by [a-z ]+|The game is a draw)\.|^Game ends by variant rule\.$`)
+	})
 )
 
 func isIntroduction(comment string) bool { return strings.Contains(comment, mainLineSentence) }
@@ -35,7 +39,8 @@ func ReadRemark(comment string) (k int, added string) {
 	return k, comment[len(own[0]):]
 }
 
-// WithoutCommands leaves out of a comment what is meant for programs, such as "[%clk 0:03:00]".
+// WithoutCommands leaves out of a comment what no person wrote: commands such as "[%clk 0:03:00]", and Lichess's
+// remark on the result.
 func WithoutCommands(comment string) string {
-	return strings.TrimSpace(commands().ReplaceAllString(comment, ""))
+	return strings.TrimSpace(results().ReplaceAllString(strings.TrimSpace(commands().ReplaceAllString(comment, "")), ""))
 }

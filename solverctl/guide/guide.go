@@ -32,6 +32,10 @@ func (find byPosition) Move(line board.Line) board.Move {
 	if move, _ := find(&position); move != board.NoMove && position.IsLegal(move) {
 		return move
 	}
+	// Files leave forced moves out.
+	if moves := position.Moves(); len(moves) == 1 {
+		return moves[0]
+	}
 	return board.NoMove
 }
 

@@ -98,6 +98,8 @@ func Judge(position board.Position, view solverctl.View, move board.Move) (right
 		return false, fmt.Sprintf("%s wins too, but the known win is %d moves slower.", name, slower)
 	case state == solverctl.Refuted && after.IsLegal(played.Refutation):
 		return false, name + " is refuted by " + after.SAN(played.Refutation) + "."
+	case state == solverctl.Refuted && after.IsLegal(played.Defence):
+		return false, name + " does not win after " + after.SAN(played.Defence) + "."
 	case state == solverctl.Refuted:
 		return false, name + " is refuted: it does not win."
 	default:
