@@ -161,12 +161,19 @@ const (
 	pauseTime = 10 * time.Millisecond
 )
 
-// takeTurn is a write that should end soon after timeIsUp says so.
+// takeTurn is a write that should end soon after timeIsUp says so. Its time counts from the end of its first item,
+// which may have had to read much.
 func (im *importer) takeTurn(ctx context.Context, body func(l *ledger, timeIsUp func() bool) error) error {
-	var started time.Time
+	started, asked := time.Now(), 0
+	var ends time.Time
 	err := im.write(ctx, func(l *ledger) error {
-		started = time.Now()
-		return body(l, func() bool { return time.Since(started) > turnTime })
+		return body(l, func() bool {
+			asked++
+			if asked <= 2 {
+				ends = time.Now().Add(turnTime)
+			}
+			return time.Now().After(ends)
+		})
 	})
 	time.Sleep(min(pauseTime, time.Since(started)/4))
 	return err

@@ -52,11 +52,12 @@ type merger struct {
 	clashed map[workKey]bool
 	// skipped marks the positions whose assumed length is the file's own, which it may change.
 	skipped map[board.Key]bool
+	// lengthened holds that of each solution's guard.
+	lengthened map[SolutionID]map[board.Key]bool
 
 	// These last for one turn. changed are the decisions that it has brought into force or undone.
 	changed []Decision
 	choices map[choiceKey][]Decision
-	guards  map[studyScope]*guard
 }
 
 type choiceKey struct {
@@ -66,6 +67,10 @@ type choiceKey struct {
 
 func (im *importer) mergeWishes(ctx context.Context) (err error) {
 	m := &merger{importer: im, history: map[DecisionID]bool{}, clashed: map[workKey]bool{}, skipped: map[board.Key]bool{}}
+	m.lengthened = map[SolutionID]map[board.Key]bool{}
+	if slices.ContainsFunc(im.wishes, func(w wish) bool { return w.Action == Override || w.Action == Undo }) {
+		err = im.read(ctx, m.findLengthened)
+	}
 	var undos, others []wish
 	for _, wished := range im.wishes {
 		m.history[wished.ID] = wished.ID != ""
@@ -79,7 +84,7 @@ func (im *importer) mergeWishes(ctx context.Context) (err error) {
 	for left := append(undos, others...); len(left) > 0 && err == nil; {
 		err = im.takeTurn(ctx, func(l *ledger, timeIsUp func() bool) error {
 			m.ledger, m.solutions, m.changed = l, l.tx.Solutions(), nil
-			m.choices, m.guards = map[choiceKey][]Decision{}, map[studyScope]*guard{}
+			m.choices = map[choiceKey][]Decision{}
 			for ; len(left) > 0 && !timeIsUp(); left = left[1:] {
 				m.merge(left[0])
 			}

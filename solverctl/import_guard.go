@@ -34,19 +34,21 @@ func (m *merger) harmOf(d Decision, acts bool) string {
 	return m.harmOfSkip(d)
 }
 
-func (m *merger) guardOf(solution Solution) *guard {
-	key := studyScope{solution.ID, solution.Winner}
-	if m.guards[key] == nil {
-		g := &guard{scope: m.scopeIn(solution, solution.Winner)}
-		if !g.hasPins {
-			g.lengthened, _ = g.aboveOverrides()
-		}
-		m.guards[key] = g
-	}
-	return m.guards[key]
+func (m *merger) guardOf(solution Solution) guard {
+	return guard{m.scopeIn(solution, solution.Winner), m.lengthened[solution.ID]}
 }
 
-func (g *guard) harmOfOverride(d Decision) string {
+// findLengthened comes before the turns, since with thousands of overrides it takes longer than one.
+func (m *merger) findLengthened(l *ledger) error {
+	for _, solution := range l.tx.Solutions() {
+		if s := l.scopeIn(solution, solution.Winner); m.isOurs(solution.ID) && !s.hasPins {
+			m.lengthened[solution.ID], _ = s.aboveOverrides()
+		}
+	}
+	return nil
+}
+
+func (g guard) harmOfOverride(d Decision) string {
 	position := d.Line.End()
 	if d.Action != Override {
 		return ""
@@ -78,7 +80,7 @@ func (g *guard) harmOfOverride(d Decision) string {
 }
 
 // moveWithout is the move that the solution would want in a proven position if an override were undone.
-func (g *guard) moveWithout(undone Decision, position *board.Position) board.Move {
+func (g guard) moveWithout(undone Decision, position *board.Position) board.Move {
 	for _, other := range slices.Backward(g.tx.ChoicesAt(position.Key(), g.winner, g.solution.ID)) {
 		if other.Action == Override && other.ID != undone.ID {
 			return other.Move

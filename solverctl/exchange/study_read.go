@@ -22,7 +22,7 @@ var (
 	})
 )
 
-func isIntroduction(comment string) bool { return strings.Contains(comment, mainLineSentence) }
+func isIntroduction(comment string) bool { return strings.Contains(spaced(comment), mainLineSentence) }
 
 // IsExported reports whether Lastpiece wrote a chapter. Lichess replaces the tags, but keeps the first comment.
 func IsExported(chapter *pgn.Game) bool {
@@ -34,10 +34,14 @@ func ReadRemark(comment string) (k int, added string) {
 	if isIntroduction(comment) {
 		return 0, ""
 	}
+	comment = spaced(comment)
 	own := ownRemarks().FindStringSubmatch(comment)
 	k, _ = strconv.Atoi(own[1])
 	return k, comment[len(own[0]):]
 }
+
+// spaced undoes the no-break spaces that a web page or a word processor puts in.
+func spaced(text string) string { return strings.ReplaceAll(text, "\u00a0", " ") }
 
 // WithoutCommands leaves out of a comment what no person wrote: commands such as "[%clk 0:03:00]", and Lichess's
 // remark on the result.
