@@ -29,6 +29,13 @@ func (s *scope) aboveOverrides() (above map[board.Key]bool, ok bool) {
 	var level []board.Key
 	for key, move := range s.overrides {
 		position := key.Position()
+		// Of thousands of overrides most are open, which one defence shows at a thirtieth of the cost.
+		next := position.After(move)
+		if defences := next.Moves(); len(defences) > 0 && next.Outcome() == board.Ongoing {
+			if _, won := s.winAt(new(next.After(defences[0])), s.winner, db.Proven); !won {
+				continue
+			}
+		}
 		shortest, _ := s.winAt(&position, s.winner, db.Proven)
 		if _, proven := s.pinnedWin(&position); !proven || shortest.Move == move && shortest.Haste <= board.ClockLimit {
 			continue

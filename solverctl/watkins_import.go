@@ -16,7 +16,7 @@ import (
 )
 
 // piecePositions bounds the memory of an import, and how long it keeps other writers waiting.
-const piecePositions = 1 << 12
+const piecePositions = 1 << 13
 
 // readWatkins walks the whole file, so that damage anywhere refuses it. Unlike the other readers it keeps no positions:
 // a proof may have hundreds of millions, so they go from the mapped file to the proof gate in pieces.
