@@ -14,11 +14,17 @@ const (
 	loyalty = 2
 	// The engine's move is kept until the prover finds it this many times dearer than its own favourite.
 	engineCredit = 8
+	// An imported study may choose thousands of moves. Once so many open positions hang on them, the rest wait.
+	mostSteeredLeaves = 256
 )
 
 // keepOrChoose leaves the node expanded by the right move, if it is to be split at all. If not, it gives its status.
 func (r *run) keepOrChoose(l *ledger, n *node) (_ status, split bool) {
 	wished := r.personsMove(l, n)
+	n.waiting = wished != board.NoMove && n.parent != nil && !n.expanded && n.work.Effort == 0 && n.goal.steeredLeaves >= mostSteeredLeaves
+	if n.waiting {
+		return statusOpen, false
+	}
 	if n.whole && (wished == board.NoMove || n.triesOverride()) || wished == board.NoMove && !n.work.Split {
 		n.chosenByPerson = false
 		if n.expanded {

@@ -17,6 +17,8 @@ type goal struct {
 	override Decision
 	request  Request
 	spent    db.Nodes
+	// steeredLeaves counts the positions to search that the survey has so far found after a person's move.
+	steeredLeaves int
 	// reached holds the node by which the survey first came to each position.
 	reached map[clockedKey]*node
 }

@@ -109,7 +109,7 @@ func TestDecisionsMergeByIDAndClashesGoToReview(t *testing.T) {
 		t.Fatalf("after a run the queue is %+v", queue)
 	}
 	ann.decide(target, Ruling{Action: Override, Move: moveIn(t, target, "a3")})
-	if got := bob.take(ann.store.Path(), ImportOptions{}); got.Clashes > 0 || len(bob.queued()) > 0 {
+	if got := bob.take(ann.store.Path(), ImportOptions{TakeDecisions: true}); got.Clashes > 0 || len(bob.queued()) > 0 {
 		t.Errorf("a decision made with both in view gives %s", got)
 	}
 }

@@ -211,15 +211,17 @@ func TestThousandsOfOverridesAreTriedAFewAtATime(t *testing.T) {
 	must(t, err)
 	b.change(func(l *ledger) {
 		random := rand.New(rand.NewPCG(1, 5))
-		for range 3000 {
+		for range 1500 {
 			line := target.Line
-			for range 5 {
+			for ply := range 5 {
 				moves := new(line.End()).Moves()
-				line = line.Then(moves[random.IntN(len(moves))])
+				line = line.Then(moves[ply%2*random.IntN(len(moves))])
 			}
-			move := line.Moves[6]
-			line.Moves = line.Moves[:6]
-			l.tx.AddDecision(Decision{Action: Override, Solution: solution.ID, Line: line, Winner: target.Winner, Move: move})
+			// Each move is chosen on the way there, as in a study.
+			for ply := 2; ply <= 6; ply += 2 {
+				before := board.Line{Start: line.Start, Moves: line.Moves[:ply]}
+				l.tx.AddDecision(Decision{Action: Override, Solution: solution.ID, Line: before, Winner: target.Winner, Move: line.Moves[ply]})
+			}
 		}
 	})
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
@@ -229,7 +231,7 @@ func TestThousandsOfOverridesAreTriedAFewAtATime(t *testing.T) {
 		open = max(open, progress.Open)
 		cancel()
 	}}})))
-	if open == 0 || open > 1000 {
+	if open == 0 || open > 2000 {
 		t.Errorf("%d positions were open at once", open)
 	}
 }

@@ -123,7 +123,7 @@ func (m *model) importFriends(target Target) {
 		return
 	}
 	friend.override(target)
-	m.take(friend.store.Path(), ImportOptions{})
+	m.take(friend.store.Path(), ImportOptions{TakeDecisions: true})
 	m.decisions = append(m.decisions, friend.decisions...)
 }
 

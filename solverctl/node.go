@@ -40,6 +40,8 @@ type node struct {
 	inherited, glanced db.Nodes
 	// parked says that it has eaten its allowance, and waits for a person or for all else to be done.
 	parked bool
+	// waiting says that a person's move is not opened yet, for want of room.
+	waiting bool
 	// needsProof says that the claims below it add up to a length that is disproved.
 	needsProof bool
 	// claim is an engine's mate that the run has yet to test.

@@ -45,7 +45,7 @@ func (r *run) startSearches(ctx context.Context) error {
 func (r *run) planGlances(wanted int) {
 	for _, g := range r.goals {
 		g.root.walk(func(n *node) {
-			due := n.status == statusOpen && n.twin == nil && !n.chosenByPerson && n.inherited > max(2*n.glanced, 16*r.pace.glance)
+			due := n.status == statusOpen && n.twin == nil && !n.chosenByPerson && !n.waiting && n.inherited > max(2*n.glanced, 16*r.pace.glance)
 			if due && len(r.running) < wanted && !r.isRunning(n, glancing) {
 				r.running = append(r.running, r.newSearch(n, glancing))
 			}
@@ -64,7 +64,7 @@ func (r *run) plan(wanted int, join bool) {
 }
 
 func (r *run) planBelow(n *node, wanted int, join bool) {
-	if n.status != statusOpen || n.parked || n.twin != nil {
+	if n.status != statusOpen || n.parked || n.waiting || n.twin != nil {
 		return
 	}
 	tasks := r.tasksAt(n)

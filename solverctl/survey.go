@@ -39,7 +39,7 @@ func (r *run) survey(ctx context.Context) error {
 // visitGoal goes round again if a node has left its work to a twin that was then abandoned.
 func (r *run) visitGoal(l *ledger, g *goal) {
 	for orphans := true; orphans; {
-		g.reached, orphans = map[clockedKey]*node{}, false
+		g.reached, g.steeredLeaves, orphans = map[clockedKey]*node{}, 0, false
 		r.visit(l, g.root, r.level.trust())
 		g.root.walk(func(n *node) { orphans = orphans || n.twin != nil && n.twin.status == statusAbandoned })
 	}
@@ -56,6 +56,9 @@ func (r *run) visit(l *ledger, n *node, trust db.Trust) {
 		} else {
 			n.goal.reached[key] = n
 			n.status = r.descend(l, n, trust)
+			if n.status == statusOpen && !n.expanded && !n.waiting && n.parent != nil && n.parent.chosenByPerson {
+				n.goal.steeredLeaves++
+			}
 		}
 	}
 	if n.status != statusOpen && n.status != was {

@@ -131,7 +131,7 @@ func (n *node) mayChoose() bool { return n.hasChoice() && !n.chosenByPerson }
 func (r *run) visitByUrgency(idle *hands, visit func(*node)) {
 	var descend func(*node)
 	descend = func(n *node) {
-		if idle.any <= 0 || n.status != statusOpen || n.parked || n.twin != nil {
+		if idle.any <= 0 || n.status != statusOpen || n.parked || n.waiting || n.twin != nil {
 			return
 		}
 		visit(n)
