@@ -10,13 +10,14 @@ import (
 	"syscall"
 
 	"lastpiece/app/cli"
+	"lastpiece/app/cli/call"
 )
 
 // version is the release. FyneApp.toml repeats it for the packages.
 const version = "0.1.0"
 
 // Run carries out a command line. The first Ctrl-C stops the work cleanly, and a second ends the process.
-func Run(args []string) cli.Status {
+func Run(args []string) call.Status {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)

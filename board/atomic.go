@@ -1,6 +1,6 @@
 package board
 
-func (p *Position) appendAtomicMoves(moves []Move) []Move {
+func appendAtomicMoves(p *Position, moves []Move) []Move {
 	if p.byRole[King].Rest() == 0 {
 		return moves
 	}
@@ -16,15 +16,15 @@ func (p *Position) appendAtomicMoves(moves []Move) []Move {
 	}
 	legal := moves[:before]
 	for _, m := range moves[before:] {
-		if !risky.Has(m.From()) && !p.IsCapture(m) || p.keepsKingSafe(m) {
+		if !risky.Has(m.From()) && !p.IsCapture(m) || keepsKingSafe(p, m) {
 			legal = append(legal, m)
 		}
 	}
-	return p.appendCastling(legal)
+	return appendCastling(p, legal)
 }
 
 // blast is the squares that a capture clears.
-func (p *Position) blast(m Move) Bitboard {
+func blast(p *Position, m Move) Bitboard {
 	cleared := m.From().Bit() | m.To().Bit() | KingAttacks(m.To())&p.Occupied()&^p.byRole[Pawn]
 	if !p.Occupied().Has(m.To()) {
 		cleared |= (m.To() - p.pawnStep()).Bit()
@@ -32,23 +32,23 @@ func (p *Position) blast(m Move) Bitboard {
 	return cleared
 }
 
-func (p *Position) keepsKingSafe(m Move) bool {
+func keepsKingSafe(p *Position, m Move) bool {
 	king := p.Pieces(p.turn, King).First()
 	if !p.IsCapture(m) {
 		if m.From() == king {
 			king = m.To()
 		}
-		return !p.checkedAt(king, p.turn, p.Occupied()^m.From().Bit()^m.To().Bit())
+		return !checkedAt(p, king, p.turn, p.Occupied()^m.From().Bit()^m.To().Bit())
 	}
-	cleared := p.blast(m)
+	cleared := blast(p, m)
 	if cleared.Has(king) {
 		return false
 	}
-	return cleared&p.byRole[King] != 0 || !p.checkedAt(king, p.turn, p.Occupied()&^cleared)
+	return cleared&p.byRole[King] != 0 || !checkedAt(p, king, p.turn, p.Occupied()&^cleared)
 }
 
 // checkedAt reports whether a side's king would be in check on s, with only the occupied squares holding pieces.
-func (p *Position) checkedAt(s Square, side Color, occupied Bitboard) bool {
+func checkedAt(p *Position, s Square, side Color, occupied Bitboard) bool {
 	enemy := p.Side(side.Other()) & occupied
 	if KingAttacks(s)&enemy&p.byRole[King] != 0 {
 		return false
@@ -58,15 +58,12 @@ func (p *Position) checkedAt(s Square, side Color, occupied Bitboard) bool {
 	return attackers&enemy != 0
 }
 
-// InCheck reports whether the side to move is in check. Antichess has no check.
-func (p *Position) InCheck() bool { return p.isChecked(p.turn) }
-
-func (p *Position) isChecked(side Color) bool {
-	return p.variant == Atomic && p.byRole[King].Rest() != 0 && p.checkedAt(p.Pieces(side, King).First(), side, p.Occupied())
+func isChecked(p *Position, side Color) bool {
+	return p.variant == Atomic && p.byRole[King].Rest() != 0 && checkedAt(p, p.Pieces(side, King).First(), side, p.Occupied())
 }
 
 // atomicIsDead reports too little material, or a closed position.
-func (p *Position) atomicIsDead() bool {
+func atomicIsDead(p *Position) bool {
 	men, bishops := p.Occupied()&^p.byRole[King], p.byRole[Bishop]
 	oneSided := men&p.Side(White) == 0 || men&p.Side(Black) == 0
 	switch {

@@ -102,25 +102,6 @@ func Attacks(role Role, s Square, occupied Bitboard) Bitboard {
 	}
 }
 
-// Attacked is every square that a side's pieces attack, its own pieces' squares included.
-func (p *Position) Attacked(by Color) Bitboard {
-	own, occupied := p.Side(by), p.Occupied()
-	attacked := PawnAttacks(own&p.byRole[Pawn], by)
-	for b := own & p.byRole[Knight]; b != 0; b = b.Rest() {
-		attacked |= KnightAttacks(b.First())
-	}
-	for b := own & (p.byRole[Bishop] | p.byRole[Queen]); b != 0; b = b.Rest() {
-		attacked |= BishopAttacks(b.First(), occupied)
-	}
-	for b := own & (p.byRole[Rook] | p.byRole[Queen]); b != 0; b = b.Rest() {
-		attacked |= RookAttacks(b.First(), occupied)
-	}
-	for b := own & p.byRole[King]; b != 0; b = b.Rest() {
-		attacked |= KingAttacks(b.First())
-	}
-	return attacked
-}
-
 // pawnsAttacking is the squares from which a side's pawn would attack s.
 func pawnsAttacking(s Square, side Color) Bitboard {
 	// The rotation can wrap onto a back rank, where no pawn stands.

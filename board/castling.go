@@ -45,7 +45,7 @@ func (c Castling) String() string {
 	return string(letters)
 }
 
-func (p *Position) appendCastling(moves []Move) []Move {
+func appendCastling(p *Position, moves []Move) []Move {
 	for i := range castles {
 		c := &castles[i]
 		if p.castling&c.right == 0 || c.side != p.turn || p.Occupied()&c.betweenKingAndRook != 0 {
@@ -53,7 +53,7 @@ func (p *Position) appendCastling(moves []Move) []Move {
 		}
 		kingLifted := p.Occupied() ^ c.king.Bit()
 		rookMoved := kingLifted ^ c.rook.Bit() ^ c.rookTo.Bit()
-		if !p.checkedAt(c.king, c.side, kingLifted) && !p.checkedAt(c.rookTo, c.side, kingLifted) && !p.checkedAt(c.kingTo, c.side, rookMoved) {
+		if !checkedAt(p, c.king, c.side, kingLifted) && !checkedAt(p, c.rookTo, c.side, kingLifted) && !checkedAt(p, c.kingTo, c.side, rookMoved) {
 			moves = append(moves, NewMove(c.king, c.kingTo, NoRole))
 		}
 	}
@@ -61,7 +61,7 @@ func (p *Position) appendCastling(moves []Move) []Move {
 }
 
 // castleOf is the castling that a legal move performs, or nil.
-func (p *Position) castleOf(m Move) *castle {
+func castleOf(p *Position, m Move) *castle {
 	for i := range castles {
 		if c := &castles[i]; p.castling&c.right != 0 && m.From() == c.king && m.To() == c.kingTo {
 			return c
@@ -72,7 +72,7 @@ func (p *Position) castleOf(m Move) *castle {
 
 // checkCastling refuses a right that Chess960's rules would honour and ours cannot: king and rook stand on their back
 // rank, the rook on the right's wing, but not both at home. Without that defence, a proof would be of another game.
-func (p *Position) checkCastling() error {
+func checkCastling(p *Position) error {
 	for i := range castles {
 		c := &castles[i]
 		backRank := rank1 << (8 * c.king.Rank())
@@ -93,7 +93,7 @@ func (p *Position) checkCastling() error {
 }
 
 // dropLostCastling removes the rights whose king or rook is no longer at home.
-func (p *Position) dropLostCastling() {
+func dropLostCastling(p *Position) {
 	for i := range castles {
 		if c := &castles[i]; !p.Pieces(c.side, King).Has(c.king) || !p.Pieces(c.side, Rook).Has(c.rook) {
 			p.castling &^= c.right

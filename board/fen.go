@@ -160,30 +160,3 @@ func readCounter[Counter Plies | MoveNumber](counter *Counter, name, field strin
 	*counter = Counter(value)
 	return nil
 }
-
-// FEN writes all six fields. The en passant square shows only when the capture is legal.
-func (p *Position) FEN() string { return fmt.Sprintf("%s %d %d", p.EPD(), p.clock, p.number) }
-
-// EPD writes the first four fields of the FEN.
-func (p *Position) EPD() string { return string(p.AppendEPD(make([]byte, 0, 96))) }
-
-// AppendEPD appends the first four fields of the FEN.
-func (p *Position) AppendEPD(text []byte) []byte {
-	for row := range Rank(8) {
-		for file := range File(8) {
-			piece := p.PieceAt(SquareAt(file, 7-row))
-			switch {
-			case piece.Role != NoRole:
-				text = append(text, piece.Letter())
-			case file > 0 && text[len(text)-1] <= '8':
-				text[len(text)-1]++
-			default:
-				text = append(text, '1')
-			}
-		}
-		text = append(text, "/////// "[row])
-	}
-	text = append(text, "wb"[p.turn], ' ')
-	text = append(append(text, p.castling.String()...), ' ')
-	return append(text, p.enPassant.String()...)
-}

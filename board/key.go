@@ -111,8 +111,16 @@ func Unpack(packed []byte) (Key, error) {
 		}
 	}
 	p := k.Position()
-	if p.settle() != nil || p.Key() != k {
+	if settle(&p) != nil || p.Key() != k {
 		return Key{}, ErrBadKey
 	}
 	return k, nil
+}
+
+func KeysOf(positions []Position) []Key {
+	keys := make([]Key, len(positions))
+	for i := range positions {
+		keys[i] = positions[i].Key()
+	}
+	return keys
 }

@@ -75,8 +75,9 @@ func (l Line) String() string {
 	p := l.Start
 	parts := make([]string, len(l.Moves))
 	for i, m := range l.Moves {
-		if parts[i] = p.SAN(m); i == 0 || p.turn == White {
-			parts[i] = p.numberPrefix() + parts[i]
+		parts[i] = p.SAN(m)
+		if i == 0 || p.turn == White {
+			parts[i] = numberPrefix(&p) + parts[i]
 		}
 		p.Play(m)
 	}
@@ -92,11 +93,30 @@ func (l Line) UCI() string {
 	return strings.Join(parts, " ")
 }
 
-// EndsOnMove is the number of the move on which a game ends that lasts that many more plies: a solution's headline.
-func (p *Position) EndsOnMove(plies Plies) MoveNumber {
-	return MoveNumber(int(p.number) - 1 + (plies + Plies(p.turn)).Moves())
-}
-
-func (p *Position) numberPrefix() string {
+func numberPrefix(p *Position) string {
 	return fmt.Sprintf("%d%s", p.number, [2]string{".", "..."}[p.turn])
 }
+
+// PositionsOn lists the positions of a line, from its start to its end.
+func PositionsOn(line Line) []Position {
+	positions := append(make([]Position, 0, len(line.Moves)+1), line.Start)
+	for i, move := range line.Moves {
+		positions = append(positions, positions[i].After(move))
+	}
+	return positions
+}
+
+func Prefix(line Line, plies int) Line {
+	return Line{Start: line.Start, Moves: line.Moves[:plies:plies]}
+}
+
+// Suffix is what is left of a line after its first plies.
+func Suffix(line Line, plies int) Line {
+	return Line{Start: Prefix(line, plies).End(), Moves: line.Moves[plies:]}
+}
+
+func StartsWith(line, start Line) bool {
+	return line.Start == start.Start && len(line.Moves) >= len(start.Moves) && slices.Equal(line.Moves[:len(start.Moves)], start.Moves)
+}
+
+func SameLine(a, b Line) bool { return len(a.Moves) == len(b.Moves) && StartsWith(a, b) }

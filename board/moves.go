@@ -5,9 +5,9 @@ import "slices"
 // AppendMoves appends the legal moves. A won game has none; the automatic draws do not take moves away.
 func (p *Position) AppendMoves(moves []Move) []Move {
 	if p.variant == Atomic {
-		return p.appendAtomicMoves(moves)
+		return appendAtomicMoves(p, moves)
 	}
-	return p.appendAntichessMoves(moves)
+	return appendAntichessMoves(p, moves)
 }
 
 // Moves is a new list of the legal moves. A search uses AppendMoves with a MoveBuffer instead.
@@ -20,7 +20,7 @@ func (p *Position) Moves() []Move {
 func (p *Position) CountMoves() int {
 	if p.variant == Atomic {
 		var buffer MoveBuffer
-		return len(p.appendAtomicMoves(buffer[:0]))
+		return len(appendAtomicMoves(p, buffer[:0]))
 	}
 	count, _ := p.CountAntichessMoves()
 	return count
@@ -109,4 +109,66 @@ func appendMovesFrom(moves []Move, from Square, targets Bitboard) []Move {
 		moves = append(moves, NewMove(from, targets.First(), NoRole))
 	}
 	return moves
+}
+
+// Successors lists the positions after each legal move, in the order of Moves.
+func Successors(position *Position) []Position {
+	var room MoveBuffer
+	moves := position.AppendMoves(room[:0])
+	next := make([]Position, len(moves))
+	for i, move := range moves {
+		next[i] = position.After(move)
+	}
+	return next
+}
+
+// CountAntichessMoves counts the legal moves of an antichess position without listing them,
+// and says whether they are captures.
+func (p *Position) CountAntichessMoves() (count int, captures bool) {
+	own, enemy, occupied := p.Side(p.turn), p.Side(p.turn.Other()), p.Occupied()
+	var taking, quiet int
+	tally := func(attacks Bitboard) {
+		taking += (attacks & enemy).Count()
+		quiet += (attacks &^ occupied).Count()
+	}
+	for b := own & p.byRole[Knight]; b != 0; b = b.Rest() {
+		tally(KnightAttacks(b.First()))
+	}
+	for b := own & (p.byRole[Bishop] | p.byRole[Queen]); b != 0; b = b.Rest() {
+		tally(BishopAttacks(b.First(), occupied))
+	}
+	for b := own & (p.byRole[Rook] | p.byRole[Queen]); b != 0; b = b.Rest() {
+		tally(RookAttacks(b.First(), occupied))
+	}
+	for b := own & p.byRole[King]; b != 0; b = b.Rest() {
+		tally(KingAttacks(b.First()))
+	}
+	ahead, targets := (own & p.byRole[Pawn]).Forward(p.turn), p.pawnTargets()
+	if taking += countPawnMoves(ahead.west()&targets) + countPawnMoves(ahead.east()&targets); taking > 0 {
+		return taking, true
+	}
+	single, double := p.pawnPushes()
+	return quiet + countPawnMoves(single) + double.Count(), false
+}
+
+// InCheck reports whether the side to move is in check. Antichess has no check.
+func (p *Position) InCheck() bool { return isChecked(p, p.turn) }
+
+// Attacked is every square that a side's pieces attack, its own pieces' squares included.
+func (p *Position) Attacked(by Color) Bitboard {
+	own, occupied := p.Side(by), p.Occupied()
+	attacked := PawnAttacks(own&p.byRole[Pawn], by)
+	for b := own & p.byRole[Knight]; b != 0; b = b.Rest() {
+		attacked |= KnightAttacks(b.First())
+	}
+	for b := own & (p.byRole[Bishop] | p.byRole[Queen]); b != 0; b = b.Rest() {
+		attacked |= BishopAttacks(b.First(), occupied)
+	}
+	for b := own & (p.byRole[Rook] | p.byRole[Queen]); b != 0; b = b.Rest() {
+		attacked |= RookAttacks(b.First(), occupied)
+	}
+	for b := own & p.byRole[King]; b != 0; b = b.Rest() {
+		attacked |= KingAttacks(b.First())
+	}
+	return attacked
 }

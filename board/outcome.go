@@ -44,9 +44,9 @@ func (p *Position) OutcomeWithoutMoves() Outcome {
 // IsDead reports whether Lichess draws the position on its material, unless it is already won.
 func (p *Position) IsDead() bool {
 	if p.variant == Atomic {
-		return p.atomicIsDead()
+		return atomicIsDead(p)
 	}
-	return p.antichessIsDead()
+	return antichessIsDead(p)
 }
 
 // pawnsAreLocked reports whether every pawn is blocked by a pawn and has no legal capture, whoever is to move.
@@ -61,7 +61,7 @@ func (p *Position) pawnsCanCapture(side Color) bool {
 	onTurn.turn = side
 	var buffer MoveBuffer
 	for _, m := range onTurn.appendPawnCaptures(buffer[:0]) {
-		if p.variant == Antichess || p.Pieces(side, King) != 0 && onTurn.keepsKingSafe(m) {
+		if p.variant == Antichess || p.Pieces(side, King) != 0 && keepsKingSafe(&onTurn, m) {
 			return true
 		}
 	}

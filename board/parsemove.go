@@ -2,7 +2,6 @@ package board
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -23,34 +22,6 @@ var movePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?i)([pnbrqk])?([a-h])?([1-8])?(?:-|([x:]))?([a-h][1-8])(?:=?([nbrqk]))?$`)
 })
 
-// ParseMove finds the legal move that SAN or UCI text names. Marks such as "+", "#" and "!?" are ignored.
-// Letter case matters only where it tells a bishop from a pawn on the b-file and both can make the move.
-func (p *Position) ParseMove(text string) (Move, error) {
-	bare := strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(text), "+#!?"), "e.p.")
-	readings := p.readings(bare)
-	if len(readings) == 0 {
-		return NoMove, fmt.Errorf("%s is %w", quote(text), ErrUnreadableMove)
-	}
-	legal := p.Moves()
-	for _, r := range readings {
-		var matches []Move
-		for _, m := range legal {
-			if r.fits(p, m) {
-				matches = append(matches, m)
-			}
-		}
-		if len(matches) == 1 {
-			return matches[0], nil
-		} else if len(matches) > 1 {
-			return NoMove, fmt.Errorf("%s is %w: it can be %s", bare, ErrAmbiguousMove, p.listSAN(matches))
-		}
-	}
-	if p.variant == Antichess && strings.ContainsAny(bare, "Oo0") {
-		return NoMove, fmt.Errorf("%s is %w: antichess has no castling", bare, ErrIllegalMove)
-	}
-	return NoMove, fmt.Errorf("%s is %w for %s%s", bare, ErrIllegalMove, p.turn.Title(), p.whyIllegal(legal))
-}
-
 // IsPieceLetter reports whether a word is only the letter that begins a piece's move, as in "N bc5".
 func IsPieceLetter(word string) bool { return len(word) == 1 && strings.Contains("NBRQK", word) }
 
@@ -70,7 +41,7 @@ func (r reading) fits(p *Position, m Move) bool {
 }
 
 // readings lists what the text can mean, the literal meaning first.
-func (p *Position) readings(text string) []reading {
+func readings(p *Position, text string) []reading {
 	kingside, queenside := &castles[2*p.turn], &castles[2*p.turn+1]
 	switch strings.ReplaceAll(strings.ToUpper(text), "0", "O") {
 	case "O-O":
@@ -127,22 +98,22 @@ func (r reading) by(piece, file, rank string) reading {
 
 func (c *castle) reading() reading { return reading{role: King, from: c.king.Bit(), to: c.kingTo} }
 
-func (p *Position) whyIllegal(legal []Move) string {
+func whyIllegal(p *Position, legal []Move) string {
 	switch {
 	case len(legal) == 0:
 		return ": the game is over"
 	case p.variant == Antichess && p.IsCapture(legal[0]):
-		return ", who must capture: " + p.listSAN(legal)
+		return ", who must capture: " + listSAN(p, legal)
 	case p.InCheck():
 		return ", who is in check"
 	}
 	return ""
 }
 
-func (p *Position) listSAN(moves []Move) string {
+func listSAN(p *Position, moves []Move) string {
 	names := make([]string, len(moves))
 	for i, m := range moves {
-		names[i] = p.bareSAN(m)
+		names[i] = bareSAN(p, m)
 	}
 	return strings.Join(names, " or ")
 }

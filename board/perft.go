@@ -1,11 +1,11 @@
 package board
 
 // Perft counts the move sequences of exactly depth plies. The automatic draws do not stop the count.
-func (p *Position) Perft(depth Plies) uint64 {
+func Perft(p *Position, depth Plies) uint64 {
 	if depth <= 0 {
 		return 1
 	}
-	return p.perft(make([]perftLevel, depth))
+	return perft(p, make([]perftLevel, depth))
 }
 
 type perftLevel struct {
@@ -13,7 +13,7 @@ type perftLevel struct {
 	next  Position
 }
 
-func (p *Position) perft(levels []perftLevel) (nodes uint64) {
+func perft(p *Position, levels []perftLevel) (nodes uint64) {
 	if len(levels) == 1 {
 		return uint64(p.CountMoves())
 	}
@@ -21,7 +21,7 @@ func (p *Position) perft(levels []perftLevel) (nodes uint64) {
 	for _, m := range p.AppendMoves(level.moves[:0]) {
 		level.next = *p
 		level.next.Play(m)
-		nodes += level.next.perft(levels[1:])
+		nodes += perft(&level.next, levels[1:])
 	}
 	return nodes
 }

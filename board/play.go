@@ -19,17 +19,17 @@ func (p *Position) Play(m Move) {
 func (p *Position) playAtomic(m Move) {
 	moved := NoRole
 	if p.IsCapture(m) {
-		p.remove(p.blast(m))
+		p.remove(blast(p, m))
 		p.clock = 0
 	} else {
-		if c := p.castleOf(m); c != nil {
+		if c := castleOf(p, m); c != nil {
 			p.remove(c.rook.Bit())
 			p.put(Piece{Rook, c.side}, c.rookTo)
 		}
 		moved = p.shift(m)
 	}
 	if p.castling != 0 {
-		p.dropLostCastling()
+		dropLostCastling(p)
 	}
 	p.pass(m, moved)
 }
@@ -74,7 +74,7 @@ func (p *Position) pass(m Move, moved Role) {
 func (p *Position) allowEnPassant(target Square) {
 	p.enPassant = target
 	for b := pawnsAttacking(target, p.turn) & p.Pieces(p.turn, Pawn); b != 0; b = b.Rest() {
-		if p.variant == Antichess || p.byRole[King].Rest() != 0 && p.keepsKingSafe(NewMove(b.First(), target, NoRole)) {
+		if p.variant == Antichess || p.byRole[King].Rest() != 0 && keepsKingSafe(p, NewMove(b.First(), target, NoRole)) {
 			return
 		}
 	}

@@ -93,3 +93,12 @@ func (p *Position) remove(squares Bitboard) {
 	p.byColor[White] &^= squares
 	p.byColor[Black] &^= squares
 }
+
+// Setup describes the position, to be edited.
+func (p *Position) Setup() Setup {
+	setup := Setup{Variant: p.variant, Turn: p.turn, Castling: p.castling, EnPassant: p.enPassant, Clock: p.clock, MoveNumber: p.number}
+	for s := range p.Occupied().Squares() {
+		setup.Pieces[s] = p.PieceAt(s)
+	}
+	return setup
+}

@@ -21,7 +21,7 @@ func positionOf(t *testing.T, row shareddata.Row) board.Position {
 func TestPublishedPerft(t *testing.T) {
 	for _, row := range shareddata.Table(t, "data/perft.tsv") {
 		p := positionOf(t, row)
-		if got := p.Perft(board.Plies(row.Int(t, "depth"))); got != uint64(row.Int(t, "nodes")) {
+		if got := board.Perft(&p, board.Plies(row.Int(t, "depth"))); got != uint64(row.Int(t, "nodes")) {
 			t.Errorf("%v: got %d", row, got)
 		}
 	}
@@ -39,9 +39,9 @@ func TestPublishedEndRules(t *testing.T) {
 func TestKnownTraps(t *testing.T) {
 	for _, row := range shareddata.Table(t, "data/known-traps.tsv") {
 		p := positionOf(t, row)
-		if p.Perft(1) != uint64(row.Int(t, "perft1")) || p.Perft(3) != uint64(row.Int(t, "perft3")) ||
+		if board.Perft(&p, 1) != uint64(row.Int(t, "perft1")) || board.Perft(&p, 3) != uint64(row.Int(t, "perft3")) ||
 			p.Outcome().String() != row["outcome"] || sortedSAN(&p) != row["moves"] {
-			t.Errorf("%v: got %d, %d, %s, %q", row, p.Perft(1), p.Perft(3), p.Outcome(), sortedSAN(&p))
+			t.Errorf("%v: got %d, %d, %s, %q", row, board.Perft(&p, 1), board.Perft(&p, 3), p.Outcome(), sortedSAN(&p))
 		}
 	}
 }

@@ -142,7 +142,7 @@ func BenchmarkPerft(b *testing.B) {
 		b.Run(variant.String(), func(b *testing.B) {
 			start, nodes := board.Start(variant), uint64(0)
 			for b.Loop() {
-				nodes += start.Perft(5)
+				nodes += board.Perft(&start, 5)
 			}
 			b.ReportMetric(float64(nodes)/b.Elapsed().Seconds(), "nodes/s")
 		})

@@ -1,19 +1,7 @@
 package board
 
-// SAN writes a legal move as Lichess does: "#" marks any move that ends the game with a winner.
-func (p *Position) SAN(m Move) string {
-	next := p.After(m)
-	switch outcome := next.Outcome(); {
-	case outcome == WhiteWins || outcome == BlackWins:
-		return p.bareSAN(m) + "#"
-	case next.InCheck():
-		return p.bareSAN(m) + "+"
-	}
-	return p.bareSAN(m)
-}
-
-func (p *Position) bareSAN(m Move) string {
-	if c := p.castleOf(m); c != nil {
+func bareSAN(p *Position, m Move) string {
+	if c := castleOf(p, m); c != nil {
 		if c.kingTo > c.king {
 			return "O-O"
 		}
@@ -21,7 +9,7 @@ func (p *Position) bareSAN(m Move) string {
 	}
 	var text string
 	if role := p.RoleAt(m.From()); role != Pawn {
-		text = string(role.Letter()) + p.disambiguation(m)
+		text = string(role.Letter()) + disambiguation(p, m)
 	} else if p.IsCapture(m) {
 		text = m.From().File().String()
 	}
@@ -36,7 +24,7 @@ func (p *Position) bareSAN(m Move) string {
 }
 
 // disambiguation is as much of the origin as tells a piece's move from those of its like.
-func (p *Position) disambiguation(m Move) string {
+func disambiguation(p *Position, m Move) string {
 	var buffer MoveBuffer
 	var rivals Bitboard
 	from := m.From()
@@ -55,6 +43,3 @@ func (p *Position) disambiguation(m Move) string {
 	}
 	return from.String()
 }
-
-// NumberedSAN writes a legal move with its number, as in "2. Ba6" or "2... Nxa6".
-func (p *Position) NumberedSAN(m Move) string { return p.numberPrefix() + " " + p.SAN(m) }

@@ -23,15 +23,6 @@ type Setup struct {
 	MoveNumber MoveNumber
 }
 
-// Setup describes the position, to be edited.
-func (p *Position) Setup() Setup {
-	setup := Setup{Variant: p.variant, Turn: p.turn, Castling: p.castling, EnPassant: p.enPassant, Clock: p.clock, MoveNumber: p.number}
-	for s := range p.Occupied().Squares() {
-		setup.Pieces[s] = p.PieceAt(s)
-	}
-	return setup
-}
-
 // Position checks the setup; its error wraps ErrIllegalPosition.
 // As on Lichess, castling rights and an en passant square that allow no move are dropped, and antichess has no castling.
 func (s *Setup) Position() (Position, error) {
@@ -41,24 +32,24 @@ func (s *Setup) Position() (Position, error) {
 			p.put(piece, Square(square))
 		}
 	}
-	if err := p.settle(); err != nil {
+	if err := settle(&p); err != nil {
 		return Position{}, fmt.Errorf("%w: %w", ErrIllegalPosition, err)
 	}
 	return p, nil
 }
 
 // settle checks the pieces, and drops the rights that they do not bear out.
-func (p *Position) settle() error {
-	if err := p.checkPieces(); err != nil {
+func settle(p *Position) error {
+	if err := checkPieces(p); err != nil {
 		return err
 	}
 	if p.variant == Antichess {
 		p.castling = 0
 	}
-	if err := p.checkCastling(); err != nil {
+	if err := checkCastling(p); err != nil {
 		return err
 	}
-	p.dropLostCastling()
+	dropLostCastling(p)
 
 	target := p.enPassant
 	p.enPassant = NoSquare
@@ -74,7 +65,7 @@ func (p *Position) settle() error {
 	return nil
 }
 
-func (p *Position) checkPieces() error {
+func checkPieces(p *Position) error {
 	if p.Occupied() == 0 {
 		return errors.New("the board is empty")
 	}
@@ -95,7 +86,7 @@ func (p *Position) checkPieces() error {
 		return fmt.Errorf("%s has no pieces, so it cannot be %s's move", waiting.Title(), p.turn.Title())
 	case p.variant == Atomic && p.Pieces(waiting, King) == 0:
 		return fmt.Errorf("%s has no king, so it cannot be %s's move", waiting.Title(), p.turn.Title())
-	case p.isChecked(waiting):
+	case isChecked(p, waiting):
 		return fmt.Errorf("%s is in check, so it cannot be %s's move", waiting.Title(), p.turn.Title())
 	}
 	return nil

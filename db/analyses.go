@@ -35,7 +35,7 @@ type EngineLine struct {
 }
 
 // Analyses lists a position's analyses: the greatest effort first, and then the fewest moves left out.
-func (t *Tx) Analyses(key board.Key) (analyses []Analysis) {
+func (t SearchTables) Analyses(key board.Key) (analyses []Analysis) {
 	var a Analysis
 	t.rows(`SELECT engine, CAST(without AS TEXT), effort, nodes, depth, findings FROM analyses WHERE key = ?
 		ORDER BY effort DESC, length(without), engine`, params{packed(key)},
@@ -45,7 +45,7 @@ func (t *Tx) Analyses(key board.Key) (analyses []Analysis) {
 }
 
 // PutAnalysis stores an analysis, unless the same engine has spent more on the same question.
-func (t *Tx) PutAnalysis(key board.Key, a Analysis) {
+func (t SearchTables) PutAnalysis(key board.Key, a Analysis) {
 	t.exec(`INSERT INTO analyses VALUES (?, ?, CAST(? AS BLOB), ?, ?, ?, ?) ON CONFLICT DO UPDATE
 		SET effort = excluded.effort, nodes = excluded.nodes, depth = excluded.depth, findings = excluded.findings
 		WHERE excluded.effort >= effort`,

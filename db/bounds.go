@@ -21,14 +21,14 @@ type Bound struct {
 }
 
 // PutBound stores a bound, unless a higher one is stored for the same clock.
-func (t *Tx) PutBound(b Bound) {
+func (t BoundTables) PutBound(b Bound) {
 	t.exec(`INSERT INTO bounds VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
 		SET at_least = excluded.at_least, derived = excluded.derived WHERE excluded.at_least > at_least`,
 		packed(b.Position), b.Winner, b.Clock, b.AtLeast, b.Derived)
 }
 
 // BoundsAt lists the bounds of the positions, for both sides.
-func (t *Tx) BoundsAt(keys ...board.Key) (bounds []Bound) {
+func (t BoundTables) BoundsAt(keys ...board.Key) (bounds []Bound) {
 	if len(keys) > batchSizes[0] && !t.exists("SELECT 1 FROM bounds") {
 		return nil
 	}
@@ -39,15 +39,15 @@ func (t *Tx) BoundsAt(keys ...board.Key) (bounds []Bound) {
 }
 
 // DeleteWrongBound removes a bound, and every derived one, since any of them may rest on it.
-func (t *Tx) DeleteWrongBound(b Bound) {
+func (t BoundTables) DeleteWrongBound(b Bound) {
 	t.exec("DELETE FROM bounds WHERE derived OR position = ? AND winner = ? AND clock = ?", packed(b.Position), b.Winner, b.Clock)
 }
 
 // DeleteDerivedBounds removes the bounds that were worked out from others, or from the other side's wins.
-func (t *Tx) DeleteDerivedBounds() { t.exec("DELETE FROM bounds WHERE derived") }
+func (t BoundTables) DeleteDerivedBounds() { t.exec("DELETE FROM bounds WHERE derived") }
 
 // EachBound calls found for every bound.
-func (t *Tx) EachBound(found func(Bound)) {
+func (t BoundTables) EachBound(found func(Bound)) {
 	var b Bound
 	t.rows("SELECT position, winner, clock, at_least, derived FROM bounds", nil,
 		func() { found(b) }, keyColumn(&b.Position), &b.Winner, &b.Clock, &b.AtLeast, &b.Derived)

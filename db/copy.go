@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -10,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/natefinch/atomic"
+	"lastpiece/internal/wholefile"
 )
 
 // errCopyExists is returned by CopyTo for a name that is taken.
@@ -39,27 +38,16 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
 	}
-	draft := filepath.Join(folder, ".lastpiece-"+rand.Text()+".part")
+	draft := wholefile.NewDraft(filepath.Join(folder, filepath.Base(path)))
 	defer func() {
 		for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
-			_ = os.Remove(draft + suffix)
+			_ = os.Remove(draft.Hidden + suffix)
 		}
 	}()
-	if err := s.writeSnapshot(ctx, draft); err != nil {
+	if err := s.writeSnapshot(ctx, draft.Hidden); err != nil {
 		return err
 	}
-	if err := atomic.ReplaceFile(draft, path); err != nil {
-		return err
-	}
-	flushNames(folder)
-	return nil
-}
-
-// flushNames makes a rename outlast a power cut. Windows and some file systems cannot flush a folder.
-func flushNames(folder string) {
-	if names, err := os.Open(folder); err == nil {
-		_, _ = names.Sync(), names.Close()
-	}
+	return draft.Commit()
 }
 
 func (s *Store) writeSnapshot(ctx context.Context, path string) error {

@@ -30,3 +30,14 @@ func (t *Tx) CountSteering() (sum int64) {
 func (t *Tx) Advance(counter Counter) {
 	t.exec("INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1", counter)
 }
+
+// InboxStamp describes a file of an inbox as it was when it was last imported, or is empty.
+func (t *Tx) InboxStamp(path string) (stamp string) {
+	t.row("SELECT stamp FROM inbox WHERE path = ?", params{path}, &stamp)
+	return stamp
+}
+
+// PutInboxStamp records that a file has been imported.
+func (t *Tx) PutInboxStamp(path, stamp string) {
+	t.exec("INSERT OR REPLACE INTO inbox VALUES (?, ?)", path, stamp)
+}

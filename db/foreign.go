@@ -49,14 +49,15 @@ func ViewForeign(ctx context.Context, path string, read func(*Tx) error) error {
 
 func (t *Tx) checkForeign() error {
 	var id int64
-	if t.row("PRAGMA application_id", nil, &id); t.err == nil && id != applicationID {
+	t.row("PRAGMA application_id", nil, &id)
+	if t.err == nil && id != applicationID {
 		return ErrNotOurs
 	}
 	// A view could stand in for a table, and compute rows without end.
 	if t.exists("SELECT 1 FROM sqlite_schema WHERE type = 'view'") {
 		return fmt.Errorf("%w: it holds a view", ErrDamaged)
 	}
-	if t.version() > schemaVersion {
+	if versionIn(t) > schemaVersion {
 		return ErrNewer
 	}
 	return t.err

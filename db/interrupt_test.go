@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/db/record"
 )
 
 func TestATransactionWhoseContextEndsStoresNothing(t *testing.T) {
 	s := newStore(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	err := s.Update(ctx, func(tx *Tx) error {
-		tx.AddSolution(Solution{Name: "stopped", Root: lineOf(t, "e3")})
+		tx.Solutions().AddSolution(record.Solution{Name: "stopped", Root: lineOf(t, "e3")})
 		cancel()
 		return nil
 	})
@@ -20,7 +21,7 @@ func TestATransactionWhoseContextEndsStoresNothing(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	update(t, s, func(tx *Tx) {
-		if left := tx.Solutions(); len(left) != 0 {
+		if left := tx.Solutions().All(); len(left) != 0 {
 			t.Errorf("stored %v", left)
 		}
 	})
@@ -30,14 +31,14 @@ func TestAListingEndsWithItsContext(t *testing.T) {
 	s := newStore(t)
 	update(t, s, func(tx *Tx) {
 		for _, moves := range []string{"e3", "e4", "d3"} {
-			tx.PutWork(Work{Line: lineOf(t, moves), Winner: board.Black})
+			tx.Search().PutWork(Work{Line: lineOf(t, moves), Winner: board.Black})
 		}
 	})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	listed := 0
 	err := s.View(ctx, func(tx *Tx) error {
-		tx.EachWork(func(Work) { listed++; cancel() })
+		tx.Search().EachWork(func(Work) { listed++; cancel() })
 		return errors.New("a row is missing")
 	})
 	if listed != 1 || !errors.Is(err, context.Canceled) {

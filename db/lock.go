@@ -26,3 +26,12 @@ func (s *Store) Lock(ctx context.Context) (unlock func() error, err error) {
 	}
 	return lock.Unlock, nil
 }
+
+// Locked runs work under the solver's lock.
+func (s *Store) Locked(ctx context.Context, work func() error) error {
+	unlock, err := s.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(), unlock())
+}

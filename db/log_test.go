@@ -12,7 +12,7 @@ func TestTheLogGrowsWithTheFile(t *testing.T) {
 		must(t, s.Update(t.Context(), func(tx *Tx) error {
 			tx.exec("CREATE TABLE IF NOT EXISTS ballast (weight BLOB)")
 			tx.exec("INSERT INTO ballast VALUES (zeroblob(?))", step.addedBytes)
-			tx.PutWins(nil)
+			tx.Facts().PutWins(nil)
 			tx.row("PRAGMA wal_autocheckpoint", nil, &logPages)
 			return nil
 		}))

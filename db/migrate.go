@@ -24,10 +24,10 @@ const schemaVersion version = 5
 const setUpPatience = time.Minute
 
 // migrate takes the solver's lock only if there is something to do, so that a file being solved can be opened.
-func (s *Store) migrate(ctx context.Context) error {
+func migrate(ctx context.Context, s *Store) error {
 	for started, locked := time.Now(), false; ; locked = true {
 		// The holder of the lock may have set the file up and gone on to solve it.
-		found, err := s.version(ctx)
+		found, err := versionOf(ctx, s)
 		if found == schemaVersion || err != nil {
 			return err
 		}
@@ -36,16 +36,16 @@ func (s *Store) migrate(ctx context.Context) error {
 			return ErrLocked
 		}
 		if unlock, err := s.Lock(ctx); err == nil {
-			return errors.Join(s.applyMigrations(ctx), unlock())
+			return errors.Join(applyMigrations(ctx, s), unlock())
 		} else if !errors.Is(err, ErrLocked) {
 			return err
 		}
 	}
 }
 
-func (s *Store) version(ctx context.Context) (found version, err error) {
+func versionOf(ctx context.Context, s *Store) (found version, err error) {
 	err = s.View(ctx, func(tx *Tx) error {
-		found = tx.version()
+		found = versionIn(tx)
 		return nil
 	})
 	if found > schemaVersion {
@@ -54,7 +54,7 @@ func (s *Store) version(ctx context.Context) (found version, err error) {
 	return found, err
 }
 
-func (t *Tx) version() (found version) {
+func versionIn(t *Tx) (found version) {
 	if t.exists("SELECT 1 FROM sqlite_schema WHERE name = 'goose_db_version'") {
 		t.row("SELECT coalesce(max(version_id), 0) FROM goose_db_version", nil, &found)
 	}
@@ -62,9 +62,9 @@ func (t *Tx) version() (found version) {
 }
 
 // applyMigrations needs the lock.
-func (s *Store) applyMigrations(ctx context.Context) error {
+func applyMigrations(ctx context.Context, s *Store) error {
 	// Another process may have done the work while this one waited.
-	found, err := s.version(ctx)
+	found, err := versionOf(ctx, s)
 	if found == schemaVersion || err != nil {
 		return err
 	}
@@ -76,11 +76,11 @@ func (s *Store) applyMigrations(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.upgrade(ctx, found, folder)
+	return upgrade(ctx, s, found, folder)
 }
 
 // upgrade changes no file that holds work unless a copy of it is safe. Earlier releases can still open that.
-func (s *Store) upgrade(ctx context.Context, found version, folder fs.FS) error {
+func upgrade(ctx context.Context, s *Store, found version, folder fs.FS) error {
 	if found > 0 {
 		if err := s.CopyTo(ctx, s.CopyName(fmt.Sprint("schema", found))); err != nil {
 			return fmt.Errorf("this release must upgrade the file, and first keeps a copy: %w", err)

@@ -1,21 +1,24 @@
 package db
 
-import "lastpiece/board"
+import (
+	"lastpiece/board"
+	"lastpiece/db/record"
+)
 
 // Pin is the move that a solution has chosen in a position for the sake of its size, or NoMove.
 // A person's overrides are decisions, and are not kept here.
-func (t *Tx) Pin(solution SolutionID, key board.Key) (move board.Move) {
+func (t SolutionTables) Pin(solution record.SolutionID, key board.Key) (move board.Move) {
 	t.row("SELECT move FROM pins WHERE solution = ? AND position = ?", params{solution, packed(key)}, &move)
 	return move
 }
 
 // HasPins reports whether a solution has any pin.
-func (t *Tx) HasPins(solution SolutionID) bool {
+func (t SolutionTables) HasPins(solution record.SolutionID) bool {
 	return t.exists("SELECT 1 FROM pins WHERE solution = ?", solution)
 }
 
 // ReplacePins gives a solution these pins and no others.
-func (t *Tx) ReplacePins(solution SolutionID, pins map[board.Key]board.Move) {
+func (t SolutionTables) ReplacePins(solution record.SolutionID, pins map[board.Key]board.Move) {
 	t.exec("DELETE FROM pins WHERE solution = ?", solution)
 	rows := make([]params, 0, len(pins))
 	for key, move := range pins {
@@ -26,7 +29,7 @@ func (t *Tx) ReplacePins(solution SolutionID, pins map[board.Key]board.Move) {
 }
 
 // AddPin gives a solution one more pin.
-func (t *Tx) AddPin(solution SolutionID, key board.Key, move board.Move) {
+func (t SolutionTables) AddPin(solution record.SolutionID, key board.Key, move board.Move) {
 	t.exec("INSERT OR REPLACE INTO pins VALUES (?, ?, ?)", solution, packed(key), move)
 	t.Advance(Pinned)
 }

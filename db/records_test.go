@@ -9,6 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/db/record"
 )
 
 // randomKeys are distinct positions from random games.
@@ -21,30 +23,31 @@ func randomKeys(random *rand.Rand, count int) []board.Key {
 			position = board.Start(board.Antichess)
 			continue
 		}
-		if position.Play(moves[random.IntN(len(moves))]); !seen[position.Key()] {
+		position.Play(moves[random.IntN(len(moves))])
+		if !seen[position.Key()] {
 			seen[position.Key()], keys = true, append(keys, position.Key())
 		}
 	}
 	return keys
 }
 
-func randomWin(random *rand.Rand) Win {
-	quiet := 1 + board.Plies(random.IntN(100))
-	return Win{Move: board.Move(random.IntN(1 << 15)), Plies: quiet + board.Plies(random.IntN(3000)), Quiet: quiet,
-		Haste: board.Plies(random.IntN(102)), Trust: Assumed + Trust(random.IntN(3)), Gate: Gate(random.IntN(6)), Basis: Basis(random.IntN(4))}
+func randomWin(random *rand.Rand) proof.Win {
+	dtz := 1 + board.Plies(random.IntN(100))
+	return proof.Win{Move: board.Move(random.IntN(1 << 15)), Plies: dtz + board.Plies(random.IntN(3000)), DTZ: dtz,
+		ShortestDTZ: board.Plies(random.IntN(102)), Trust: proof.Assumed + proof.Trust(random.IntN(3)), Gate: proof.Gate(random.IntN(6)), Basis: proof.Basis(random.IntN(4))}
 }
 
 func TestFactsAndEdgesBehaveLikeMaps(t *testing.T) {
 	s, random := newStore(t), rand.New(rand.NewPCG(1, 1))
-	keys, facts, edges := randomKeys(random, 600), map[board.Key][]Win{}, map[Edge]bool{}
+	keys, facts, edges := randomKeys(random, 600), map[board.Key][]proof.Win{}, map[Edge]bool{}
 	anyKey := func() board.Key { return keys[random.IntN(len(keys))] }
 	for range 20 {
-		batch, linked := map[board.Key][]Win{}, []Edge{}
+		batch, linked := map[board.Key][]proof.Win{}, []Edge{}
 		for range random.IntN(400) {
-			batch[anyKey()] = []Win{randomWin(random), randomWin(random)}[:random.IntN(3)]
+			batch[anyKey()] = []proof.Win{randomWin(random), randomWin(random)}[:random.IntN(3)]
 			linked = append(linked, Edge{anyKey(), keys[random.IntN(2)], board.Move(random.IntN(2))})
 		}
-		update(t, s, func(tx *Tx) { tx.PutWins(batch); tx.PutEdges(linked) })
+		update(t, s, func(tx *Tx) { tx.Facts().PutWins(batch); tx.Facts().PutEdges(linked) })
 		for key, wins := range batch {
 			facts[key] = wins
 		}
@@ -52,15 +55,15 @@ func TestFactsAndEdgesBehaveLikeMaps(t *testing.T) {
 			edges[edge] = true
 		}
 
-		asked, found := keys[:random.IntN(len(keys))], map[board.Key][]Win{}
+		asked, found := keys[:random.IntN(len(keys))], map[board.Key][]proof.Win{}
 		update(t, s, func(tx *Tx) {
-			tx.WinsAt(asked, func(key board.Key, wins []Win) { found[key] = wins })
+			tx.Facts().WinsAt(asked, func(key board.Key, wins []proof.Win) { found[key] = wins })
 			for _, key := range asked {
-				if !slices.Equal(found[key], facts[key]) || !slices.Equal(tx.Wins(key), facts[key]) {
-					t.Fatalf("got %v and %v, want %v", found[key], tx.Wins(key), facts[key])
+				if !slices.Equal(found[key], facts[key]) || !slices.Equal(tx.Facts().Wins(key), facts[key]) {
+					t.Fatalf("got %v and %v, want %v", found[key], tx.Facts().Wins(key), facts[key])
 				}
 			}
-			got := tx.EdgesTo(slices.Concat(keys, asked)...)
+			got := tx.Facts().EdgesTo(slices.Concat(keys, asked)...)
 			if len(got) != len(edges) || slices.ContainsFunc(got, func(e Edge) bool { return !edges[e] }) {
 				t.Fatalf("got %d edges, want %d", len(got), len(edges))
 			}
@@ -70,7 +73,7 @@ func TestFactsAndEdgesBehaveLikeMaps(t *testing.T) {
 
 func TestTheBytesOfAWinAreFixed(t *testing.T) {
 	move, _ := board.ParseUCI("e2e3")
-	got := encodeWins([]Win{{Move: move, Plies: 300, Quiet: 7, Haste: 9, Trust: Proven, Gate: MinimaxGate, Basis: OwnEndings}})
+	got := encodeWins([]proof.Win{{Move: move, Plies: 300, DTZ: 7, ShortestDTZ: 9, Trust: proof.Proven, Gate: proof.MinimaxGate, Basis: proof.OwnEndings}})
 	if want := []byte{0x03, 0x14, 0x01, 0x2c, 7, 9, 0b010_101_11}; !slices.Equal(got, want) {
 		t.Errorf("got %x, want %x", got, want)
 	}
@@ -91,7 +94,7 @@ func TestADamagedValueIsAnErrorAndNoWin(t *testing.T) {
 	s, key := newStore(t), keyOf(t, "e3")
 	update(t, s, func(tx *Tx) { tx.exec("INSERT INTO facts VALUES (?, x'00000000000003')", packed(key)) })
 	err := s.View(t.Context(), func(tx *Tx) error {
-		if wins := tx.Wins(key); len(wins) > 0 {
+		if wins := tx.Facts().Wins(key); len(wins) > 0 {
 			t.Errorf("got %+v", wins)
 		}
 		return nil
@@ -105,9 +108,9 @@ func TestABoundOnlyRises(t *testing.T) {
 	s, key := newStore(t), keyOf(t, "e3")
 	update(t, s, func(tx *Tx) {
 		for _, atLeast := range []board.Plies{10, 20, 15} {
-			tx.PutBound(Bound{Position: key, AtLeast: atLeast, Derived: atLeast == 15})
+			tx.Bounds().PutBound(Bound{Position: key, AtLeast: atLeast, Derived: atLeast == 15})
 		}
-		if got := tx.BoundsAt(key); !slices.Equal(got, []Bound{{Position: key, AtLeast: 20}}) {
+		if got := tx.Bounds().BoundsAt(key); !slices.Equal(got, []Bound{{Position: key, AtLeast: 20}}) {
 			t.Errorf("%+v", got)
 		}
 	})
@@ -115,9 +118,9 @@ func TestABoundOnlyRises(t *testing.T) {
 
 func TestDecisionsAreAppendOnly(t *testing.T) {
 	s := newStore(t)
-	var made Decision
+	var made record.Decision
 	update(t, s, func(tx *Tx) {
-		made = tx.AddDecision(Decision{Action: Override, Author: "a", Line: lineOf(t, "e3 b6"), Move: 5, Solution: 2, Text: "why"})
+		made = tx.Decisions().AddDecision(record.Decision{Action: record.Override, Author: "a", Line: lineOf(t, "e3 b6"), Move: 5, Solution: 2, Text: "why"})
 	})
 	for _, statement := range []string{"DELETE FROM decisions", "UPDATE decisions SET move = 6"} {
 		if s.Update(t.Context(), func(tx *Tx) error { tx.exec(statement); return nil }) == nil {
@@ -126,10 +129,10 @@ func TestDecisionsAreAppendOnly(t *testing.T) {
 	}
 	update(t, s, func(tx *Tx) {
 		samePosition := cmp.Comparer(func(a, b board.Position) bool { return a == b })
-		if diff := cmp.Diff([]Decision{made}, tx.DecisionsAt(keyOf(t, "e3 b6"), board.White, 2), samePosition); diff != "" {
+		if diff := cmp.Diff([]record.Decision{made}, tx.Decisions().DecisionsAt(keyOf(t, "e3 b6"), board.White, 2), samePosition); diff != "" {
 			t.Error(diff)
 		}
-		if len(tx.Overrides(board.White, 1))+len(tx.Overrides(board.Black, 2)) > 0 {
+		if len(tx.Decisions().Overrides(board.White, 1))+len(tx.Decisions().Overrides(board.Black, 2)) > 0 {
 			t.Error("it holds for another solution or side")
 		}
 	})

@@ -12,17 +12,21 @@ import (
 	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
+
+	"lastpiece/db/record"
 )
 
 func addNote(t testing.TB, s *Store, text string) {
 	t.Helper()
-	update(t, s, func(tx *Tx) { tx.AddDecision(Decision{Action: Note, Line: lineOf(t, "e3"), Text: text}) })
+	update(t, s, func(tx *Tx) {
+		tx.Decisions().AddDecision(record.Decision{Action: record.Note, Line: lineOf(t, "e3"), Text: text})
+	})
 }
 
 func notesIn(t testing.TB, s *Store) (notes []string) {
 	t.Helper()
 	must(t, s.View(t.Context(), func(tx *Tx) error {
-		for _, decision := range tx.Decisions() {
+		for _, decision := range tx.Decisions().All() {
 			notes = append(notes, decision.Text)
 		}
 		return nil
@@ -34,7 +38,7 @@ func TestACopyHoldsWhatIsCommittedAndWaitsForNoWriter(t *testing.T) {
 	s, path := newStore(t), filepath.Join(t.TempDir(), "it's 100% a copy.db")
 	addNote(t, s, "still in the log")
 	update(t, s, func(tx *Tx) {
-		tx.AddDecision(Decision{Action: Note, Line: lineOf(t, "e4"), Text: "under way"})
+		tx.Decisions().AddDecision(record.Decision{Action: record.Note, Line: lineOf(t, "e4"), Text: "under way"})
 		must(t, s.CopyTo(t.Context(), path))
 	})
 	if files := folderContents(t, filepath.Dir(path)); len(files) != 1 {
@@ -99,13 +103,13 @@ func TestAMigrationFirstKeepsACopyThatThisReleaseOpens(t *testing.T) {
 	}
 	addNote(t, s, "months of work")
 
-	if err := s.upgrade(t.Context(), schemaVersion, withNextMigration(t, "DROP TABLE decisions; DROP TABLE no_such;")); err == nil {
+	if err := upgrade(t.Context(), s, schemaVersion, withNextMigration(t, "DROP TABLE decisions; DROP TABLE no_such;")); err == nil {
 		t.Fatal("a faulty migration passed")
 	}
 	if notes := notesIn(t, s); len(notes) != 1 {
 		t.Errorf("a faulty migration left the notes %q", notes)
 	}
-	must(t, s.upgrade(t.Context(), schemaVersion, withNextMigration(t, "DROP TABLE decisions;")))
+	must(t, upgrade(t.Context(), s, schemaVersion, withNextMigration(t, "DROP TABLE decisions;")))
 	if _, err := Open(s.Path()); !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), "update Lastpiece") {
 		t.Errorf("the upgraded file gives %v", err)
 	}
@@ -128,8 +132,8 @@ func TestAFullDiskLosesOnlyTheWriteThatMeetsIt(t *testing.T) {
 	}
 	limitPages(1) // SQLite raises that to the present size
 	err := s.Update(t.Context(), func(tx *Tx) error {
-		tx.AddDecision(Decision{Action: Note, Line: lineOf(t, "e3"), Text: "small"})
-		tx.AddDecision(Decision{Action: Note, Line: lineOf(t, "e3"), Text: strings.Repeat("large ", 10_000)})
+		tx.Decisions().AddDecision(record.Decision{Action: record.Note, Line: lineOf(t, "e3"), Text: "small"})
+		tx.Decisions().AddDecision(record.Decision{Action: record.Note, Line: lineOf(t, "e3"), Text: strings.Repeat("large ", 10_000)})
 		return nil
 	})
 	if !errors.Is(err, ErrDiskFull) || !strings.Contains(err.Error(), "make room") {
@@ -164,7 +168,7 @@ func TestADamagedPageIsFoundAndNamed(t *testing.T) {
 	if flaws, err := s.Integrity(t.Context()); len(flaws) == 0 || err != nil {
 		t.Errorf("got %q, %v", flaws, err)
 	}
-	err = s.View(t.Context(), func(tx *Tx) error { tx.Decisions(); return nil })
+	err = s.View(t.Context(), func(tx *Tx) error { tx.Decisions().All(); return nil })
 	if !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "backup") {
 		t.Errorf("reading gives %v", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"lastpiece/board"
+	"lastpiece/db/record"
 )
 
 // A Size is what a walk of the solution below a position found.
@@ -16,7 +17,7 @@ type Size struct {
 }
 
 // Size finds the last size of a position at its clock.
-func (t *Tx) Size(position *board.Position, winner board.Color, solution SolutionID) (s Size, found bool) {
+func (t SolutionTables) Size(position *board.Position, winner board.Color, solution record.SolutionID) (s Size, found bool) {
 	found = t.row(`SELECT stamp, move, plies, positions, stored FROM sizes
 		WHERE position = ? AND winner = ? AND clock = ? AND solution = ?`,
 		params{packed(position.Key()), winner, position.Clock(), solution}, &s.Stamp, &s.Move, &s.Plies, &s.Positions, &s.Stored)
@@ -24,27 +25,32 @@ func (t *Tx) Size(position *board.Position, winner board.Color, solution Solutio
 }
 
 // PutSize stores the size of a position at its clock.
-func (t *Tx) PutSize(position *board.Position, winner board.Color, solution SolutionID, s Size) {
+func (t SolutionTables) PutSize(position *board.Position, winner board.Color, solution record.SolutionID, s Size) {
 	t.exec("INSERT OR REPLACE INTO sizes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		packed(position.Key()), winner, position.Clock(), solution, s.Stamp, s.Move, s.Plies, s.Positions, s.Stored)
 }
 
-// A Milestone is where a solution stood at one time. Positions is zero if they were not counted.
-type Milestone struct {
-	Time           time.Time
-	Plies, AtLeast board.Plies
-	Positions      board.Positions
-}
-
 // AddMilestone adds to a solution's history.
-func (t *Tx) AddMilestone(solution SolutionID, m Milestone) {
+func (t SolutionTables) AddMilestone(solution record.SolutionID, m record.Milestone) {
 	t.exec("INSERT INTO history VALUES (?, ?, ?, ?, ?)", solution, m.Time.UnixMilli(), m.Plies, m.AtLeast, m.Positions)
 }
 
 // History lists a solution's milestones, the oldest first.
-func (t *Tx) History(solution SolutionID) (history []Milestone) {
-	var m Milestone
+func (t SolutionTables) History(solution record.SolutionID) (history []record.Milestone) {
+	var m record.Milestone
 	t.rows("SELECT time, plies, at_least, positions FROM history WHERE solution = ? ORDER BY rowid", params{solution},
 		func() { history = append(history, m) }, timeColumn(&m.Time), &m.Plies, &m.AtLeast, &m.Positions)
 	return history
+}
+
+// AddReplyTime adds to the time that a solution has spent on the position after one of its replies.
+func (t SolutionTables) AddReplyTime(solution record.SolutionID, key board.Key, spent time.Duration) {
+	t.exec("INSERT INTO reply_times VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET spent = spent + excluded.spent",
+		solution, packed(key), spent.Microseconds())
+}
+
+// ReplyTime is the sum of what AddReplyTime was given.
+func (t SolutionTables) ReplyTime(solution record.SolutionID, key board.Key) (spent time.Duration) {
+	t.row("SELECT spent * 1000 FROM reply_times WHERE solution = ? AND position = ?", params{solution, packed(key)}, &spent)
+	return spent
 }

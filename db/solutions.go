@@ -4,38 +4,11 @@ import (
 	"crypto/rand"
 	"time"
 
-	"lastpiece/board"
+	"lastpiece/db/record"
 )
-
-// A SolutionID names a solution within one file. Zero is no solution.
-type SolutionID int64
-
-// An Objective is what a solution is made small in.
-type Objective string
-
-// The objectives.
-const (
-	ForLength    Objective = "length"
-	ForPositions Objective = "positions"
-)
-
-// A Solution is a root and a winner. Its moves are the facts that the root reaches, and its own pins.
-type Solution struct {
-	ID        SolutionID
-	Name      string
-	Tags      []string
-	Root      board.Line
-	Winner    board.Color
-	Objective Objective
-	// MaxPlies limits the length of a solution that is made small in positions. Zero sets no limit.
-	MaxPlies board.Plies
-	Created  time.Time
-	// Spent is the time for which it has been solved and shortened.
-	Spent time.Duration
-}
 
 // AddSolution stores a new solution, whose name must be free, and returns it with its ID and time.
-func (t *Tx) AddSolution(s Solution) Solution {
+func (t SolutionTables) AddSolution(s record.Solution) record.Solution {
 	t.row(`INSERT INTO solutions (uid, name, tags, root, winner, objective, max_plies, created)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, created`,
 		params{rand.Text(), s.Name, asJSON{s.Tags}, lineText(s.Root), s.Winner, s.Objective, s.MaxPlies, time.Now().UnixMilli()},
@@ -43,19 +16,19 @@ func (t *Tx) AddSolution(s Solution) Solution {
 	return s
 }
 
-// Solutions lists those that are not deleted, the oldest first.
-func (t *Tx) Solutions() []Solution { return t.solutions("NOT deleted") }
+// All lists those that are not deleted, the oldest first.
+func (t SolutionTables) All() []record.Solution { return t.solutions("NOT deleted") }
 
 // DeletedSolution finds a solution that has been deleted.
-func (t *Tx) DeletedSolution(id SolutionID) (Solution, bool) {
+func (t SolutionTables) DeletedSolution(id record.SolutionID) (record.Solution, bool) {
 	if found := t.solutions("deleted AND id = ?", id); len(found) > 0 {
 		return found[0], true
 	}
-	return Solution{}, false
+	return record.Solution{}, false
 }
 
-func (t *Tx) solutions(condition string, values ...any) (solutions []Solution) {
-	var s Solution
+func (t SolutionTables) solutions(condition string, values ...any) (solutions []record.Solution) {
+	var s record.Solution
 	t.rows("SELECT id, name, tags, root, winner, objective, max_plies, created, spent * 1000000 FROM solutions WHERE "+condition+" ORDER BY id",
 		values, func() { solutions = append(solutions, s) },
 		&s.ID, &s.Name, jsonColumn(&s.Tags), lineColumn(&s.Root), &s.Winner, &s.Objective, &s.MaxPlies, timeColumn(&s.Created), &s.Spent)
@@ -63,17 +36,17 @@ func (t *Tx) solutions(condition string, values ...any) (solutions []Solution) {
 }
 
 // UpdateSolution stores a solution's name, which must be free, its tags and its objective, and restores it if it was deleted.
-func (t *Tx) UpdateSolution(s Solution) {
+func (t SolutionTables) UpdateSolution(s record.Solution) {
 	t.exec("UPDATE solutions SET name = ?, tags = ?, objective = ?, max_plies = ?, deleted = 0 WHERE id = ?",
 		s.Name, asJSON{s.Tags}, s.Objective, s.MaxPlies, s.ID)
 }
 
 // DeleteSolution hides a solution, and reports whether there was one to hide.
-func (t *Tx) DeleteSolution(id SolutionID) bool {
+func (t SolutionTables) DeleteSolution(id record.SolutionID) bool {
 	return t.exec("UPDATE solutions SET deleted = 1 WHERE id = ? AND NOT deleted", id) > 0
 }
 
 // AddTime adds to the time spent on a solution.
-func (t *Tx) AddTime(id SolutionID, spent time.Duration) {
+func (t SolutionTables) AddTime(id record.SolutionID, spent time.Duration) {
 	t.exec("UPDATE solutions SET spent = spent + ? WHERE id = ?", spent.Milliseconds(), id)
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math/bits"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -66,7 +67,7 @@ func open(path string) (*Store, error) {
 	openStores.Store(s, nil)
 	s.write.SetMaxOpenConns(1)
 	s.read.SetMaxIdleConns(8)
-	if err := s.migrate(context.Background()); err != nil {
+	if err := migrate(context.Background(), s); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -187,4 +188,17 @@ func (s *Store) execPatiently(ctx context.Context, statement string) error {
 	pool := connect(s.path, patientSettings)
 	_, err := pool.ExecContext(ctx, statement)
 	return errors.Join(err, pool.Close())
+}
+
+// The pages that the log may hold before they are copied into the file. The least is about SQLite's own setting.
+const leastLogPages, mostLogPages = 1 << 10, 1 << 16
+
+// fitLogToFile lets the log grow to at most half of the file. In a large file each new fact changes a page of its own,
+// and a log of fixed size would be copied and flushed after every proof.
+func fitLogToFile(t *Tx) {
+	var pages uint64
+	if t.row("PRAGMA page_count", nil, &pages) && pages >= 4*leastLogPages {
+		// Powers of two keep the prepared statements few.
+		t.exec(fmt.Sprint("PRAGMA wal_autocheckpoint = ", min(1<<(bits.Len64(pages)-2), mostLogPages)))
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"lastpiece/board"
+	"lastpiece/db/record"
 )
 
 func must(t testing.TB, err error) {
@@ -152,11 +153,12 @@ func TestSyncCommitsEvenWhileAReaderHoldsTheLog(t *testing.T) {
 		return log.Size()
 	}
 	must(t, s.View(t.Context(), func(reader *Tx) error {
-		reader.Solutions()
+		reader.Solutions().All()
 		update(t, s, func(tx *Tx) { tx.Advance(Steered) })
 		for range 2 {
 			before := logSize()
-			if must(t, s.Sync(t.Context())); logSize() == before {
+			must(t, s.Sync(t.Context()))
+			if logSize() == before {
 				t.Error("nothing was committed, so nothing was flushed")
 			}
 		}
@@ -164,7 +166,8 @@ func TestSyncCommitsEvenWhileAReaderHoldsTheLog(t *testing.T) {
 	}))
 	const normal = 1
 	var level int
-	if must(t, s.write.QueryRow("PRAGMA synchronous").Scan(&level)); level != normal {
+	must(t, s.write.QueryRow("PRAGMA synchronous").Scan(&level))
+	if level != normal {
 		t.Errorf("every later commit waits for the disk, at level %d", level)
 	}
 }
@@ -177,7 +180,7 @@ func TestOneSolverAtATime(t *testing.T) {
 	if _, err := second.Lock(t.Context()); !errors.Is(err, ErrLocked) {
 		t.Fatalf("got %v, want ErrLocked", err)
 	}
-	update(t, second, func(tx *Tx) { tx.AddDecision(Decision{Action: Note, Line: lineOf(t, "e3")}) })
+	update(t, second, func(tx *Tx) { tx.Decisions().AddDecision(record.Decision{Action: record.Note, Line: lineOf(t, "e3")}) })
 	must(t, unlock())
 	unlock, err = second.Lock(t.Context())
 	must(t, err)
@@ -187,15 +190,15 @@ func TestOneSolverAtATime(t *testing.T) {
 func TestAFailedCallUndoesItsTransaction(t *testing.T) {
 	s := newStore(t)
 	err := s.Update(t.Context(), func(tx *Tx) error {
-		tx.AddSolution(Solution{Name: "twice", Root: lineOf(t, "e3")})
-		tx.AddSolution(Solution{Name: "twice", Root: lineOf(t, "e4")})
+		tx.Solutions().AddSolution(record.Solution{Name: "twice", Root: lineOf(t, "e3")})
+		tx.Solutions().AddSolution(record.Solution{Name: "twice", Root: lineOf(t, "e4")})
 		return nil
 	})
 	if err == nil {
 		t.Error("two solutions took one name")
 	}
 	update(t, s, func(tx *Tx) {
-		if left := tx.Solutions(); len(left) != 0 {
+		if left := tx.Solutions().All(); len(left) != 0 {
 			t.Errorf("left %v", left)
 		}
 	})

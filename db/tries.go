@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 )
 
 // A Method is a way to look for a better win. Its values are stored in users' files.
@@ -26,18 +27,18 @@ type Try struct {
 }
 
 // Exhausted is the effort of a try that has nothing left to search.
-const Exhausted Nodes = math.MaxInt64
+const Exhausted proof.Nodes = math.MaxInt64
 
 // PutTry records the effort with which a try has failed, unless a greater one is stored.
-func (t *Tx) PutTry(try Try, effort Nodes) {
+func (t SearchTables) PutTry(try Try, effort proof.Nodes) {
 	t.exec("INSERT INTO tries VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET effort = max(effort, excluded.effort)",
 		packed(try.Position), try.Within, try.Method, int64(effort))
 }
 
 // TriesAt calls found for each failed try of the positions.
-func (t *Tx) TriesAt(keys []board.Key, found func(Try, Nodes)) {
+func (t SearchTables) TriesAt(keys []board.Key, found func(Try, proof.Nodes)) {
 	var try Try
-	var effort Nodes
+	var effort proof.Nodes
 	t.rowsAt("SELECT position, within, method, effort FROM %s tries ON position = column1", keys,
 		func() { found(try, effort) }, keyColumn(&try.Position), &try.Within, &try.Method, &effort)
 }

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"time"
 
+	"lastpiece/board"
+
 	"github.com/mattn/go-sqlite3"
 )
 
@@ -17,6 +19,8 @@ type Tx struct {
 	connection *sql.Conn
 	ctx        context.Context
 	err        error
+	// overrides holds those of each solution that has been asked for, until a decision is stored.
+	overrides map[overridesKey]map[board.Key]board.Move
 }
 
 // View runs read on a snapshot of the file. It never waits for a writer.
@@ -125,7 +129,8 @@ func (t *Tx) rows(query string, values params, found func(), columns ...any) {
 		return
 	}
 	for t.Err() == nil && rows.Next() {
-		if t.fail(rows.Scan(columns...)); t.err == nil {
+		t.fail(rows.Scan(columns...))
+		if t.err == nil {
 			found()
 		}
 	}

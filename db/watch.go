@@ -32,3 +32,19 @@ func (s *Store) Watch(ctx context.Context, interval time.Duration, changed func(
 		}
 	}
 }
+
+// Changes signals when the file has changed, in any process, at most once an interval. It closes with ctx.
+func (s *Store) Changes(ctx context.Context, interval time.Duration) <-chan struct{} {
+	changes := make(chan struct{}, 1)
+	go func() {
+		defer close(changes)
+		// A file that cannot be watched cannot be read either, and the next read says why.
+		_ = s.Watch(ctx, interval, func() {
+			select {
+			case changes <- struct{}{}:
+			default:
+			}
+		})
+	}()
+	return changes
+}

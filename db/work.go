@@ -1,16 +1,17 @@
 package db
 
-import "lastpiece/board"
-
-// Nodes is an amount of search.
-type Nodes uint64
+import (
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/db/record"
+)
 
 // Work is where the search of an open position stands. It only orders the work: no result rests on it.
 type Work struct {
 	// Line leads to the position from the start of the solution that opened it.
 	Line     board.Line
 	Winner   board.Color
-	Solution SolutionID
+	Solution record.SolutionID
 	// Move is the winner's move whose defences are being worked on, or NoMove.
 	Move board.Move
 	Progress
@@ -19,10 +20,10 @@ type Work struct {
 // Progress is the part of Work that is stored as JSON, so that a later release can add to it.
 type Progress struct {
 	// Effort is what has been spent on the position and below it, and Own what has been spent on the position alone.
-	Effort Nodes `json:"effort"`
-	Own    Nodes `json:"own"`
+	Effort proof.Nodes `json:"effort"`
+	Own    proof.Nodes `json:"own"`
 	// Advanced is the Effort at the last progress.
-	Advanced Nodes `json:"advanced,omitempty"`
+	Advanced proof.Nodes `json:"advanced,omitempty"`
 	// Retries counts how often the position has eaten its budget.
 	Retries int `json:"retries,omitempty"`
 	// Split says that the position has been given over to its defences.
@@ -49,26 +50,26 @@ func (g Guidance) Favours(move board.Move) bool {
 // An Option is a move of the winner with what the work has shown of it.
 type Option struct {
 	Move board.Move `json:"move"`
-	// Effort has been spent below the move. Estimate is the prover's guess of what is left.
-	Effort   Nodes `json:"effort,omitempty"`
-	Estimate Nodes `json:"estimate,omitempty"`
+	// Effort has been spent below the move. Estimate is the prover's estimate of what is left.
+	Effort   proof.Nodes `json:"effort,omitempty"`
+	Estimate proof.Nodes `json:"estimate,omitempty"`
 	// Advised marks the engine's choice.
 	Advised bool `json:"advised,omitempty"`
 	// Grace is the Effort up to which the move of an imported proof is kept without a look at the others.
-	Grace Nodes `json:"grace,omitempty"`
+	Grace proof.Nodes `json:"grace,omitempty"`
 }
 
 // InGrace reports whether the move is still within its Grace.
 func (o Option) InGrace() bool { return o.Effort < o.Grace }
 
 // PutWork stores the work on a position in place of what was there.
-func (t *Tx) PutWork(w Work) {
+func (t SearchTables) PutWork(w Work) {
 	t.exec("INSERT OR REPLACE INTO work VALUES (?, ?, ?, ?, ?, ?)",
 		endOf(w.Line), w.Winner, w.Solution, lineText(w.Line), w.Move, asJSON{w.Progress})
 }
 
 // Work finds the work on a position.
-func (t *Tx) Work(key board.Key, winner board.Color) (Work, bool) {
+func (t SearchTables) Work(key board.Key, winner board.Color) (Work, bool) {
 	w := Work{Winner: winner}
 	found := t.row("SELECT solution, line, move, progress FROM work WHERE position = ? AND winner = ?",
 		params{packed(key), winner}, &w.Solution, lineColumn(&w.Line), &w.Move, jsonColumn(&w.Progress))
@@ -76,18 +77,18 @@ func (t *Tx) Work(key board.Key, winner board.Color) (Work, bool) {
 }
 
 // WorkMove is the Move of Work, read more cheaply.
-func (t *Tx) WorkMove(key board.Key, winner board.Color) (move board.Move) {
+func (t SearchTables) WorkMove(key board.Key, winner board.Color) (move board.Move) {
 	t.row("SELECT move FROM work WHERE position = ? AND winner = ?", params{packed(key), winner}, &move)
 	return move
 }
 
 // DeleteWork forgets the work on a position.
-func (t *Tx) DeleteWork(key board.Key, winner board.Color) {
+func (t SearchTables) DeleteWork(key board.Key, winner board.Color) {
 	t.exec("DELETE FROM work WHERE position = ? AND winner = ?", packed(key), winner)
 }
 
 // EachWork calls found for the work on every open position.
-func (t *Tx) EachWork(found func(Work)) {
+func (t SearchTables) EachWork(found func(Work)) {
 	var w Work
 	t.rows("SELECT winner, solution, line, move, progress FROM work", nil,
 		func() { found(w) }, &w.Winner, &w.Solution, lineColumn(&w.Line), &w.Move, jsonColumn(&w.Progress))

@@ -8,10 +8,8 @@ import (
 	"context"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 )
-
-// Nodes measures search effort in positions visited.
-type Nodes uint64
 
 // Bytes is an amount of memory.
 type Bytes uint64
@@ -39,7 +37,7 @@ type Question struct {
 	Moves []board.Move
 
 	// Budget ends the search after about this much effort. Zero sets no limit.
-	Budget Nodes
+	Budget proof.Nodes
 	// Threads is how many threads this question may use. Zero means one.
 	Threads int
 	// Known, when set, supplies wins that are already proven. A strategy may stop at them.
@@ -54,7 +52,7 @@ type Parts struct {
 	Size int
 	// Keep is given a strategy that wins a position below the question's, and may hold other positions besides.
 	// It reports whether that position has become Known. If so, the answer's strategy stops there.
-	Keep func(position board.Position, strategy Strategy) bool
+	Keep func(position board.Position, strategy proof.Strategy) bool
 }
 
 // A Verdict is what a search found out.
@@ -76,7 +74,7 @@ const (
 type Answer struct {
 	Verdict Verdict
 	// Strategy is set when the verdict is Won.
-	Strategy Strategy
+	Strategy proof.Strategy
 	// Plies is the length of the strategy, by the analyst's own count.
 	Plies board.Plies
 	// AtAnyClock says that a NoWin also holds at clock 0, so that it may be stored.
@@ -84,12 +82,8 @@ type Answer struct {
 	// Candidates are the moves of the side to move, the best for that side first.
 	// A defender's best move is the one that is hardest to prove.
 	Candidates []Candidate
-	Nodes      Nodes
+	Nodes      proof.Nodes
 }
-
-// A Strategy gives the winner's move in each position that it can reach, down to finished games,
-// won table positions, and positions with a Known win that is safe at the clock at which they are reached.
-type Strategy map[board.Key]board.Move
 
 // A Candidate is one move with what the search has seen behind it.
 type Candidate struct {
@@ -98,18 +92,11 @@ type Candidate struct {
 	Verdict Verdict
 	// Proof and Disproof estimate the effort that is left to prove and to refute the win after the move.
 	// They are rough, often ten times too high, and serve to compare moves.
-	Proof, Disproof Nodes
-}
-
-// A Win says that the side to move wins with Move in at most Plies, while clock + Quiet is at most 100.
-type Win struct {
-	Move  board.Move
-	Plies board.Plies
-	Quiet board.Plies
+	Proof, Disproof proof.Nodes
 }
 
 // Facts looks up proven wins. It is safe for concurrent use, and may cost as much as a database query.
 type Facts interface {
 	// ProvenWin returns the shortest proven win of the side to move that is safe at the position's clock.
-	ProvenWin(position *board.Position) (Win, bool)
+	ProvenWin(position *board.Position) (proof.Win, bool)
 }

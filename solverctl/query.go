@@ -6,19 +6,22 @@ import (
 	"time"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/solverctl/advice"
+	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/solution"
 )
 
 // A Briefing is a View with what the file knows of the position for the other side, and from an engine.
 type Briefing struct {
-	View
+	solution.View
 	// PliesExact says that the length is the certificate's, and not only that of the stored fact.
 	PliesExact bool
 	// Verdict is the side that is proven to win, Draw if both are refuted, and otherwise Ongoing.
 	Verdict board.Outcome
 	// Opponent is the result for the other side, when that side has a proven or claimed win.
-	Opponent *Result
+	Opponent *solution.Result
 	// Advice is the engine's stored analysis, for the side to move. It has no candidates if there is none.
 	Advice advice.Advice
 }
@@ -32,70 +35,54 @@ func (e TargetError) Unwrap() error { return e.error }
 const briefingCount = 1000
 
 // Query is Look for strangers: it writes nothing, and its cost does not grow with the solution.
-func (w *Workbench) Query(ctx context.Context, target Target) (briefing Briefing, err error) {
+func (w *Workbench) Query(ctx context.Context, target solution.Target) (briefing Briefing, err error) {
 	started, position := time.Now(), target.Line.End()
-	err = w.read(ctx, func(l *ledger) error {
-		s, err := l.scopeOf(target)
+	err = w.Facts.Read(ctx, func(l *facts.Ledger) error {
+		s, err := solution.ScopeOf(l, target)
 		if err != nil {
 			return TargetError{err}
 		}
-		briefing.View = s.view(position)
-		if briefing.PliesExact, err = s.sharpen(ctx, &position, &briefing.Result, briefingCount); err != nil {
+		briefing.View = s.View(position)
+		if briefing.PliesExact, err = s.Sharpen(ctx, &position, &briefing.Result, briefingCount); err != nil {
 			return err
 		}
-		briefing.markChosen()
-		if briefing.Opponent, err = l.winOf(ctx, Target{Line: target.Line, Winner: target.Winner.Other()}); err != nil {
+		briefing.MarkChosen()
+		if briefing.Opponent, err = winOf(ctx, l, solution.Target{Line: target.Line, Winner: target.Winner.Other()}); err != nil {
 			return err
 		}
-		briefing.Verdict = l.verdict(&position, briefing.Result, briefing.Opponent)
-		briefing.Advice, _ = advice.New(advice.Config{Endgames: l.endgames}).Stored(l.tx, position)
+		briefing.Verdict = verdict(l, &position, briefing.Result, briefing.Opponent)
+		briefing.Advice, _ = advice.New(advice.Config{Endgames: l.Endgames}).Stored(l.Tx, position)
 		return nil
 	})
 	briefing.Elapsed = time.Since(started)
 	return briefing, err
 }
 
-// sharpen makes a proven result's length exact if that is quick, and reports whether it is.
-func (s *scope) sharpen(ctx context.Context, position *board.Position, result *Result, limit board.Positions) (exact bool, err error) {
-	if result.State != Proven || result.PositionsExact {
-		return result.State == Proven, nil
-	}
-	if plies, exact := s.exactLength(position); exact {
-		result.setLength(plies)
-		return true, nil
-	}
-	measured, err := s.measure(ctx, position, limit)
-	if measured != nil {
-		result.setSize(measured.size, true)
-	}
-	return measured != nil, err
-}
-
 // winOf gives the target's result if it is closed, and else nil without the cost of finding its solution.
-func (l *ledger) winOf(ctx context.Context, target Target) (*Result, error) {
+func winOf(ctx context.Context, l *facts.Ledger, target solution.Target) (*solution.Result, error) {
 	position := target.Line.End()
-	if _, won := l.winAt(&position, target.Winner, db.Claimed); !won {
+	if _, won := l.WinAt(&position, target.Winner, proof.Claimed); !won {
 		return nil, nil
 	}
-	s, err := l.scopeOf(target)
+	s, err := solution.ScopeOf(l, target)
 	if err != nil {
 		return nil, err
 	}
-	result := s.result(&position)
+	result := s.Result(&position)
 	if !result.State.Closed() {
 		return nil, nil
 	}
-	_, err = s.sharpen(ctx, &position, &result, briefingCount)
+	_, err = s.Sharpen(ctx, &position, &result, briefingCount)
 	return &result, err
 }
 
-func (l *ledger) verdict(position *board.Position, own Result, opponent *Result) board.Outcome {
+func verdict(l *facts.Ledger, position *board.Position, own solution.Result, opponent *solution.Result) board.Outcome {
 	switch {
-	case own.State == Proven:
+	case own.State == solution.Proven:
 		return board.WinFor(own.Winner)
-	case opponent != nil && opponent.State == Proven:
+	case opponent != nil && opponent.State == solution.Proven:
 		return board.WinFor(opponent.Winner)
-	case own.State == Refuted && l.atLeast(position, own.Winner.Other()) == db.Never:
+	case own.State == solution.Refuted && l.AtLeast(position, own.Winner.Other()) == db.Never:
 		return board.Draw
 	}
 	return board.Ongoing
@@ -113,14 +100,14 @@ var revisionSeed = maphash.MakeSeed()
 
 // Revision costs a small part of a Query, so a cache of answers can ask before each use.
 func (w *Workbench) Revision(ctx context.Context, position board.Position) (revision Revision, err error) {
-	err = w.store.View(ctx, func(tx *db.Tx) error {
-		revision = Revision{steering: tx.CountSteering(), tables: w.tables.stamp()}
-		tx.WinsAt(append(keysOf(successors(&position)), position.Key()), func(key board.Key, ws []db.Win) {
+	err = w.Facts.DB.View(ctx, func(tx *db.Tx) error {
+		revision = Revision{steering: tx.CountSteering(), tables: w.Facts.Tables.Stamp()}
+		tx.Facts().WinsAt(append(board.KeysOf(board.Successors(&position)), position.Key()), func(key board.Key, ws []proof.Win) {
 			for _, win := range ws {
 				revision.facts += maphash.Comparable(revisionSeed, key) * maphash.Comparable(revisionSeed, win)
 			}
 		})
-		for _, bound := range tx.BoundsAt(position.Key()) {
+		for _, bound := range tx.Bounds().BoundsAt(position.Key()) {
 			revision.facts += maphash.Comparable(revisionSeed, bound)
 		}
 		return nil

@@ -16,9 +16,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"lastpiece/app/means"
+	"lastpiece/app/options"
 	"lastpiece/board"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/search"
+	"lastpiece/solverctl/solution"
 )
 
 var solveThreads = flag.Int("solve-threads", 0, "the threads of the solve that BenchmarkQueriesDuringASolve runs (default: every core)")
@@ -28,13 +31,13 @@ const benchmarkClients = 32
 // The clients share the machine with the server and the solve. "unrepeated" gives each query a move number of its own,
 // so that no answer is given twice; "popular" asks for the 500 positions nearest the root in turn.
 func BenchmarkQueriesDuringASolve(b *testing.B) {
-	cores := means.ReserveProcessors()
+	cores := options.ReserveProcessors()
 	reserved := runtime.GOMAXPROCS(cores)
-	workbench, err := solverctl.OpenWorkbench(filepath.Join(b.TempDir(), "bench.db"), solverctl.Options{Threads: cmp.Or(*solveThreads, cores), Memory: 256 << 20})
+	workbench, err := solverctl.OpenWorkbench(filepath.Join(b.TempDir(), "bench.db"), job.Options{Threads: cmp.Or(*solveThreads, cores), Memory: 256 << 20})
 	must(b, err)
 	defer workbench.Close()
 	solved := opening(b, board.Antichess, "e3 Nf6")
-	_, err = workbench.Solve(b.Context(), solved, solverctl.SolveOptions{})
+	_, err = workbench.Solver.Solve(b.Context(), solved, search.SolveOptions{})
 	must(b, err)
 	places := placesBelow(b, workbench, solved, 5000)
 
@@ -49,7 +52,7 @@ func BenchmarkQueriesDuringASolve(b *testing.B) {
 	background.Go(func() { _ = server.Serve(listener) })
 	endless := opening(b, board.Antichess, "e3 b6")
 	background.Go(func() {
-		if _, err := workbench.Solve(ctx, endless, solverctl.SolveOptions{}); err != nil || ctx.Err() == nil {
+		if _, err := workbench.Solver.Solve(ctx, endless, search.SolveOptions{}); err != nil || ctx.Err() == nil {
 			b.Errorf("the solve ended before the queries: %v", err)
 		}
 	})
@@ -84,15 +87,15 @@ func BenchmarkQueriesDuringASolve(b *testing.B) {
 }
 
 // placesBelow lists the distinct positions of a solution, with either side to move, those nearest the root first.
-func placesBelow(b *testing.B, workbench *solverctl.Workbench, root solverctl.Target, most int) (places []board.Position) {
+func placesBelow(b *testing.B, workbench *solverctl.Workbench, root solution.Target, most int) (places []board.Position) {
 	seen := map[board.Key]bool{}
-	for pending := []solverctl.Target{root}; len(pending) > 0 && len(places) < most; pending = pending[1:] {
+	for pending := []solution.Target{root}; len(pending) > 0 && len(places) < most; pending = pending[1:] {
 		position := pending[0].Line.End()
 		if seen[position.Key()] || position.Outcome() != board.Ongoing {
 			continue
 		}
 		seen[position.Key()], places = true, append(places, position)
-		view, err := workbench.Look(b.Context(), pending[0])
+		view, err := workbench.Solutions.Look(b.Context(), pending[0])
 		must(b, err)
 		for _, row := range view.Rows {
 			if row.Chosen || position.Turn() != root.Winner {

@@ -17,7 +17,8 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/plaintext"
-	"lastpiece/solverctl"
+	"lastpiece/db/record"
+	"lastpiece/solverctl/solution"
 )
 
 // maxInput limits a body, and a query string. The longest line that board reads fits twice.
@@ -114,57 +115,57 @@ func valuesInJSON(text []byte) (url.Values, error) {
 }
 
 // target has the command line's defaults. An empty field counts as left out, but for fen, where it is a script's slip.
-func (f fields) target() (_ solverctl.Target, err error) {
+func (f fields) target() (_ solution.Target, err error) {
 	variant, parse := board.Antichess, board.ParsePosition
 	if f.has("variant") {
 		parse = board.ParseFEN
 		if variant, err = board.ParseVariant(f["variant"]); err != nil {
-			return solverctl.Target{}, badInput("variant: %w", err)
+			return solution.Target{}, badInput("variant: %w", err)
 		}
 	}
 	start := board.Start(variant)
 	if fen, given := f["fen"]; given {
 		if start, err = parse(variant, fen); err != nil {
-			return solverctl.Target{}, badInput("fen: %w", err)
+			return solution.Target{}, badInput("fen: %w", err)
 		}
 	} else if _, given := f["moves"]; !given {
-		return solverctl.Target{}, badInput("fen is missing: give a FEN, moves from the initial position, or both")
+		return solution.Target{}, badInput("fen is missing: give a FEN, moves from the initial position, or both")
 	}
 	line, err := board.ParseLine(start, f["moves"])
 	if err != nil {
-		return solverctl.Target{}, badInput("moves: %w", err)
+		return solution.Target{}, badInput("moves: %w", err)
 	}
 	end := line.End()
 	winner := end.Turn()
 	if f.has("winner") {
 		if winner, err = board.ParseColor(f["winner"]); err != nil {
-			return solverctl.Target{}, badInput("winner: %w", err)
+			return solution.Target{}, badInput("winner: %w", err)
 		}
 	}
-	return solverctl.Target{Line: line, Winner: winner, Solution: f["solution"]}, nil
+	return solution.Target{Line: line, Winner: winner, Solution: f["solution"]}, nil
 }
 
 func (f fields) has(name string) bool { return strings.TrimSpace(f[name]) != "" }
 
 // targetOf reads a call's fields. A named solution supplies those that are left out.
-func (s *service) targetOf(r *http.Request, allowed []string) (solverctl.Target, error) {
+func (s *service) targetOf(r *http.Request, allowed []string) (solution.Target, error) {
 	given, err := fieldsOf(r, allowed)
 	if err != nil {
-		return solverctl.Target{}, err
+		return solution.Target{}, err
 	}
 	if given.has("solution") {
-		solution, err := s.workbench.SolutionNamed(r.Context(), given["solution"])
-		if errors.Is(err, solverctl.ErrNoSolution) {
-			return solverctl.Target{}, badInput("%w", err)
+		sol, err := s.workbench.Solutions.SolutionNamed(r.Context(), given["solution"])
+		if errors.Is(err, solution.ErrNotFound) {
+			return solution.Target{}, badInput("%w", err)
 		} else if err != nil {
-			return solverctl.Target{}, err
+			return solution.Target{}, err
 		}
-		given.fillFrom(solution)
+		given.fillFrom(sol)
 	}
 	return given.target()
 }
 
-func (f fields) fillFrom(solution solverctl.Solution) {
+func (f fields) fillFrom(solution record.Solution) {
 	start := solution.Root.Start
 	f["winner"] = cmp.Or(strings.TrimSpace(f["winner"]), solution.Winner.String())
 	f["variant"] = cmp.Or(strings.TrimSpace(f["variant"]), start.Variant().String())

@@ -15,6 +15,9 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/search"
+	"lastpiece/solverctl/solution"
 )
 
 func must(t testing.TB, err error) {
@@ -37,9 +40,9 @@ type site struct {
 	peer string
 }
 
-func newSite(t testing.TB, config Config) site { return newSiteWith(t, config, solverctl.Options{}) }
+func newSite(t testing.TB, config Config) site { return newSiteWith(t, config, job.Options{}) }
 
-func newSiteWith(t testing.TB, config Config, options solverctl.Options) site {
+func newSiteWith(t testing.TB, config Config, options job.Options) site {
 	s := site{TB: t, path: filepath.Join(t.TempDir(), "test.db"), clock: new(time.Now()), peer: "192.0.2.1:1000"}
 	options.Threads, options.Memory = 1, 32<<20
 	var err error
@@ -56,18 +59,18 @@ func (s site) from(peer string) site {
 	return s
 }
 
-func opening(t testing.TB, variant board.Variant, moves string) solverctl.Target {
+func opening(t testing.TB, variant board.Variant, moves string) solution.Target {
 	t.Helper()
 	line, err := board.ParseLine(board.Start(variant), moves)
 	must(t, err)
 	end := line.End()
-	return solverctl.Target{Line: line, Winner: end.Turn()}
+	return solution.Target{Line: line, Winner: end.Turn()}
 }
 
-func (s site) prove(target solverctl.Target) {
+func (s site) prove(target solution.Target) {
 	s.Helper()
-	result, err := s.Solve(s.Context(), target, solverctl.SolveOptions{})
-	if err != nil || result.State != solverctl.Proven {
+	result, err := s.Solver.Solve(s.Context(), target, search.SolveOptions{})
+	if err != nil || result.State != solution.Proven {
 		s.Fatalf("got %+v, %v", result, err)
 	}
 }

@@ -15,8 +15,11 @@ import (
 
 	"lastpiece/app/wire"
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
-	"lastpiece/solverctl"
+	"lastpiece/enginepool/tablebase"
+	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/tables"
 )
 
 const (
@@ -41,7 +44,7 @@ func TestAQuerySaysWhichSideWinsWhicheverIsAsked(t *testing.T) {
 
 		// The clock has not moved, so only the new wins can have ended the first answer's life.
 		root, winner := ask(target.Line), target.Winner.String()
-		status, err := s.Status(t.Context(), target)
+		status, err := s.Solutions.Status(t.Context(), target)
 		must(t, err)
 		want := wire.ResultOf(target.Line.End(), status.Result)
 		want.Seconds = root.Seconds
@@ -63,12 +66,12 @@ func TestAQuerySaysWhichSideWinsWhicheverIsAsked(t *testing.T) {
 }
 
 func TestFinishedGamesAndTablePositionsNeedNoSolution(t *testing.T) {
-	options := solverctl.Options{Tablebase: t.TempDir()}
-	folder, err := solverctl.OpenTableFolder(options)
+	options := job.Options{Tablebase: t.TempDir()}
+	folder, err := tables.Open(options.TableConfig())
 	must(t, err)
-	material, err := solverctl.ParseMaterial("KvR")
+	material, err := tables.ParseMaterial("KvR")
 	must(t, err)
-	_, err = folder.Generate(t.Context(), []solverctl.Material{material}, nil)
+	_, err = folder.Generate(t.Context(), []tablebase.Material{material}, nil)
 	must(t, errors.Join(err, folder.Close()))
 
 	s := newSiteWith(t, Config{}, options)
@@ -99,7 +102,7 @@ func TestAnEnginesScoreIsShownAndClosesNothing(t *testing.T) {
 	defer store.Close()
 	s.query("moves", "e3 b6").briefing()
 	must(t, store.Update(t.Context(), func(tx *db.Tx) error {
-		tx.PutAnalysis(position.Key(), db.Analysis{Engine: "test", Findings: db.Findings{Lines: []db.EngineLine{
+		tx.Search().PutAnalysis(position.Key(), db.Analysis{Engine: "test", Findings: db.Findings{Lines: []db.EngineLine{
 			{Moves: moves[:1], Mate: 30, Depth: 12}, {Moves: moves[1:2], Depth: 11},
 		}}})
 		return nil
@@ -157,7 +160,7 @@ func TestAFaultGoesToTheOwnerAndNotToTheVisitor(t *testing.T) {
 	must(t, err)
 	defer store.Close()
 	must(t, store.Update(t.Context(), func(tx *db.Tx) error {
-		tx.PutWins(map[board.Key][]db.Win{position.Key(): {{}}})
+		tx.Facts().PutWins(map[board.Key][]proof.Win{position.Key(): {{}}})
 		return nil
 	}))
 	got := s.query("moves", "").is(http.StatusInternalServerError)

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"lastpiece/app/wire"
-	"lastpiece/solverctl"
+	"lastpiece/db/record"
 )
 
 // mostRequestedPlies is over twice the longest known win. A request may become a solution, whose line every look-up replays.
@@ -19,7 +19,7 @@ func (s *service) request(r *http.Request) (body, error) {
 	if len(target.Line.Moves) > mostRequestedPlies {
 		return body{}, refusef(http.StatusRequestEntityTooLarge, "moves: a request takes at most %d plies: give a later fen", mostRequestedPlies)
 	}
-	request, err := s.workbench.RequestAs(r.Context(), s.visitors.nameOf(r), target)
+	request, err := s.workbench.Review.RequestAs(r.Context(), s.visitors.nameOf(r), target)
 	if err != nil {
 		return body{}, err
 	}
@@ -31,14 +31,14 @@ func (s *service) withdraw(r *http.Request) (body, error) {
 	if err != nil {
 		return body{}, badInput("%.40q is not a request's id, as /api/queue lists them", r.PathValue("id"))
 	}
-	if err := s.workbench.WithdrawAs(r.Context(), s.visitors.nameOf(r), solverctl.RequestID(id)); err != nil {
+	if err := s.workbench.Review.WithdrawAs(r.Context(), s.visitors.nameOf(r), record.RequestID(id)); err != nil {
 		return body{}, err
 	}
 	return s.queue(r)
 }
 
 func (s *service) queue(r *http.Request) (body, error) {
-	requests, err := s.workbench.Requests(r.Context())
+	requests, err := s.workbench.Review.Requests(r.Context())
 	return listOf(requests, err, wire.RequestOf)
 }
 

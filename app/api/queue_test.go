@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"lastpiece/app/wire"
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/search"
 )
 
 func (s site) queue() []wire.Request {
@@ -29,7 +29,7 @@ func TestARequestStartsASolutionAndIsAnswered(t *testing.T) {
 	if made.Variant != "antichess" || made.Winner != "white" || made.Step != 1 || !cmp.Equal(s.queue(), []wire.Request{made}) {
 		t.Fatalf("made %+v, and the queue is %+v", made, s.queue())
 	}
-	must(t, s.AnswerRequests(t.Context(), solverctl.SolveOptions{}))
+	must(t, s.Solver.AnswerRequests(t.Context(), search.SolveOptions{}))
 	if got := s.query("fen", rookAndPawn).briefing(); got.Verdict != "white" || got.Solution == "" || len(s.queue()) > 0 {
 		t.Errorf("got %+v, and the queue is %+v", got, s.queue())
 	}
@@ -87,7 +87,7 @@ func TestBadRequestsGetTheirCauseAndStoreNothing(t *testing.T) {
 	}
 	s.request("moves", long.String(), "variant", "atomic").says(http.StatusRequestEntityTooLarge, "400 plies")
 	s.request("fen", "8/8/8/8/8/p7/P7/8 w").says(http.StatusConflict, "proven")
-	if solutions, err := s.Solutions(t.Context()); len(solutions) > 0 || err != nil || len(s.queue()) > 0 {
+	if solutions, err := s.Solutions.List(t.Context()); len(solutions) > 0 || err != nil || len(s.queue()) > 0 {
 		t.Errorf("they left %+v, %v", solutions, err)
 	}
 }
@@ -167,7 +167,8 @@ func TestVisitorsWhoHaveLeftAreForgotten(t *testing.T) {
 	if limit.admit(visitor.Next(), now) == nil {
 		t.Error("one visitor too many was admitted")
 	}
-	if must(t, limit.admit(visitor.Next(), now.Add(sweepInterval))); len(limit.allowances) != 1 {
+	must(t, limit.admit(visitor.Next(), now.Add(sweepInterval)))
+	if len(limit.allowances) != 1 {
 		t.Errorf("%d visitors are remembered", len(limit.allowances))
 	}
 }
@@ -177,7 +178,7 @@ func TestCreditsNameEachPerson(t *testing.T) {
 	if got := s.call(http.MethodGet, "/api/credits", "").is(http.StatusOK).Body.String(); got != "[]\n" {
 		t.Errorf("with nobody: %q", got)
 	}
-	_, err := s.Invite(t.Context(), name)
+	_, err := s.Team.Invite(t.Context(), name)
 	must(t, err)
 	got := s.call(http.MethodGet, "/api/credits", "").is(http.StatusOK)
 	if !cmp.Equal(decode[[]creditJSON](got), []creditJSON{{Name: name}}) || strings.Contains(got.Body.String(), "<") {

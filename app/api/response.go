@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/review"
 )
 
 // A body is a response's content.
@@ -68,13 +69,13 @@ func (s *service) refusalFor(err error) refusal {
 	switch {
 	case errors.As(err, new(solverctl.TargetError)):
 		refused.status = http.StatusBadRequest
-	case errors.Is(err, solverctl.ErrNotTheirs):
+	case errors.Is(err, review.ErrNotTheirs):
 		refused.status = http.StatusForbidden
-	case errors.Is(err, solverctl.ErrNoRequest):
+	case errors.Is(err, review.ErrNoRequest):
 		refused.status = http.StatusNotFound
-	case errors.Is(err, solverctl.ErrNotOpen):
+	case errors.Is(err, review.ErrNotOpen):
 		refused.status = http.StatusConflict
-	case errors.Is(err, solverctl.ErrNoRoom):
+	case errors.Is(err, review.ErrNoRoom):
 		refused.status, refused.retryAfter = http.StatusTooManyRequests, time.Minute
 	default:
 		if s.Failed != nil && !errors.Is(err, context.Canceled) {

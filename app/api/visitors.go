@@ -9,7 +9,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/review"
 )
 
 // visitors tells people apart by their addresses, and gives them names that do not reveal those.
@@ -42,8 +42,8 @@ func (v visitors) addressOf(r *http.Request) netip.Addr {
 	return address
 }
 
-func (v visitors) nameOf(r *http.Request) solverctl.Visitor {
+func (v visitors) nameOf(r *http.Request) review.Visitor {
 	digest := hmac.New(sha256.New, v.secret)
 	digest.Write(v.addressOf(r).AsSlice())
-	return solverctl.Visitor(fmt.Sprintf("visitor %x", digest.Sum(nil)[:6]))
+	return review.Visitor(fmt.Sprintf("visitor %x", digest.Sum(nil)[:6]))
 }

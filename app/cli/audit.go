@@ -7,15 +7,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/app/wire"
 	"lastpiece/board"
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/audit"
+	"lastpiece/solverctl/exchange"
+	"lastpiece/solverctl/exchange/format"
+	"lastpiece/solverctl/exchange/watkins"
 )
 
 type auditJSON struct {
 	OK        bool             `json:"ok"`
-	Format    solverctl.Format `json:"format"`
+	Format    format.Format    `json:"format"`
 	Variant   string           `json:"variant"`
 	FEN       string           `json:"fen"`
 	Line      string           `json:"line"`
@@ -47,7 +51,7 @@ type findingJSON struct {
 	FEN   string `json:"fen"`
 }
 
-func (c *call) auditCommand() *cobra.Command {
+func auditCommand(c *call.Call) *cobra.Command {
 	var moves, study string
 	command := &cobra.Command{
 		Use:   "audit FILE",
@@ -62,26 +66,27 @@ The exit status is 0 only if every line was seen to win. To repair a proof, impo
 			if err := checkStudyPath(study, files[0]); err != nil {
 				return err
 			}
-			reached, stop := c.watchWalk("auditing")
+			reached, stop := c.WatchWalk("auditing")
 			defer stop()
-			asked := solverctl.AuditOptions{Progress: reached}
+			asked := audit.Options{Progress: reached}
 			if moves != "" {
 				asked.Below = func(start board.Position) (board.Line, error) {
 					line, err := board.ParseLine(start, moves)
 					if err != nil {
-						return line, wrongCall("--moves: %w", err)
+						return line, call.Wrong("--moves: %w", err)
 					}
 					return line, nil
 				}
 			}
-			audit, err := solverctl.AuditFile(command.Context(), files[0], c.options(searchFlags{}), asked)
-			if stop(); err != nil {
+			audit, err := audit.File(command.Context(), files[0], c.RunOptions(call.SearchFlags{}), asked)
+			stop()
+			if err != nil {
 				return err
 			}
-			if err := c.showAudit(audit, study); err != nil || audit.Holds() {
+			if err := showAudit(c, audit, study); err != nil || audit.Holds() {
 				return err
 			}
-			return errRejected
+			return call.ErrRejected
 		},
 	}
 	command.Flags().StringVar(&moves, "moves", "", "audit only what follows these `MOVES`, from the position at which the proof's lines start")
@@ -91,21 +96,21 @@ The exit status is 0 only if every line was seen to win. To repair a proof, impo
 
 // checkStudyPath fails before the long work, and keeps a slip of the hand from replacing the proof.
 func checkStudyPath(study, proof string) error {
-	if study == "" || study == standardOutput {
+	if study == "" || study == call.StandardOutput {
 		return nil
 	}
 	first, _ := os.Stat(study)
 	if second, _ := os.Stat(proof); os.SameFile(first, second) {
-		return wrongCall("-o %s would overwrite the proof", study)
+		return call.Wrong("-o %s would overwrite the proof", study)
 	}
-	if format := formatOf(study); format == solverctl.Book || format == solverctl.Watkins {
-		return wrongCall("-o %s: an audit writes a study, so end the name in .pgn", study)
+	if kind := formatOf(study); kind == format.Book || kind == format.Watkins {
+		return call.Wrong("-o %s: an audit writes a study, so end the name in .pgn", study)
 	}
-	return solverctl.CheckOutput(study)
+	return exchange.CheckOutput(study)
 }
 
-func (c *call) showAudit(audit solverctl.Audit, study string) error {
-	if study == standardOutput {
+func showAudit(c *call.Call, audit audit.Audit, study string) error {
+	if study == call.StandardOutput {
 		_, err := audit.WriteStudy(c.Output)
 		return err
 	} else if study != "" {
@@ -113,7 +118,7 @@ func (c *call) showAudit(audit solverctl.Audit, study string) error {
 		if err != nil {
 			return err
 		}
-		c.notef("Wrote %s: a study of %s", study, phrase.Counted(chapters, "chapter"))
+		c.Notef("Wrote %s: a study of %s", study, display.Counted(chapters, "chapter"))
 	}
 	position, defended := audit.Line.End(), audit.Defended.End()
 	result := auditJSON{
@@ -128,7 +133,7 @@ func (c *call) showAudit(audit solverctl.Audit, study string) error {
 			longLineJSON{reply.Plies, reply.Longest.String(), reply.Longest.UCI()},
 		})
 	}
-	return show(c, result, auditAsText(audit, result))
+	return call.Show(c, result, auditAsText(audit, result))
 }
 
 // lengthSoFar is a headline, with a plus if some endings are not played out.
@@ -140,7 +145,7 @@ func lengthSoFar(position board.Position, plies board.Plies, unchecked bool) str
 	return headline
 }
 
-func findingsAsJSON(findings solverctl.ProofFindings) []findingJSON {
+func findingsAsJSON(findings watkins.Findings) []findingJSON {
 	shown := make([]findingJSON, len(findings.Listed))
 	for i, finding := range findings.Listed {
 		end := finding.Line.End()
@@ -149,20 +154,20 @@ func findingsAsJSON(findings solverctl.ProofFindings) []findingJSON {
 	return shown
 }
 
-func auditAsText(audit solverctl.Audit, result auditJSON) string {
+func auditAsText(audit audit.Audit, result auditJSON) string {
 	text := []string{
-		fmt.Sprintf("A proof for %s, from %s", audit.Winner.Title(), named(audit.Line)),
-		fmt.Sprintf("Size %s, longest line %s (%s)", phrase.Number(result.Size), result.Headline, phrase.Counted(result.Plies, "ply")),
+		fmt.Sprintf("A proof for %s, from %s", audit.Winner.Title(), call.NameOf(audit.Line)),
+		fmt.Sprintf("Size %s, longest line %s (%s)", display.Number(result.Size), result.Headline, display.Counted(result.Plies, "ply")),
 	}
 	if result.Unchecked > 0 {
 		text = append(text, fmt.Sprintf("Not checked or played out, for want of tables: %s. `lastpiece tablebase generate` builds them.",
-			phrase.Counted(result.Unchecked, "ending")))
+			display.Counted(result.Unchecked, "ending")))
 	}
 	if len(result.Replies) > 0 {
-		text = append(text, "", row("Reply", "Size", "Length", "Draws", "Longest line"))
+		text = append(text, "", call.Row("Reply", "Size", "Length", "Draws", "Longest line"))
 	}
 	for _, reply := range result.Replies {
-		text = append(text, row(reply.SAN, phrase.Number(reply.Size), reply.Headline, phrase.Number(reply.Draws), reply.Line))
+		text = append(text, call.Row(reply.SAN, display.Number(reply.Size), reply.Headline, display.Number(reply.Draws), reply.Line))
 	}
 	switch {
 	case result.DrawCount > 0:
@@ -179,12 +184,12 @@ func auditAsText(audit solverctl.Audit, result auditJSON) string {
 }
 
 func findingsAsText(heading string, total int64, listed []findingJSON) []string {
-	text := []string{"", fmt.Sprintf(heading, phrase.Counted(total, "line"))}
+	text := []string{"", fmt.Sprintf(heading, display.Counted(total, "line"))}
 	for _, finding := range listed {
 		text = append(text, fmt.Sprintf("  %s (%s)", finding.Line, finding.Why))
 	}
 	if more := total - int64(len(listed)); more > 0 {
-		text = append(text, fmt.Sprintf("  and %s more: --moves lists those of one branch", phrase.Number(more)))
+		text = append(text, fmt.Sprintf("  and %s more: --moves lists those of one branch", display.Number(more)))
 	}
 	return text
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/cli/call"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
 )
@@ -16,7 +17,7 @@ type backupJSON struct {
 	Bytes enginepool.Bytes `json:"bytes"`
 }
 
-func (c *call) backupCommand() *cobra.Command {
+func backupCommand(c *call.Call) *cobra.Command {
 	var path string
 	command := &cobra.Command{
 		Use:   "backup [-o FILE]",
@@ -26,11 +27,11 @@ The copy is a database like any other: to go back to it, open it.`,
 		Example: "  lastpiece backup\n  lastpiece backup --db e3.db -o e3-monday.db",
 		Args:    noFiles,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if path == standardOutput {
-				return wrongCall("-o -: a backup is written to a file")
+			if path == call.StandardOutput {
+				return call.Wrong("-o -: a backup is written to a file")
 			}
-			err := c.withWorkbench(refuse, func(workbench *solverctl.Workbench) (err error) {
-				defer c.watch(func() string { return "copying" })()
+			err := c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) (err error) {
+				defer c.Watch(func() string { return "copying" })()
 				path, err = workbench.SaveCopy(command.Context(), path)
 				return err
 			})
@@ -41,7 +42,7 @@ The copy is a database like any other: to go back to it, open it.`,
 			if err != nil {
 				return err
 			}
-			return show(c, backupJSON{path, enginepool.Bytes(written.Size())}, fmt.Sprintf("Wrote %s (%s)", path, humanize.IBytes(uint64(written.Size()))))
+			return call.Show(c, backupJSON{path, enginepool.Bytes(written.Size())}, fmt.Sprintf("Wrote %s (%s)", path, humanize.IBytes(uint64(written.Size()))))
 		},
 	}
 	command.Flags().StringVarP(&path, "output", "o", "", "write this `FILE` (default: beside the database, named after the time)")
@@ -51,7 +52,7 @@ The copy is a database like any other: to go back to it, open it.`,
 // noFiles refuses a file's name without its flag, where it could be taken for the database.
 func noFiles(command *cobra.Command, args []string) error {
 	if len(args) > 0 {
-		return wrongCall("unexpected %q: name the database with --db (see %s --help)", args[0], command.CommandPath())
+		return call.Wrong("unexpected %q: name the database with --db (see %s --help)", args[0], command.CommandPath())
 	}
 	return nil
 }

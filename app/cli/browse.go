@@ -9,10 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/app/wire"
 	"lastpiece/board"
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/audit"
 )
 
 type browseJSON struct {
@@ -30,8 +31,8 @@ type branchJSON struct {
 	Unsolved bool   `json:"unsolved,omitempty"`
 }
 
-func (c *call) browseCommand() *cobra.Command {
-	var where positionFlags
+func browseCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
 	command := &cobra.Command{
 		Use:   "browse FILE",
 		Short: "Show the moves of a Watkins proof in a position, with their sizes",
@@ -43,46 +44,47 @@ Without --moves it shows the position at which the proof begins. Nothing is chec
 		RunE: func(command *cobra.Command, files []string) error {
 			var asked *board.Line
 			if command.Flags().Changed("moves") {
-				line, err := where.line()
+				line, err := where.Line()
 				if err != nil {
 					return err
 				}
 				asked = &line
 			}
-			return c.browse(command.Context(), files[0], asked)
+			return runBrowse(command.Context(), c, files[0], asked)
 		},
 	}
-	command.Flags().StringVar(&where.moves, "moves", "", "the `MOVES` from the initial position (default: the proof's prolog)")
+	command.Flags().StringVar(&where.Moves, "moves", "", "the `MOVES` from the initial position (default: the proof's prolog)")
 	return command
 }
 
-func (c *call) browse(ctx context.Context, path string, asked *board.Line) (err error) {
-	shown := c.startProgress()
-	defer shown.stop()
-	shown.setf("unpacking")
-	proof, err := solverctl.OpenProofFile(ctx, path)
+func runBrowse(ctx context.Context, c *call.Call, path string, asked *board.Line) (err error) {
+	shown := c.StartProgress()
+	defer shown.Stop()
+	shown.Setf("unpacking")
+	proof, err := audit.OpenProofFile(ctx, path)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, proof.Close()) }()
 	root := proof.Root()
 	line := *cmp.Or(asked, &root.Line)
-	shown.setf("counting")
+	shown.Setf("counting")
 	branches, err := proof.Branches(ctx, line)
-	if shown.stop(); err != nil {
+	shown.Stop()
+	if err != nil {
 		return err
 	}
 
 	position := line.End()
 	result := browseJSON{position.FEN(), root.Winner.String(), root.Line.String(), proof.Records(), []branchJSON{}}
-	text := []string{fmt.Sprintf("A proof for %s of %s, from %s", root.Winner.Title(), phrase.Counted(proof.Records(), "record"), named(root.Line))}
+	text := []string{fmt.Sprintf("A proof for %s of %s, from %s", root.Winner.Title(), display.Counted(proof.Records(), "record"), call.NameOf(root.Line))}
 	if asked != nil {
-		text = append(text, "At "+named(line))
+		text = append(text, "At "+call.NameOf(line))
 	}
 	if len(branches) == 0 {
 		text = append(text, "The proof has no move here.")
 	} else {
-		text = append(text, "", row("Move", "Size", ""))
+		text = append(text, "", call.Row("Move", "Size", ""))
 	}
 	for _, branch := range branches {
 		result.Moves = append(result.Moves, branchJSON{wire.UCI(branch.Move), position.SAN(branch.Move), int64(branch.Size), branch.Unsolved})
@@ -90,7 +92,7 @@ func (c *call) browse(ctx context.Context, path string, asked *board.Line) (err 
 		if branch.Unsolved {
 			remark = "not solved"
 		}
-		text = append(text, row(position.SAN(branch.Move), phrase.Number(branch.Size), remark))
+		text = append(text, call.Row(position.SAN(branch.Move), display.Number(branch.Size), remark))
 	}
-	return show(c, result, strings.Join(text, "\n"))
+	return call.Show(c, result, strings.Join(text, "\n"))
 }

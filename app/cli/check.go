@@ -8,10 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/facts"
 )
 
 type checkupJSON struct {
@@ -34,8 +36,8 @@ type wrongWinJSON struct {
 	Why     string      `json:"why"`
 }
 
-func (c *call) checkCommand() *cobra.Command {
-	var options solverctl.CheckOptions
+func checkCommand(c *call.Call) *cobra.Command {
+	var options facts.CheckOptions
 	command := &cobra.Command{
 		Use:   "check",
 		Short: "Check the whole database, and reopen what rests on a wrong fact",
@@ -45,18 +47,18 @@ The exit status is 0 only if nothing was amiss.`,
 		Example: "  lastpiece check\n  lastpiece check --db e3.db --dry-run",
 		Args:    noFiles,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return c.withWorkbench(refuse, func(workbench *solverctl.Workbench) error {
-				reached, stop := c.watchWalk("checking")
+			return c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
+				reached, stop := c.WatchWalk("checking")
 				options.Progress = reached
-				checkup, err := workbench.Check(command.Context(), options)
+				checkup, err := workbench.Facts.Check(command.Context(), options)
 				stop()
 				if err != nil && !errors.Is(err, solverctl.ErrLocked) {
 					return err
 				}
-				if shown := show(c, checkupAsJSON(checkup), checkupAsText(checkup)); shown != nil || checkup.Sound() {
+				if shown := call.Show(c, checkupAsJSON(checkup), checkupAsText(checkup)); shown != nil || checkup.Sound() {
 					return shown
 				}
-				return cmp.Or(err, errRejected)
+				return cmp.Or(err, call.ErrRejected)
 			})
 		},
 	}
@@ -64,7 +66,7 @@ The exit status is 0 only if nothing was amiss.`,
 	return command
 }
 
-func checkupAsJSON(checkup solverctl.Checkup) checkupJSON {
+func checkupAsJSON(checkup facts.Checkup) checkupJSON {
 	shown := checkupJSON{
 		OK: checkup.Sound(), Damage: append([]string{}, checkup.Damage...), Unreadable: checkup.Unreadable,
 		Positions: checkup.Positions, Wrong: []wrongWinJSON{}, Unchecked: checkup.Unchecked,
@@ -79,30 +81,30 @@ func checkupAsJSON(checkup solverctl.Checkup) checkupJSON {
 // mostWrongShown keeps the text to a screen. The JSON has them all.
 const mostWrongShown = 10
 
-func checkupAsText(checkup solverctl.Checkup) string {
+func checkupAsText(checkup facts.Checkup) string {
 	var text strings.Builder
 	if len(checkup.Damage) > 0 {
 		fmt.Fprintf(&text, "The file is damaged, and was left as it is. SQLite says:\n  %s\n", strings.Join(checkup.Damage, "\n  "))
 		return text.String() + "Go back to a backup. Without one, \".recover\" in the sqlite3 program may save much of it."
 	}
 	if checkup.Sound() {
-		return fmt.Sprintf("The file is whole, and the proven wins of %s hold.", phrase.Counted(checkup.Positions, "position"))
+		return fmt.Sprintf("The file is whole, and the proven wins of %s hold.", display.Counted(checkup.Positions, "position"))
 	}
 	if checkup.Unreadable > 0 {
-		fmt.Fprintf(&text, "%s cannot be read.\n", phrase.Counted(checkup.Unreadable, "stored fact"))
+		fmt.Fprintf(&text, "%s cannot be read.\n", display.Counted(checkup.Unreadable, "stored fact"))
 	}
 	if len(checkup.Wrong) > 0 {
-		fmt.Fprintf(&text, "Found %s in %s:\n", phrase.Counted(len(checkup.Wrong), "wrong win"), phrase.Counted(checkup.Positions, "position"))
+		fmt.Fprintf(&text, "Found %s in %s:\n", display.Counted(len(checkup.Wrong), "wrong win"), display.Counted(checkup.Positions, "position"))
 	}
 	for _, wrong := range checkup.Wrong[:min(len(checkup.Wrong), mostWrongShown)] {
-		fmt.Fprintf(&text, "  %s, said to win in %s: %s\n", named(board.Line{Start: wrong.Position}), phrase.Counted(wrong.Plies, "ply"), wrong.Why)
+		fmt.Fprintf(&text, "  %s, said to win in %s: %s\n", call.NameOf(board.Line{Start: wrong.Position}), display.Counted(wrong.Plies, "ply"), wrong.Why)
 	}
 	if checkup.Unchecked > 0 {
-		fmt.Fprintf(&text, "%s could not be checked: %v\n", phrase.Counted(checkup.Unchecked, "win"), checkup.Lacking)
+		fmt.Fprintf(&text, "%s could not be checked: %v\n", display.Counted(checkup.Unchecked, "win"), checkup.Lacking)
 	}
 	if checkup.Copy != "" {
 		fmt.Fprintf(&text, "Reopened %s and corrected %d; solve works on what is open.\nThe file as it was: %s\n",
-			phrase.Counted(checkup.Reopened, "position"), checkup.Corrected, checkup.Copy)
+			display.Counted(checkup.Reopened, "position"), checkup.Corrected, checkup.Copy)
 	} else if checkup.NeedsRepair() {
 		text.WriteString("Nothing was changed. To repair it, stop any run and give check without --dry-run.\n")
 	}

@@ -6,10 +6,12 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/facts"
 )
 
 type cleaningJSON struct {
@@ -20,7 +22,7 @@ type cleaningJSON struct {
 	DryRun      bool             `json:"dry_run"`
 }
 
-func (c *call) cleanCommand() *cobra.Command {
+func cleanCommand(c *call.Call) *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
 		Use:   "clean",
@@ -28,14 +30,14 @@ func (c *call) cleanCommand() *cobra.Command {
 		Long: `Clean drops the wins that no solution or decision reaches: lines that shortening has replaced,
 and those of deleted solutions. That cannot be undone. Lower bounds and decisions stay.`,
 		Example: "  lastpiece clean --dry-run\n  lastpiece clean --db e3.db",
-		Args:    noArguments,
+		Args:    call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return c.withWorkbench(refuse, func(workbench *solverctl.Workbench) error {
-				done, err := workbench.CleanUp(command.Context(), dryRun)
+			return c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
+				done, err := workbench.Facts.CleanUp(command.Context(), dryRun)
 				if err != nil {
 					return err
 				}
-				return show(c, cleaningJSON{done.Dropped, done.Kept, done.Before, done.After, dryRun}, cleaningAsText(done, dryRun))
+				return call.Show(c, cleaningJSON{done.Dropped, done.Kept, done.Before, done.After, dryRun}, cleaningAsText(done, dryRun))
 			})
 		},
 	}
@@ -43,8 +45,8 @@ and those of deleted solutions. That cannot be undone. Lower bounds and decision
 	return command
 }
 
-func cleaningAsText(done solverctl.Cleaning, dryRun bool) string {
-	dropped, kept := phrase.Counted(done.Dropped, "position"), phrase.Number(done.Kept)
+func cleaningAsText(done facts.Cleaning, dryRun bool) string {
+	dropped, kept := display.Counted(done.Dropped, "position"), display.Number(done.Kept)
 	if dryRun {
 		return fmt.Sprintf("Would drop %s and keep %s.\n", dropped, kept)
 	}

@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/cli/call"
 	"lastpiece/board"
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/job"
 )
 
 type engineCheckJSON struct {
@@ -24,13 +25,13 @@ type engineBudgetJSON struct {
 	TOML string `json:"toml"`
 }
 
-func (c *call) engineCommand() *cobra.Command {
-	return group(&cobra.Command{Use: "engine", Short: "Check the UCI engine, and show its time budget"},
-		c.engineCheckCommand(), c.engineBudgetCommand())
+func engineCommand(c *call.Call) *cobra.Command {
+	return call.Group(&cobra.Command{Use: "engine", Short: "Check the UCI engine, and show its time budget"},
+		engineCheckCommand(c), engineBudgetCommand(c))
 }
 
-func (c *call) engineCheckCommand() *cobra.Command {
-	var how engineFlags
+func engineCheckCommand(c *call.Call) *cobra.Command {
+	var how call.EngineFlags
 	command := &cobra.Command{
 		Use:   "check",
 		Short: "Start and test the engine that each variant would use",
@@ -38,43 +39,43 @@ func (c *call) engineCheckCommand() *cobra.Command {
   lastpiece engine check --engine ./fairy-stockfish --nnue antichess.nnue`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			options, err := how.appliedTo(c.options(searchFlags{}))
+			options, err := how.AppliedTo(c.RunOptions(call.SearchFlags{}))
 			if err != nil {
 				return err
 			}
-			return c.checkEngine(command.Context(), options)
+			return checkEngine(command.Context(), c, options)
 		},
 	}
-	how.addTo(command)
+	how.AddTo(command)
 	return command
 }
 
-func (c *call) checkEngine(ctx context.Context, options solverctl.Options) error {
+func checkEngine(ctx context.Context, c *call.Call, options job.Options) error {
 	variants := []board.Variant{board.Antichess, board.Atomic}
-	names, remarks, err := solverctl.FindEngines(ctx, options, variants...)
+	names, remarks, err := job.FindEngines(ctx, options, variants...)
 	if err != nil {
 		return err
 	}
 	result := engineCheckJSON{
 		Engines: map[string]string{}, Remarks: append([]string{}, remarks...), EngineFolder: options.EngineFolder,
-		Presets: solverctl.Presets(options.PresetFolder), PresetFolder: options.PresetFolder,
+		Presets: job.Presets(options.PresetFolder), PresetFolder: options.PresetFolder,
 	}
 	var rows []string
 	for _, variant := range variants {
 		if name, found := names[variant]; found {
 			result.Engines[variant.String()] = name
 		}
-		rows = append(rows, row(variant.Title(), cell(cmp.Or(names[variant], "no engine: the prover works alone"))))
+		rows = append(rows, call.Row(variant.Title(), call.Cell(cmp.Or(names[variant], "no engine: the prover works alone"))))
 	}
-	rows = append(rows, row("Engines folder", cell(result.EngineFolder)), row("Presets folder", cell(result.PresetFolder)),
-		row("Presets", cell(strings.Join(result.Presets, ", "))))
+	rows = append(rows, call.Row("Engines folder", call.Cell(result.EngineFolder)), call.Row("Presets folder", call.Cell(result.PresetFolder)),
+		call.Row("Presets", call.Cell(strings.Join(result.Presets, ", "))))
 	for _, remark := range result.Remarks {
-		rows = append(rows, cell(remark))
+		rows = append(rows, call.Cell(remark))
 	}
-	return show(c, result, strings.Join(rows, "\n"))
+	return call.Show(c, result, strings.Join(rows, "\n"))
 }
 
-func (c *call) engineBudgetCommand() *cobra.Command {
+func engineBudgetCommand(c *call.Call) *cobra.Command {
 	return &cobra.Command{
 		Use:   "budget [PRESET]",
 		Short: "Print a time budget as a TOML file to edit",
@@ -82,13 +83,13 @@ func (c *call) engineBudgetCommand() *cobra.Command {
   lastpiece solve --moves "e3 c6" --budget night.toml`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			options := c.options(searchFlags{})
+			options := c.RunOptions(call.SearchFlags{})
 			options.Preset = cmp.Or(args...)
 			text, err := options.PresetText()
 			if err != nil {
-				return wrongCall("%w", err)
+				return call.Wrong("%w", err)
 			}
-			return show(c, engineBudgetJSON{text}, text)
+			return call.Show(c, engineBudgetJSON{text}, text)
 		},
 	}
 }

@@ -10,28 +10,30 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/board"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/audit"
+	"lastpiece/solverctl/exchange/format"
+	"lastpiece/solverctl/exporter"
+	"lastpiece/solverctl/solution"
 )
 
-// standardOutput is the name that -o takes for it.
-const standardOutput = "-"
-
 type exportJSON struct {
-	File      string           `json:"file"`
-	Format    solverctl.Format `json:"format"`
-	Plies     board.Plies      `json:"plies"`
-	Positions board.Positions  `json:"positions"`
-	Chapters  int              `json:"chapters,omitempty"`
-	Cut       string           `json:"cut,omitempty"`
-	Files     []string         `json:"files,omitempty"`
-	Warning   string           `json:"warning,omitempty"`
+	File      string          `json:"file"`
+	Format    format.Format   `json:"format"`
+	Plies     board.Plies     `json:"plies"`
+	Positions board.Positions `json:"positions"`
+	Chapters  int             `json:"chapters,omitempty"`
+	Cut       string          `json:"cut,omitempty"`
+	Files     []string        `json:"files,omitempty"`
+	Warning   string          `json:"warning,omitempty"`
 }
 
-func (c *call) exportCommand() *cobra.Command {
-	var where positionFlags
-	var options solverctl.ExportOptions
+func exportCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
+	var options exporter.Options
 	var path string
 	command := &cobra.Command{
 		Use:   "export -o FILE",
@@ -43,72 +45,72 @@ A book holds the same for tolius's Solver, which expects a name such as e3_c5.bi
 A Watkins proof holds it for his programs, if the position is given as antichess moves.`,
 		Example: `  lastpiece export --moves "1. e4" -o e4.pgn
   lastpiece export --moves "1. e4" --format certificate -o e4.txt.gz`,
-		Args: noArguments,
+		Args: call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := c.locate(command.Context(), where)
+			target, err := c.Locate(command.Context(), where)
 			if err != nil {
 				return err
 			}
-			return c.export(command.Context(), target, path, options)
+			return runExport(command.Context(), c, target, path, options)
 		},
 	}
-	where.addLocatedTo(command)
+	where.AddLocatedTo(command)
 	flags := command.Flags()
 	flags.StringVarP(&path, "output", "o", "", "write this `FILE`, gzipped if it ends in .gz; - is standard output")
 	flags.Func("format", "the `FORMAT`: pgn, certificate, book or watkins (default: by the name of FILE, else certificate)",
-		into(&options.Format, parseFormat))
-	flags.Func("depth", "cut a study's lines after `N` plies (default: only where Lichess's limits do)", into(&options.Depth, parsePlies))
+		call.Into(&options.Format, parseFormat))
+	flags.Func("depth", "cut a study's lines after `N` plies (default: only where Lichess's limits do)", call.Into(&options.Depth, call.ParsePlies))
 	flags.BoolVar(&options.Trim, "trim", false, "leave out of a study or a book the ends that the prover finds in a moment")
 	flags.BoolVar(&options.Split, "split", false, "write as many studies as the solution needs: NAME.pgn, NAME-2.pgn and so on")
 	flags.BoolVar(&options.Parts, "parts", false, "write a large study in parts that Lichess takes one at a time: NAME-part1.pgn and so on")
 	flags.BoolVar(&options.Replace, "force", false, "let --split and --parts replace files other than FILE")
-	require(command, "output")
+	call.Require(command, "output")
 	return command
 }
 
-func (c *call) export(ctx context.Context, target solverctl.Target, path string, options solverctl.ExportOptions) error {
+func runExport(ctx context.Context, c *call.Call, target solution.Target, path string, options exporter.Options) error {
 	if options.Format == "" {
 		options.Format = formatOf(path)
 	}
-	if options.Depth > 0 && options.Format != solverctl.Study {
-		return wrongCall("--depth cuts a study; a proof must be whole")
+	if options.Depth > 0 && options.Format != format.Study {
+		return call.Wrong("--depth cuts a study; a proof must be whole")
 	}
-	if options.Trim && options.Format != solverctl.Study && options.Format != solverctl.Book {
-		return wrongCall("--trim is for a study or a book")
+	if options.Trim && options.Format != format.Study && options.Format != format.Book {
+		return call.Wrong("--trim is for a study or a book")
 	}
-	if (options.Split || options.Parts) && (options.Format != solverctl.Study || path == standardOutput) {
-		return wrongCall("--split and --parts are for a study that is written to a file")
+	if (options.Split || options.Parts) && (options.Format != format.Study || path == call.StandardOutput) {
+		return call.Wrong("--split and --parts are for a study that is written to a file")
 	}
-	var exported solverctl.Exported
-	err := c.withWorkbench(refuse, func(workbench *solverctl.Workbench) (err error) {
-		reached, stop := c.watchWalk("exporting")
+	var exported exporter.Exported
+	err := c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) (err error) {
+		reached, stop := c.WatchWalk("exporting")
 		defer stop()
 		options.Progress = reached
-		if path == standardOutput {
-			exported, err = workbench.Export(ctx, target, c.Output, options)
+		if path == call.StandardOutput {
+			exported, err = workbench.Exporter.Export(ctx, target, c.Output, options)
 		} else {
-			exported, err = workbench.ExportFile(ctx, target, path, options)
+			exported, err = workbench.Exporter.ExportFile(ctx, target, path, options)
 		}
 		return err
 	})
-	if errors.As(err, new(*solverctl.ReplaceError)) {
+	if errors.As(err, new(*exporter.ReplaceError)) {
 		return fmt.Errorf("%w: --force allows that", err)
 	} else if err != nil {
 		return err
 	}
-	c.noteAll(exported.Warning)
-	if path == standardOutput {
+	c.NoteAll(exported.Warning)
+	if path == call.StandardOutput {
 		return nil
 	}
 	what := "a certificate"
 	switch {
 	case exported.Studies > 1:
 		what = fmt.Sprintf("%d studies", exported.Studies)
-	case options.Format == solverctl.Study:
-		what = "a study of " + phrase.Counted(len(exported.Chapters), "chapter")
-	case options.Format == solverctl.Book:
+	case options.Format == format.Study:
+		what = "a study of " + display.Counted(len(exported.Chapters), "chapter")
+	case options.Format == format.Book:
 		what = "a book"
-	case options.Format == solverctl.Watkins:
+	case options.Format == format.Watkins:
 		what = "a Watkins proof"
 	}
 	written := path
@@ -117,33 +119,33 @@ func (c *call) export(ctx context.Context, target solverctl.Target, path string,
 		written = path + " to " + exported.Files[len(exported.Files)-1]
 	}
 	if len(exported.LeftOver) > 0 {
-		c.notef("Not part of this export, and left as they were: %s", strings.Join(exported.LeftOver, ", "))
+		c.Notef("Not part of this export, and left as they were: %s", strings.Join(exported.LeftOver, ", "))
 	}
 	if exported.NeedsParts() && !options.Parts {
-		c.notef("This is more than Lichess takes at a time: --parts writes it in several files.")
+		c.Notef("This is more than Lichess takes at a time: --parts writes it in several files.")
 	}
-	return show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files, exported.Warning},
+	return call.Show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files, exported.Warning},
 		fmt.Sprintf("Wrote %s: %s (%s, %s)\n%s",
-			written, what, phrase.Counted(exported.Plies, "ply"), phrase.Counted(exported.Positions, "position"), exported.Cut))
+			written, what, display.Counted(exported.Plies, "ply"), display.Counted(exported.Positions, "position"), exported.Cut))
 }
 
-func parseFormat(text string) (solverctl.Format, error) {
-	format := solverctl.Format(strings.ToLower(text))
-	if !slices.Contains([]solverctl.Format{solverctl.Study, solverctl.Certificate, solverctl.Book, solverctl.Watkins}, format) {
+func parseFormat(text string) (format.Format, error) {
+	kind := format.Format(strings.ToLower(text))
+	if !slices.Contains([]format.Format{format.Study, format.Certificate, format.Book, format.Watkins}, kind) {
 		return "", errors.New("use pgn, certificate, book or watkins")
 	}
-	return format, nil
+	return kind, nil
 }
 
-func formatOf(path string) solverctl.Format {
+func formatOf(path string) format.Format {
 	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
 	case ".pgn":
-		return solverctl.Study
+		return format.Study
 	case ".bin":
-		return solverctl.Book
+		return format.Book
 	}
-	if solverctl.IsProofFile(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
-		return solverctl.Watkins
+	if audit.IsProofFile(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
+		return format.Watkins
 	}
-	return solverctl.Certificate
+	return format.Certificate
 }

@@ -8,17 +8,20 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/exchange/format"
+	"lastpiece/solverctl/importer"
 )
 
 type importJSON struct {
 	File        string                 `json:"file"`
 	OK          bool                   `json:"ok"`
 	Why         string                 `json:"why,omitempty"`
-	Format      solverctl.Format       `json:"format,omitempty"`
+	Format      format.Format          `json:"format,omitempty"`
 	New         board.Positions        `json:"new"`
 	Better      board.Positions        `json:"better"`
 	Known       board.Positions        `json:"known"`
@@ -59,19 +62,19 @@ type importedBranchJSON struct {
 }
 
 type importedGameJSON struct {
-	Game     int               `json:"game"`
-	Players  string            `json:"players,omitempty"`
-	Parting  solverctl.Parting `json:"parting"`
-	Solution string            `json:"solution,omitempty"`
-	Ply      *int              `json:"ply,omitempty"`
-	FEN      string            `json:"fen,omitempty"`
-	Played   string            `json:"played,omitempty"`
-	Wanted   string            `json:"wanted,omitempty"`
+	Game     int              `json:"game"`
+	Players  string           `json:"players,omitempty"`
+	Parting  importer.Parting `json:"parting"`
+	Solution string           `json:"solution,omitempty"`
+	Ply      *int             `json:"ply,omitempty"`
+	FEN      string           `json:"fen,omitempty"`
+	Played   string           `json:"played,omitempty"`
+	Wanted   string           `json:"wanted,omitempty"`
 }
 
-func (c *call) importCommand() *cobra.Command {
-	var where positionFlags
-	var options solverctl.ImportOptions
+func importCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
+	var options importer.Options
 	var inbox string
 	var dryRun bool
 	command := &cobra.Command{
@@ -89,31 +92,32 @@ A lone book starts at the opening in its name, as in e3_c5.bin, or else at --mov
   lastpiece import --watch inbox`,
 		RunE: func(command *cobra.Command, files []string) error {
 			if len(files) == 0 && inbox == "" {
-				return wrongCall("give a FILE to import, or --watch DIR")
+				return call.Wrong("give a FILE to import, or --watch DIR")
 			}
-			line, err := where.line()
+			line, err := where.Line()
 			if err != nil {
 				return err
 			}
-			if options.Variant, options.Winner = where.variant, where.winner; where.fenGiven || where.movesGiven {
+			options.Variant, options.Winner = where.Variant, where.Winner
+			if where.FenGiven || where.MovesGiven {
 				options.Root = &line
 			}
 			if dryRun {
-				return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
-					defer c.notef("That was a dry run: nothing was changed.")
+				return c.WithWorkbench(call.ReadEmpty, func(workbench *solverctl.Workbench) error {
+					defer c.Notef("That was a dry run: nothing was changed.")
 					return workbench.Rehearse(command.Context(), func(rehearsal *solverctl.Workbench) error {
-						return c.importAll(command.Context(), rehearsal, files, "", options)
+						return importAll(command.Context(), c, rehearsal, files, "", options)
 					})
 				})
 			}
-			return c.withWorkbench(create, func(workbench *solverctl.Workbench) error {
-				return c.importAll(command.Context(), workbench, files, inbox, options)
+			return c.WithWorkbench(call.CreateMissing, func(workbench *solverctl.Workbench) error {
+				return importAll(command.Context(), c, workbench, files, inbox, options)
 			})
 		},
 	}
-	where.addTo(command)
+	where.AddTo(command)
 	flags := command.Flags()
-	flags.Func("as", "read PGN as this `KIND`: study or games (default: by each game's tags)", into(&options.Reading, parseReading))
+	flags.Func("as", "read PGN as this `KIND`: study or games (default: by each game's tags)", call.Into(&options.Reading, parseReading))
 	flags.StringVar(&inbox, "watch", "", "then import what is in `DIR` and what arrives there, until stopped")
 	flags.BoolVarP(&dryRun, "dry-run", "n", false, "only say what would happen")
 	flags.BoolVar(&options.TakeDecisions, "take-decisions", false, "take even the decisions that may lengthen or reopen your solutions")
@@ -121,37 +125,37 @@ A lone book starts at the opening in its name, as in e3_c5.bin, or else at --mov
 	return command
 }
 
-func parseReading(text string) (solverctl.Reading, error) {
+func parseReading(text string) (importer.Reading, error) {
 	switch strings.ToLower(text) {
 	case "study":
-		return solverctl.AsStudy, nil
+		return importer.AsStudy, nil
 	case "games":
-		return solverctl.AsGames, nil
+		return importer.AsGames, nil
 	}
-	return solverctl.ByTags, errors.New("use study or games")
+	return importer.ByTags, errors.New("use study or games")
 }
 
 // importAll goes on after a file that is refused, and fails at the end.
-func (c *call) importAll(ctx context.Context, workbench *solverctl.Workbench, files []string, inbox string, options solverctl.ImportOptions) (failure error) {
+func importAll(ctx context.Context, c *call.Call, workbench *solverctl.Workbench, files []string, inbox string, options importer.Options) (failure error) {
 	for _, file := range files {
-		imported, err := c.importOne(ctx, workbench, file, options)
-		if err != nil && !errors.Is(err, solverctl.ErrRefused) {
+		imported, err := importOne(ctx, c, workbench, file, options)
+		if err != nil && !errors.Is(err, importer.ErrRefused) {
 			return err
 		} else if err != nil {
-			failure = errRejected
+			failure = call.ErrRejected
 		}
-		if err := c.showImport(solverctl.Arrival{Imported: imported, Err: err}); err != nil {
+		if err := showImport(c, importer.Arrival{Imported: imported, Err: err}); err != nil {
 			return err
 		}
 	}
 	if inbox == "" {
 		return failure
 	}
-	c.notef("Watching %s. Press Ctrl-C to stop.", inbox)
+	c.Notef("Watching %s. Press Ctrl-C to stop.", inbox)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	err := workbench.WatchInbox(ctx, inbox, options, func(arrival solverctl.Arrival) {
-		if err := c.showImport(arrival); err != nil {
+	err := workbench.Importer.WatchInbox(ctx, inbox, importer.InboxSettle, options, func(arrival importer.Arrival) {
+		if err := showImport(c, arrival); err != nil {
 			failure = err
 			stop()
 		}
@@ -162,32 +166,33 @@ func (c *call) importAll(ctx context.Context, workbench *solverctl.Workbench, fi
 	return failure
 }
 
-func (c *call) importOne(ctx context.Context, workbench *solverctl.Workbench, file string, options solverctl.ImportOptions) (solverctl.Imported, error) {
-	progress := c.startProgress()
-	defer progress.stop()
-	progress.setf("reading %s", cell(file))
+func importOne(ctx context.Context, c *call.Call, workbench *solverctl.Workbench, file string, options importer.Options) (importer.Imported, error) {
+	progress := c.StartProgress()
+	defer progress.Stop()
+	progress.Setf("reading %s", call.Cell(file))
 	options.Progress = func(stage string, positions board.Positions) {
-		progress.setf("%s %s: %s", stage, cell(file), phrase.Counted(positions, "position"))
+		progress.Setf("%s %s: %s", stage, call.Cell(file), display.Counted(positions, "position"))
 	}
-	return workbench.Import(ctx, file, options)
+	return workbench.Importer.Import(ctx, file, options)
 }
 
-func (c *call) showImport(arrival solverctl.Arrival) error {
+func showImport(c *call.Call, arrival importer.Arrival) error {
 	if arrival.Err != nil {
-		if c.complain(cell(arrival.Err.Error())); !c.json {
+		c.Complain(call.Cell(arrival.Err.Error()))
+		if !c.JSON {
 			return nil
 		}
-		return show(c, importJSON{File: arrival.File, Format: arrival.Format, Why: arrival.Err.Error()}, "")
+		return call.Show(c, importJSON{File: arrival.File, Format: arrival.Format, Why: arrival.Err.Error()}, "")
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s\n", cell(arrival.File), arrival.Imported)
+	fmt.Fprintf(&text, "%s: %s\n", call.Cell(arrival.File), arrival.Imported)
 	for _, line := range arrival.Details() {
-		fmt.Fprintf(&text, "  %s\n", cell(line))
+		fmt.Fprintf(&text, "  %s\n", call.Cell(line))
 	}
-	return show(c, importAsJSON(arrival.Imported), text.String())
+	return call.Show(c, importAsJSON(arrival.Imported), text.String())
 }
 
-func importAsJSON(i solverctl.Imported) importJSON {
+func importAsJSON(i importer.Imported) importJSON {
 	result := importJSON{
 		File: i.File, OK: true, Format: i.Format, New: i.New, Better: i.Better, Known: i.Known, Assumed: i.Assumed,
 		Unproven: i.Unproven, Decisions: i.Decisions, Clashes: i.Clashes, Suggestions: i.Suggestions, Rejected: i.Rejected, Reasons: i.Reasons,
@@ -212,7 +217,7 @@ func importAsJSON(i solverctl.Imported) importJSON {
 	}
 	for _, g := range i.Games {
 		game := importedGameJSON{Game: g.Number, Players: g.Players, Parting: g.Parting, Solution: g.Solution, Played: wire.UCI(g.Played), Wanted: wire.UCI(g.Wanted)}
-		if end := g.Line.End(); g.Parting != solverctl.NeverMet {
+		if end := g.Line.End(); g.Parting != importer.NeverMet {
 			game.Ply, game.FEN = new(len(g.Line.Moves)), end.FEN()
 		}
 		result.Games = append(result.Games, game)

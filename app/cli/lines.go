@@ -6,8 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/cli/call"
 	"lastpiece/board"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
 )
 
 type longLineJSON struct {
@@ -18,41 +20,41 @@ type longLineJSON struct {
 
 const mostLines = 1000
 
-func (c *call) linesCommand() *cobra.Command {
-	var where positionFlags
+func linesCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
 	count := 10
 	command := &cobra.Command{
 		Use:     "lines",
 		Short:   "List the longest lines of a solution",
 		Example: `  lastpiece lines --moves "e3 g6" --count 3`,
-		Args:    noArguments,
+		Args:    call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := c.locate(command.Context(), where)
+			target, err := c.Locate(command.Context(), where)
 			if err != nil {
 				return err
 			}
-			return c.withWorkbench(refuse, func(workbench *solverctl.Workbench) error {
-				lines, err := workbench.LongestLines(command.Context(), target, count)
+			return c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
+				lines, err := workbench.Solutions.LongestLines(command.Context(), target, count)
 				if err != nil {
 					return err
 				} else if len(lines) == 0 {
-					return fmt.Errorf("the win for %s is %w", target.Winner.Title(), solverctl.ErrNotProven)
+					return fmt.Errorf("the win for %s is %w", target.Winner.Title(), solution.ErrNotProven)
 				}
-				return c.showLines(target.Line.End(), lines)
+				return showLines(c, target.Line.End(), lines)
 			})
 		},
 	}
-	where.addLocatedTo(command)
-	command.Flags().Func("count", "list `N` lines (default: 10)", into(&count, func(text string) (int, error) { return parseCount(text, mostLines) }))
+	where.AddLocatedTo(command)
+	command.Flags().Func("count", "list `N` lines (default: 10)", call.Into(&count, func(text string) (int, error) { return call.ParseCount(text, mostLines) }))
 	return command
 }
 
-func (c *call) showLines(position board.Position, lines []solverctl.LongLine) error {
+func showLines(c *call.Call, position board.Position, lines []solution.LongLine) error {
 	shown := make([]longLineJSON, len(lines))
 	var text strings.Builder
 	for i, long := range lines {
 		shown[i] = longLineJSON{long.Plies, long.Target.Line.String(), long.Target.Line.UCI()}
 		fmt.Fprintf(&text, "#%d\t%s\n", position.EndsOnMove(long.Plies), shown[i].Line)
 	}
-	return show(c, shown, text.String())
+	return call.Show(c, shown, text.String())
 }

@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/board"
 )
 
@@ -22,20 +23,20 @@ type perftJSON struct {
 	Seconds float64 `json:"seconds"`
 }
 
-func (c *call) perftCommand() *cobra.Command {
-	var where positionFlags
+func perftCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
 	var depth int
 	command := &cobra.Command{
 		Use:   "perft --depth N",
 		Short: "Count the move sequences of a given length, on one thread and with no table",
 		Example: `  lastpiece perft --depth 6
   lastpiece perft --variant atomic --moves "Nf3 f6" --depth 5 --json`,
-		Args: noArguments,
+		Args: call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if depth < 0 || depth > maxPerftDepth {
-				return wrongCall("--depth: give a number from 0 to %d", maxPerftDepth)
+				return call.Wrong("--depth: give a number from 0 to %d", maxPerftDepth)
 			}
-			line, err := where.line()
+			line, err := where.Line()
 			if err != nil {
 				return err
 			}
@@ -45,18 +46,18 @@ func (c *call) perftCommand() *cobra.Command {
 				return err
 			}
 			result := perftJSON{Nodes: nodes, Seconds: time.Since(start).Seconds()}
-			return show(c, result, fmt.Sprintf("%s nodes in %.3f s", phrase.Number(nodes), result.Seconds))
+			return call.Show(c, result, fmt.Sprintf("%s nodes in %.3f s", display.Number(nodes), result.Seconds))
 		},
 	}
-	where.addTo(command)
+	where.AddTo(command)
 	command.Flags().IntVar(&depth, "depth", 0, "count sequences of `N` plies")
-	require(command, "depth")
+	call.Require(command, "depth")
 	return command
 }
 
 func perft(ctx context.Context, position board.Position, depth board.Plies) (nodes uint64) {
 	if depth <= unbrokenPerftDepth {
-		return position.Perft(depth)
+		return board.Perft(&position, depth)
 	}
 	for _, move := range position.Moves() {
 		if ctx.Err() != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/cli/call"
 	"lastpiece/board"
 )
 
@@ -16,16 +17,16 @@ type positionJSON struct {
 	Moves   []string `json:"moves"`
 }
 
-func (c *call) positionCommand() *cobra.Command {
-	var where positionFlags
+func positionCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
 	command := &cobra.Command{
 		Use:   "position",
 		Short: "Show a position, its legal moves and whether the game is over",
 		Example: `  lastpiece position --moves "1. e3 b5"
   lastpiece position --variant atomic --moves "g1f3 a7a6" --json`,
-		Args: noArguments,
+		Args: call.NoArguments,
 		RunE: func(*cobra.Command, []string) error {
-			line, err := where.line()
+			line, err := where.Line()
 			if err != nil {
 				return err
 			}
@@ -35,10 +36,10 @@ func (c *call) positionCommand() *cobra.Command {
 				result.Moves = append(result.Moves, position.SAN(move))
 			}
 			slices.Sort(result.Moves)
-			return show(c, result, fmt.Sprintf("%s\n%s\n%s", diagram(&position), result.FEN, standing(&position, result.Moves)))
+			return call.Show(c, result, fmt.Sprintf("%s\n%s\n%s", diagram(&position), result.FEN, standing(&position, result.Moves)))
 		},
 	}
-	where.addTo(command)
+	where.AddTo(command)
 	return command
 }
 

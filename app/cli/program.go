@@ -9,6 +9,9 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+
+	"lastpiece/app/cli/call"
+	"lastpiece/app/cli/sharing"
 )
 
 // A Program is the command line with its streams.
@@ -23,48 +26,39 @@ type Program struct {
 	Output, Errors io.Writer
 }
 
-// A call is one run of the program: what every command can rely on.
-type call struct {
-	Program
-	globalFlags
-	liveLine liveLine
-	// accepted is set once cobra has found nothing wrong with the command, its flags and its arguments.
-	accepted bool
-}
-
 // Run carries out the arguments that follow the program's name. Cancelling ctx stops the work cleanly.
-func (p Program) Run(ctx context.Context, args []string) Status {
-	c := &call{Program: p}
-	root := c.rootCommand()
+func (p Program) Run(ctx context.Context, args []string) call.Status {
+	c := &call.Call{Input: p.Input, Output: p.Output, Errors: p.Errors}
+	root := rootCommand(c, p)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
-	return c.report(root.ExecuteContextC(ctx))
+	return c.Report(root.ExecuteContextC(ctx))
 }
 
-func (c *call) commands() []*cobra.Command {
+func commands(c *call.Call) []*cobra.Command {
 	return []*cobra.Command{
-		c.solveCommand(),
-		c.shortenCommand(),
-		c.statusCommand(),
-		c.linesCommand(),
-		c.solutionsCommand(),
-		c.reviewCommand(),
-		c.serveCommand(),
-		c.workerCommand(),
-		c.tokenCommand(),
-		c.publishCommand(),
-		c.proveCommand(),
-		c.engineCommand(),
-		c.verifyCommand(),
-		c.exportCommand(),
-		c.importCommand(),
-		c.cleanCommand(),
-		c.backupCommand(),
-		c.checkCommand(),
-		c.auditCommand(),
-		c.browseCommand(),
-		c.tablebaseCommand(),
-		c.positionCommand(),
-		c.perftCommand(),
+		solveCommand(c),
+		shortenCommand(c),
+		statusCommand(c),
+		linesCommand(c),
+		solutionsCommand(c),
+		reviewCommand(c),
+		sharing.ServeCommand(c),
+		sharing.WorkerCommand(c),
+		sharing.TokenCommand(c),
+		sharing.PublishCommand(c),
+		proveCommand(c),
+		engineCommand(c),
+		verifyCommand(c),
+		exportCommand(c),
+		importCommand(c),
+		cleanCommand(c),
+		backupCommand(c),
+		checkCommand(c),
+		auditCommand(c),
+		browseCommand(c),
+		tablebaseCommand(c),
+		positionCommand(c),
+		perftCommand(c),
 	}
 }
 

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"context"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/goleak"
+
+	"lastpiece/app/cli/call"
 )
 
 // The commands themselves are tested as whole processes, in e2e. These tests need the inside, or the race detector.
@@ -23,7 +24,7 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 			visit(member)
 		}
 	}
-	visit(new(call).rootCommand())
+	visit(rootCommand(new(call.Call), Program{}))
 }
 
 func TestTheWindowGetsTheFlagsAsGiven(t *testing.T) {
@@ -36,7 +37,7 @@ func TestTheWindowGetsTheFlagsAsGiven(t *testing.T) {
 			got = &flags
 			return nil
 		}}
-		if status := program.Run(t.Context(), strings.Fields(args)); status != statusDone || got == nil || *got != want {
+		if status := program.Run(t.Context(), strings.Fields(args)); status != 0 || got == nil || *got != want {
 			t.Errorf("%q: status %d and the flags %+v, want %+v", args, status, got, want)
 		}
 	}
@@ -49,10 +50,10 @@ func TestAProgramWithoutATerminalOnlyOpensTheWindow(t *testing.T) {
 		opened++
 		return nil
 	}}
-	if status := program.Run(t.Context(), []string{"solutions"}); status != statusWrongCall || !strings.Contains(complaint.String(), "lastpiece-headless") {
+	if status := program.Run(t.Context(), []string{"solutions"}); status != 2 || !strings.Contains(complaint.String(), "lastpiece-headless") {
 		t.Errorf("a command: status %d, %q", status, &complaint)
 	}
-	if status := program.Run(t.Context(), []string{"e3.db"}); status != statusDone || opened != 1 {
+	if status := program.Run(t.Context(), []string{"e3.db"}); status != 0 || opened != 1 {
 		t.Errorf("a file: status %d, and %d windows", status, opened)
 	}
 }
@@ -61,36 +62,7 @@ func TestASolveLeavesNothingRunning(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	var output, log bytes.Buffer
 	args := []string{"solve", "--moves", "e4", "--verbose", "--db", t.TempDir() + "/e4.db", "--tablebase", "none", "--engine", "none"}
-	if status := (Program{Output: &output, Errors: &log}).Run(t.Context(), args); status != statusDone || !strings.Contains(output.String(), "proven") {
+	if status := (Program{Output: &output, Errors: &log}).Run(t.Context(), args); status != 0 || !strings.Contains(output.String(), "proven") {
 		t.Errorf("status %d\n%s%s", status, &output, &log)
-	}
-}
-
-func TestANoteWipesTheLiveLine(t *testing.T) {
-	var screen bytes.Buffer
-	c := &call{Program: Program{Errors: &screen}}
-	c.redraw("", "1.é4")
-	c.notef("note")
-	c.notef("next")
-	if want := "1.é4\r    \rnote\nnext\n"; screen.String() != want {
-		t.Errorf("got %q, want %q", &screen, want)
-	}
-}
-
-func TestNotesFromSeveralWorkersStayWhole(t *testing.T) {
-	var log bytes.Buffer
-	c := &call{Program: Program{Errors: &log}}
-	shown := c.startProgress()
-	var workers sync.WaitGroup
-	for range 8 {
-		workers.Go(func() {
-			shown.setf("busy")
-			c.notef("a whole line")
-		})
-	}
-	workers.Wait()
-	shown.stop()
-	if got := strings.Count(log.String(), "a whole line\n"); got != 8 {
-		t.Errorf("got %q", &log)
 	}
 }

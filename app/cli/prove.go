@@ -6,12 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/cli/call"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/exporter"
+	"lastpiece/solverctl/solution"
 )
 
-func (c *call) proveCommand() *cobra.Command {
-	var where positionFlags
-	var limits searchFlags
+func proveCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
+	var limits call.SearchFlags
 	var output string
 	command := &cobra.Command{
 		Use:   "prove",
@@ -20,49 +23,49 @@ func (c *call) proveCommand() *cobra.Command {
 It stores nothing, so a search that is stopped is lost: for long work use solve.`,
 		Example: `  lastpiece prove --moves "e3 Na6" -o na6.txt.gz
   lastpiece prove --fen "8/8/8/8/8/1p6/8/R7 w" --time 10s --json`,
-		Args: noArguments,
+		Args: call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := where.target()
+			target, err := where.Target()
 			if err != nil {
 				return err
 			}
-			return c.prove(command.Context(), target, limits, output)
+			return runProve(command.Context(), c, target, limits, output)
 		},
 	}
-	where.addTo(command)
+	where.AddTo(command)
 	command.Flags().StringVarP(&output, "output", "o", "", "write the proof to this `FILE`, as export does; - writes only a certificate, to standard output")
-	limits.addTo(command)
+	limits.AddTo(command)
 	return command
 }
 
-func (c *call) prove(ctx context.Context, target solverctl.Target, limits searchFlags, output string) error {
-	options := solverctl.ExportOptions{Format: formatOf(output)}
-	if output != "" && output != standardOutput {
-		if err := solverctl.CheckExport(target, output, options.Format); err != nil {
+func runProve(ctx context.Context, c *call.Call, target solution.Target, limits call.SearchFlags, output string) error {
+	options := exporter.Options{Format: formatOf(output)}
+	if output != "" && output != call.StandardOutput {
+		if err := exporter.Check(target, output, options.Format); err != nil {
 			return err
 		}
 	}
-	searching, cancel := limits.limit(ctx)
+	searching, cancel := limits.Limit(ctx)
 	defer cancel()
-	watcher, stop := c.watchRun(target, false)
-	proof, err := solverctl.Prove(searching, target, c.options(limits), watcher)
+	watcher, stop := c.WatchRun(target, false)
+	proof, err := solverctl.Prove(searching, target, c.RunOptions(limits), watcher)
 	stop()
 	if err != nil {
 		return err
 	}
-	var exported solverctl.Exported
+	var exported exporter.Exported
 	switch {
-	case proof.State != solverctl.Proven && output == standardOutput:
-		c.notef("%s", verdict(target.Line.End(), proof.Result))
-		return errNoWin
-	case proof.State != solverctl.Proven:
-		return cmp.Or(c.showResult(target.Line, proof.Result), errNoWin)
-	case output == standardOutput:
+	case proof.State != solution.Proven && output == call.StandardOutput:
+		c.Notef("%s", call.Verdict(target.Line.End(), proof.Result))
+		return call.ErrNoWin
+	case proof.State != solution.Proven:
+		return cmp.Or(c.ShowResult(target.Line, proof.Result), call.ErrNoWin)
+	case output == call.StandardOutput:
 		_, err = proof.Export(ctx, c.Output, options)
 		return err
 	case output != "":
 		exported, err = proof.ExportFile(ctx, output, options)
 	}
-	c.noteAll(exported.Cut, exported.Warning)
-	return cmp.Or(c.showResult(target.Line, proof.Result), err)
+	c.NoteAll(exported.Cut, exported.Warning)
+	return cmp.Or(c.ShowResult(target.Line, proof.Result), err)
 }

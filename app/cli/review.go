@@ -7,38 +7,41 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/app/wire"
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
+	"lastpiece/db/record"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/review"
 )
 
 type reviewJSON struct {
 	wire.Place
-	Solution      string           `json:"solution,omitempty"`
-	Reason        solverctl.Reason `json:"reason,omitempty"`
-	Text          string           `json:"text,omitempty"`
-	Share         float64          `json:"share"`
-	Entered       time.Time        `json:"entered,omitzero"`
-	Move          string           `json:"move,omitempty"`
-	Effort        enginepool.Nodes `json:"effort"`
-	Candidates    []candidateJSON  `json:"candidates"`
-	Scores        []scoreJSON      `json:"scores"`
-	GuideMove     string           `json:"guide_move,omitempty"`
-	EngineMove    string           `json:"engine_move,omitempty"`
-	Why           string           `json:"why,omitempty"`
-	SuggestedMove string           `json:"suggested_move,omitempty"`
+	Solution      string          `json:"solution,omitempty"`
+	Reason        record.Reason   `json:"reason,omitempty"`
+	Text          string          `json:"text,omitempty"`
+	Share         float64         `json:"share"`
+	Entered       time.Time       `json:"entered,omitzero"`
+	Move          string          `json:"move,omitempty"`
+	Effort        proof.Nodes     `json:"effort"`
+	Candidates    []candidateJSON `json:"candidates"`
+	Scores        []scoreJSON     `json:"scores"`
+	GuideMove     string          `json:"guide_move,omitempty"`
+	EngineMove    string          `json:"engine_move,omitempty"`
+	Why           string          `json:"why,omitempty"`
+	SuggestedMove string          `json:"suggested_move,omitempty"`
 }
 
 type candidateJSON struct {
-	Move     string           `json:"move"`
-	SAN      string           `json:"san"`
-	State    string           `json:"state"`
-	Effort   enginepool.Nodes `json:"effort"`
-	Estimate enginepool.Nodes `json:"estimate,omitempty"`
-	Score    string           `json:"score,omitempty"`
-	Depth    int              `json:"depth,omitempty"`
+	Move     string      `json:"move"`
+	SAN      string      `json:"san"`
+	State    string      `json:"state"`
+	Effort   proof.Nodes `json:"effort"`
+	Estimate proof.Nodes `json:"estimate,omitempty"`
+	Score    string      `json:"score,omitempty"`
+	Depth    int         `json:"depth,omitempty"`
 }
 
 type scoreJSON struct {
@@ -46,8 +49,8 @@ type scoreJSON struct {
 	Score string `json:"score"`
 }
 
-func (c *call) reviewCommand() *cobra.Command {
-	return group(&cobra.Command{
+func reviewCommand(c *call.Call) *cobra.Command {
+	return call.Group(&cobra.Command{
 		Use:   "review",
 		Short: "See where the machine is stuck, and steer it",
 		Long: `Review lists the positions where a solve is stuck, and records your decisions.
@@ -57,61 +60,61 @@ A decision may be made on any position. A solve that is running notices it withi
   lastpiece review override --moves "e3 b6" --move a4
   lastpiece review undo`,
 	},
-		c.reviewListCommand(), c.reviewShowCommand(),
-		c.approveCommand(), c.overrideCommand(), c.moreTimeCommand(), c.skipCommand(), c.noteCommand(),
-		c.undoCommand(), c.decisionsCommand(),
-		c.requestCommand(), c.requestsCommand(), c.frontCommand(), c.withdrawCommand(),
+		reviewListCommand(c), reviewShowCommand(c),
+		approveCommand(c), overrideCommand(c), moreTimeCommand(c), skipCommand(c), noteCommand(c),
+		undoCommand(c), decisionsCommand(c),
+		requestCommand(c), requestsCommand(c), frontCommand(c), withdrawCommand(c),
 	)
 }
 
-func (c *call) reviewListCommand() *cobra.Command {
+func reviewListCommand(c *call.Call) *cobra.Command {
 	return &cobra.Command{
 		Use:     "list",
 		Short:   "List the queue, first the position on which the most waits",
 		Example: "  lastpiece review list --json",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
-				reviews, err := workbench.Reviews(command.Context())
+			return c.WithWorkbench(call.ReadEmpty, func(workbench *solverctl.Workbench) error {
+				reviews, err := workbench.Review.Queue(command.Context())
 				if err != nil {
 					return err
 				}
-				header := row("Waiting", "Reason", "Winner", "Trying", "Nodes", "Position")
-				return showList(c, reviews, header, "Nothing waits for review.", func(review solverctl.Review) (reviewJSON, string) {
-					return reviewAsJSON(review), row(fmt.Sprintf("%.0f%%", 100*review.Share), string(review.Reason),
-						review.Target.Winner.Title(), san(review.Target.Line, review.Move), phrase.Nodes(review.Effort), named(review.Target.Line))
+				header := call.Row("Waiting", "Reason", "Winner", "Trying", "Nodes", "Position")
+				return call.ShowList(c, reviews, header, "Nothing waits for review.", func(review review.Entry) (reviewJSON, string) {
+					return reviewAsJSON(review), call.Row(fmt.Sprintf("%.0f%%", 100*review.Share), string(review.Reason),
+						review.Target.Winner.Title(), san(review.Target.Line, review.Move), display.Nodes(review.Effort), call.NameOf(review.Target.Line))
 				})
 			})
 		},
 	}
 }
 
-func (c *call) reviewShowCommand() *cobra.Command {
-	var where positionFlags
+func reviewShowCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
 	command := &cobra.Command{
 		Use:     "show",
 		Short:   "Show a position's candidate moves, with their scores and the effort spent",
 		Example: `  lastpiece review show --moves "e3 b6"`,
-		Args:    noArguments,
+		Args:    call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := c.locateForMover(command.Context(), where)
+			target, err := c.LocateForMover(command.Context(), where)
 			if err != nil {
 				return err
 			}
-			return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
-				review, err := workbench.Candidates(command.Context(), target)
+			return c.WithWorkbench(call.ReadEmpty, func(workbench *solverctl.Workbench) error {
+				review, err := workbench.Review.Candidates(command.Context(), target)
 				if err != nil {
 					return err
 				}
-				return show(c, reviewAsJSON(review), reviewAsText(review))
+				return call.Show(c, reviewAsJSON(review), reviewAsText(review))
 			})
 		},
 	}
-	where.addStoredTo(command)
+	where.AddStoredTo(command)
 	return command
 }
 
-func reviewAsJSON(review solverctl.Review) reviewJSON {
+func reviewAsJSON(review review.Entry) reviewJSON {
 	shown := reviewJSON{
 		Place: wire.PlaceOf(review.Target.Line, review.Target.Winner), Solution: review.Target.Solution,
 		Reason: review.Reason, Text: review.Text, Share: review.Share, Entered: review.Entered,
@@ -131,11 +134,11 @@ func reviewAsJSON(review solverctl.Review) reviewJSON {
 	return shown
 }
 
-func reviewAsText(review solverctl.Review) string {
+func reviewAsText(review review.Entry) string {
 	position := review.Target.Line.End()
-	lines := []string{named(review.Target.Line), "", diagram(&position)}
+	lines := []string{call.NameOf(review.Target.Line), "", diagram(&position)}
 	if review.Text != "" {
-		lines = append(lines, cell(review.Text), "")
+		lines = append(lines, call.Cell(review.Text), "")
 	}
 	if review.Why != "" {
 		moves := "The guide plays " + position.SAN(review.GuideMove)
@@ -144,18 +147,19 @@ func reviewAsText(review solverctl.Review) string {
 		}
 		lines = append(lines, moves+". "+review.Why, "")
 	}
-	lines = append(lines, row("Move", "Result", "Score", "Nodes", "Left to prove", ""))
+	lines = append(lines, call.Row("Move", "Result", "Score", "Nodes", "Left to prove", ""))
 	for _, candidate := range review.Candidates {
 		score, remark := candidate.Score, ""
 		if candidate.Depth > 0 {
 			score += fmt.Sprintf(" at depth %d", candidate.Depth)
 		}
-		if candidate.Move == review.Move {
+		switch candidate.Move {
+		case review.Move:
 			remark = "chosen"
-		} else if candidate.Move == review.SuggestedMove {
+		case review.SuggestedMove:
 			remark = "suggested"
 		}
-		lines = append(lines, row(candidate.SAN, candidate.State.String(), score, phrase.Nodes(candidate.Effort), phrase.Nodes(candidate.Estimate), remark))
+		lines = append(lines, call.Row(candidate.SAN, candidate.State.String(), score, display.Nodes(candidate.Effort), display.Nodes(candidate.Estimate), remark))
 	}
 	var scores []string
 	for _, point := range review.Scores {

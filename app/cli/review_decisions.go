@@ -7,9 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/app/wire"
 	"lastpiece/board"
+	"lastpiece/db/record"
 	"lastpiece/solverctl"
 )
 
@@ -20,37 +22,37 @@ const (
 )
 
 type decisionJSON struct {
-	ID     solverctl.DecisionID `json:"id"`
-	Time   time.Time            `json:"time"`
-	Author string               `json:"author"`
-	Action solverctl.Action     `json:"action"`
+	ID     record.DecisionID `json:"id"`
+	Time   time.Time         `json:"time"`
+	Author string            `json:"author"`
+	Action record.Action     `json:"action"`
 	wire.Place
-	Move   string               `json:"move,omitempty"`
-	Plies  board.Plies          `json:"plies,omitempty"`
-	Text   string               `json:"text,omitempty"`
-	Undoes solverctl.DecisionID `json:"undoes,omitempty"`
-	Undone bool                 `json:"undone"`
+	Move   string            `json:"move,omitempty"`
+	Plies  board.Plies       `json:"plies,omitempty"`
+	Text   string            `json:"text,omitempty"`
+	Undoes record.DecisionID `json:"undoes,omitempty"`
+	Undone bool              `json:"undone"`
 }
 
-func (c *call) decisionsCommand() *cobra.Command {
+func decisionsCommand(c *call.Call) *cobra.Command {
 	return &cobra.Command{
 		Use:     "decisions",
 		Short:   "List every decision, the oldest first",
 		Example: "  lastpiece review decisions",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
-				decisions, err := workbench.Decisions(command.Context())
+			return c.WithWorkbench(call.ReadEmpty, func(workbench *solverctl.Workbench) error {
+				decisions, err := workbench.Review.Decisions(command.Context())
 				if err != nil {
 					return err
 				}
-				return showList(c, decisions, decisionHeader, "There are no decisions.", describeDecision)
+				return call.ShowList(c, decisions, decisionHeader, "There are no decisions.", describeDecision)
 			})
 		},
 	}
 }
 
-func (c *call) undoCommand() *cobra.Command {
+func undoCommand(c *call.Call) *cobra.Command {
 	return &cobra.Command{
 		Use:   "undo [ID]",
 		Short: "Take back the latest decision, or the one whose id starts with ID",
@@ -58,23 +60,23 @@ func (c *call) undoCommand() *cobra.Command {
   lastpiece review undo o3ecx6q7`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, id []string) error {
-			return c.withWorkbench(refuse, func(workbench *solverctl.Workbench) error {
-				decision, err := workbench.Undo(command.Context(), solverctl.DecisionID(strings.Join(id, "")))
+			return c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
+				decision, err := workbench.Review.Undo(command.Context(), record.DecisionID(strings.Join(id, "")))
 				if err != nil {
 					return err
 				}
-				return c.showDecision("Took back", decision)
+				return showDecision(c, "Took back", decision)
 			})
 		},
 	}
 }
 
-func (c *call) showDecision(verb string, decision solverctl.Decision) error {
+func showDecision(c *call.Call, verb string, decision record.Decision) error {
 	shown, _ := describeDecision(decision)
-	return show(c, shown, fmt.Sprintf("%s %s: %s at %s", verb, shortID(decision.ID), ruling(decision), named(decision.Line)))
+	return call.Show(c, shown, fmt.Sprintf("%s %s: %s at %s", verb, shortID(decision.ID), ruling(decision), call.NameOf(decision.Line)))
 }
 
-func describeDecision(decision solverctl.Decision) (decisionJSON, string) {
+func describeDecision(decision record.Decision) (decisionJSON, string) {
 	shown := decisionJSON{
 		ID: decision.ID, Time: decision.Time, Author: decision.Author, Action: decision.Action,
 		Place: wire.PlaceOf(decision.Line, decision.Winner),
@@ -84,18 +86,18 @@ func describeDecision(decision solverctl.Decision) (decisionJSON, string) {
 	if decision.Undone {
 		what += " (undone)"
 	}
-	return shown, row(shortID(decision.ID), decision.Time.Local().Format(time.DateTime), cell(decision.Author), what, named(decision.Line))
+	return shown, call.Row(shortID(decision.ID), decision.Time.Local().Format(time.DateTime), call.Cell(decision.Author), what, call.NameOf(decision.Line))
 }
 
-func ruling(decision solverctl.Decision) string {
+func ruling(decision record.Decision) string {
 	parts := []string{string(decision.Action), san(decision.Line, decision.Move), shortID(decision.Undoes)}
 	if decision.Plies > 0 {
-		parts = append(parts, "assuming "+phrase.Counted(decision.Plies, "ply"))
+		parts = append(parts, "assuming "+display.Counted(decision.Plies, "ply"))
 	}
 	if decision.Text != "" {
-		parts = append(parts, `"`+cell(decision.Text)+`"`)
+		parts = append(parts, `"`+call.Cell(decision.Text)+`"`)
 	}
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 }
 
-func shortID(id solverctl.DecisionID) string { return cell(fmt.Sprintf("%.*s", shortIDLength, id)) }
+func shortID(id record.DecisionID) string { return call.Cell(fmt.Sprintf("%.*s", shortIDLength, id)) }

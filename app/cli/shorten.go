@@ -8,22 +8,26 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/app/wire"
 	"lastpiece/board"
+	"lastpiece/db/record"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/shorten"
+	"lastpiece/solverctl/solution"
 )
 
 type shortenFlags struct {
-	searchFlags
-	engineFlags
-	objective solverctl.Objective
+	call.SearchFlags
+	call.EngineFlags
+	objective record.Objective
 	maxPlies  board.Plies
 	verbose   bool
 }
 
-func (c *call) shortenCommand() *cobra.Command {
-	var where positionFlags
+func shortenCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
 	var how shortenFlags
 	command := &cobra.Command{
 		Use:   "shorten",
@@ -35,21 +39,21 @@ Stop it at any time: the solution is always valid, and the same command resumes 
 With --for positions it looks for the fewest positions to know instead, in a second solution.`,
 		Example: `  lastpiece shorten --moves "1. e4" --time 10s
   lastpiece shorten --moves "e3 g6" --for positions --max-plies 40 --time 1m`,
-		Args: noArguments,
+		Args: call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := c.locate(command.Context(), where)
+			target, err := c.Locate(command.Context(), where)
 			if err != nil {
 				return err
 			}
-			return c.shorten(command.Context(), target, how)
+			return runShorten(command.Context(), c, target, how)
 		},
 	}
-	where.addLocatedTo(command)
+	where.AddLocatedTo(command)
 	flags := command.Flags()
-	flags.Func("for", "the `OBJECTIVE`: length or positions (default: that of the solution, at first length)", into(&how.objective, parseObjective))
-	flags.Func("max-plies", "for positions, allow no line over `N` plies; for length, stop once there is none", into(&how.maxPlies, parsePlies))
-	how.searchFlags.addTo(command)
-	how.engineFlags.addTo(command)
+	flags.Func("for", "the `OBJECTIVE`: length or positions (default: that of the solution, at first length)", call.Into(&how.objective, parseObjective))
+	flags.Func("max-plies", "for positions, allow no line over `N` plies; for length, stop once there is none", call.Into(&how.maxPlies, call.ParsePlies))
+	how.SearchFlags.AddTo(command)
+	how.EngineFlags.AddTo(command)
 	flags.BoolVarP(&how.verbose, "verbose", "v", false, "log every step to standard error")
 	return command
 }
@@ -61,18 +65,18 @@ type shorteningJSON struct {
 	Before   wire.Result `json:"before"`
 }
 
-func (c *call) shorten(ctx context.Context, target solverctl.Target, how shortenFlags) error {
-	options, err := how.appliedTo(c.options(how.searchFlags))
+func runShorten(ctx context.Context, c *call.Call, target solution.Target, how shortenFlags) error {
+	options, err := how.AppliedTo(c.RunOptions(how.SearchFlags))
 	if err != nil {
 		return err
 	}
-	ctx, cancel := how.limit(ctx)
+	ctx, cancel := how.Limit(ctx)
 	defer cancel()
-	var done solverctl.Shortening
-	err = c.withOptions(create, options, func(workbench *solverctl.Workbench) (err error) {
-		watcher, stop := c.watchRun(target, how.verbose)
+	var done shorten.Shortening
+	err = c.WithOptions(call.CreateMissing, options, func(workbench *solverctl.Workbench) (err error) {
+		watcher, stop := c.WatchRun(target, how.verbose)
 		defer stop()
-		done, err = workbench.Shorten(ctx, target, solverctl.ShortenOptions{Objective: how.objective, MaxPlies: how.maxPlies, Watcher: watcher})
+		done, err = workbench.Shortener.Shorten(ctx, target, shorten.Options{Objective: how.objective, MaxPlies: how.maxPlies, Watcher: watcher})
 		return err
 	})
 	if err != nil {
@@ -80,37 +84,37 @@ func (c *call) shorten(ctx context.Context, target solverctl.Target, how shorten
 	}
 	position := target.Line.End()
 	shown := shorteningJSON{wire.ResultOf(position, done.Result), done.Solution, wire.ResultOf(position, done.Before)}
-	if err := show(c, shown, shorteningAsText(target.Line, done)); err != nil {
+	if err := call.Show(c, shown, shorteningAsText(target.Line, done)); err != nil {
 		return err
 	}
 	switch {
-	case done.State != solverctl.Proven:
-		return errNoWin
+	case done.State != solution.Proven:
+		return call.ErrNoWin
 	case how.maxPlies > 0 && done.AtLeast > how.maxPlies:
-		c.notef("There is no win within %s.", phrase.Counted(how.maxPlies, "ply"))
-		return errNoWin
+		c.Notef("There is no win within %s.", display.Counted(how.maxPlies, "ply"))
+		return call.ErrNoWin
 	case how.maxPlies > 0 && done.Plies > how.maxPlies:
-		c.notef("No win within %s is known yet.", phrase.Counted(how.maxPlies, "ply"))
-		return errNoWin
+		c.Notef("No win within %s is known yet.", display.Counted(how.maxPlies, "ply"))
+		return call.ErrNoWin
 	}
 	return nil
 }
 
-func shorteningAsText(line board.Line, done solverctl.Shortening) string {
-	text := resultAsText(line, done.Result)
-	if done.State != solverctl.Proven || done.Plies == 0 {
+func shorteningAsText(line board.Line, done shorten.Shortening) string {
+	text := call.ResultAsText(line, done.Result)
+	if done.State != solution.Proven || done.Plies == 0 {
 		return text
 	}
-	before := phrase.Counted(done.Before.Plies, "ply")
-	if size := positions(done.Before); size != "" {
+	before := display.Counted(done.Before.Plies, "ply")
+	if size := call.PositionsText(done.Before); size != "" {
 		before += ", " + size + " positions"
 	}
-	return text + fmt.Sprintf("  Before\t%s\n  Solution\t%s\n", before, cell(done.Solution))
+	return text + fmt.Sprintf("  Before\t%s\n  Solution\t%s\n", before, call.Cell(done.Solution))
 }
 
-func parseObjective(text string) (solverctl.Objective, error) {
-	switch objective := solverctl.Objective(strings.ToLower(strings.TrimSpace(text))); objective {
-	case solverctl.ForLength, solverctl.ForPositions:
+func parseObjective(text string) (record.Objective, error) {
+	switch objective := record.Objective(strings.ToLower(strings.TrimSpace(text))); objective {
+	case record.ForLength, record.ForPositions:
 		return objective, nil
 	}
 	return "", errors.New("use length or positions")

@@ -5,8 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/cli/call"
 	"lastpiece/app/wire"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
 )
 
 type solutionJSON struct {
@@ -15,31 +17,31 @@ type solutionJSON struct {
 	Result wire.Result `json:"result"`
 }
 
-func (c *call) solutionsCommand() *cobra.Command {
+func solutionsCommand(c *call.Call) *cobra.Command {
 	return &cobra.Command{
 		Use:     "solutions",
 		Short:   "List the solutions in the database",
 		Example: "  lastpiece solutions --db e3.db",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
-				solutions, err := workbench.Solutions(command.Context())
+			return c.WithWorkbench(call.ReadEmpty, func(workbench *solverctl.Workbench) error {
+				solutions, err := workbench.Solutions.List(command.Context())
 				if err != nil {
 					return err
 				}
-				header := row("Name", "Winner", "Result", "Length", "Positions", "Position")
-				return showList(c, solutions, header, "There are no solutions.", describeSolution)
+				header := call.Row("Name", "Winner", "Result", "Length", "Positions", "Position")
+				return call.ShowList(c, solutions, header, "There are no solutions.", describeSolution)
 			})
 		},
 	}
 }
 
-func describeSolution(solution solverctl.Summary) (solutionJSON, string) {
-	root, result := solution.Root.End(), solution.Result
+func describeSolution(sol solution.Summary) (solutionJSON, string) {
+	root, result := sol.Root.End(), sol.Result
 	state := result.State.String()
-	if result.State == solverctl.Open && solution.Replies > 0 {
-		state += fmt.Sprintf(", %d of %d closed", solution.Closed, solution.Replies)
+	if result.State == solution.Open && sol.Replies > 0 {
+		state += fmt.Sprintf(", %d of %d closed", sol.Closed, sol.Replies)
 	}
-	return solutionJSON{solution.Name, wire.PlaceOf(solution.Root, solution.Winner), wire.ResultOf(root, result)},
-		row(cell(solution.Name), solution.Winner.Title(), state, result.Headline(root), positions(result), named(solution.Root))
+	return solutionJSON{sol.Name, wire.PlaceOf(sol.Root, sol.Winner), wire.ResultOf(root, result)},
+		call.Row(call.Cell(sol.Name), sol.Winner.Title(), state, result.Headline(root), call.PositionsText(result), call.NameOf(sol.Root))
 }

@@ -2,29 +2,22 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/app/wire"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/search"
+	"lastpiece/solverctl/solution"
 )
 
-type solveFlags struct {
-	searchFlags
-	engineFlags
-	level   solverctl.Level
-	guide   string
-	verbose bool
-}
-
-func (c *call) solveCommand() *cobra.Command {
-	var where positionFlags
-	var how solveFlags
+func solveCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
+	var how call.SolveFlags
 	command := &cobra.Command{
 		Use:   "solve",
 		Short: "Prove a position won and store the solution, or resume that work",
@@ -35,22 +28,22 @@ Work is saved as it goes: stop it at any time, and the same command resumes it.`
   lastpiece solve --moves e3 --winner white
   lastpiece solve --moves "e3 c6" --guide e3c6.done
   lastpiece solve --variant atomic --moves "Nf3 a6" --json`,
-		Args: noArguments,
+		Args: call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := c.locateForMover(command.Context(), where)
+			target, err := c.LocateForMover(command.Context(), where)
 			if err != nil {
 				return err
 			}
-			return c.solve(command.Context(), target, how)
+			return runSolve(command.Context(), c, target, how)
 		},
 	}
-	where.addStoredTo(command)
+	where.AddStoredTo(command)
 	command.Flags().Func("level", "the `LEVEL`: full proves every line, upper ends lines at an engine's mate (default: full)",
-		into(&how.level, parseLevel))
-	command.Flags().StringVar(&how.guide, "guide", "", "try the moves of this `FILE` first: a certificate, Watkins proof, book or PGN study")
-	how.searchFlags.addTo(command)
-	how.engineFlags.addTo(command)
-	command.Flags().BoolVarP(&how.verbose, "verbose", "v", false, "log every step to standard error")
+		call.Into(&how.Level, call.ParseLevel))
+	command.Flags().StringVar(&how.Guide, "guide", "", "try the moves of this `FILE` first: a certificate, Watkins proof, book or PGN study")
+	how.SearchFlags.AddTo(command)
+	how.EngineFlags.AddTo(command)
+	command.Flags().BoolVarP(&how.Verbose, "verbose", "v", false, "log every step to standard error")
 	return command
 }
 
@@ -63,18 +56,18 @@ type solvedJSON struct {
 
 const remarkTime = 300 * time.Millisecond
 
-func (c *call) solve(ctx context.Context, target solverctl.Target, how solveFlags) error {
-	options, err := how.appliedTo(c.options(how.searchFlags))
+func runSolve(ctx context.Context, c *call.Call, target solution.Target, how call.SolveFlags) error {
+	options, err := how.AppliedTo(c.RunOptions(how.SearchFlags))
 	if err != nil {
 		return err
 	}
-	ctx, cancel := how.limit(ctx)
+	ctx, cancel := how.Limit(ctx)
 	defer cancel()
-	var result, before solverctl.Result
+	var result, before solution.Result
 	var shown solvedJSON
 	var overrides string
-	err = c.withOptions(create, options, func(workbench *solverctl.Workbench) (err error) {
-		watcher, stop := c.watchRun(target, how.verbose)
+	err = c.WithOptions(call.CreateMissing, options, func(workbench *solverctl.Workbench) (err error) {
+		watcher, stop := c.WatchRun(target, how.Verbose)
 		defer stop()
 		// These two only add to the result, so they get a moment each, and a failure is Solve's to report.
 		quickly, cancel := context.WithTimeout(ctx, remarkTime)
@@ -82,7 +75,7 @@ func (c *call) solve(ctx context.Context, target solverctl.Target, how solveFlag
 		if briefing, err := workbench.Query(quickly, target); err == nil && briefing.PliesExact {
 			before = briefing.Result
 		}
-		result, err = workbench.Solve(ctx, target, solverctl.SolveOptions{Level: how.level, Guide: how.guide, Watcher: watcher})
+		result, err = workbench.Solver.Solve(ctx, target, search.SolveOptions{Level: how.Level, Guide: how.Guide, Watcher: watcher})
 		quickly, cancel = context.WithTimeout(context.WithoutCancel(ctx), remarkTime)
 		defer cancel()
 		shown.Overrides, overrides, _ = describeOverrides(quickly, workbench, target)
@@ -91,27 +84,17 @@ func (c *call) solve(ctx context.Context, target solverctl.Target, how solveFlag
 	if err != nil {
 		return err
 	}
-	position, text := target.Line.End(), resultAsText(target.Line, result)
+	position, text := target.Line.End(), call.ResultAsText(target.Line, result)
 	shown.Result = wire.ResultOf(position, result)
-	if before.State == solverctl.Proven && before.Plies != result.Plies {
+	if before.State == solution.Proven && before.Plies != result.Plies {
 		shown.Before = new(wire.ResultOf(position, before))
-		text += fmt.Sprintf("  Before\t%s, %s\n", before.Headline(position), phrase.Counted(before.Plies, "ply"))
+		text += fmt.Sprintf("  Before\t%s, %s\n", before.Headline(position), display.Counted(before.Plies, "ply"))
 	}
-	if err := show(c, shown, text+overrides); err != nil {
+	if err := call.Show(c, shown, text+overrides); err != nil {
 		return err
 	}
-	if result.State == solverctl.Proven || result.State == solverctl.Claimed && how.level == solverctl.Upper {
+	if result.State == solution.Proven || result.State == solution.Claimed && how.Level == search.Upper {
 		return nil
 	}
-	return errNoWin
-}
-
-func parseLevel(text string) (solverctl.Level, error) {
-	switch strings.ToLower(text) {
-	case "full":
-		return solverctl.Full, nil
-	case "upper":
-		return solverctl.Upper, nil
-	}
-	return solverctl.Full, errors.New("use full or upper")
+	return call.ErrNoWin
 }

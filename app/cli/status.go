@@ -8,11 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
 )
 
 type statusJSON struct {
@@ -25,20 +27,20 @@ type statusJSON struct {
 	Overrides []overrideJSON `json:"overrides,omitempty"`
 }
 
-func (c *call) statusCommand() *cobra.Command {
-	var where positionFlags
+func statusCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "Show what is known of a position, and of each move from it",
 		Example: `  lastpiece status --moves "1. e4"
   lastpiece status --moves "e3 g6 Ba6" --json`,
-		Args: noArguments,
+		Args: call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			target, err := c.locate(command.Context(), where)
+			target, err := c.Locate(command.Context(), where)
 			if err != nil {
 				return err
 			}
-			return c.withWorkbench(readEmpty, func(workbench *solverctl.Workbench) error {
+			return c.WithWorkbench(call.ReadEmpty, func(workbench *solverctl.Workbench) error {
 				view, err := countedStatus(command.Context(), workbench, target)
 				if err != nil {
 					return err
@@ -47,17 +49,17 @@ func (c *call) statusCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if err := c.showStatus(target.Line, view, overrides, text); err != nil {
+				if err := showStatus(c, target.Line, view, overrides, text); err != nil {
 					return err
 				}
-				if where.winner == nil && !view.State.Closed() {
-					c.pointToOtherWinner(command.Context(), workbench, target)
+				if where.Winner == nil && !view.State.Closed() {
+					pointToOtherWinner(command.Context(), c, workbench, target)
 				}
 				return nil
 			})
 		},
 	}
-	where.addLocatedTo(command)
+	where.AddLocatedTo(command)
 	return command
 }
 
@@ -65,38 +67,38 @@ func (c *call) statusCommand() *cobra.Command {
 const rowCountingTime = 400 * time.Millisecond
 
 // countedStatus adds the sizes of the rows, where that takes no longer than a user would wait.
-func countedStatus(ctx context.Context, workbench *solverctl.Workbench, target solverctl.Target) (solverctl.View, error) {
+func countedStatus(ctx context.Context, workbench *solverctl.Workbench, target solution.Target) (solution.View, error) {
 	counting, cancel := context.WithTimeout(ctx, rowCountingTime)
 	defer cancel()
-	_, _ = workbench.Count(counting, target) // a row without its size is still worth showing
-	return workbench.Status(ctx, target)
+	_, _ = workbench.Solutions.Count(counting, target) // a row without its size is still worth showing
+	return workbench.Solutions.Status(ctx, target)
 }
 
 // pointToOtherWinner helps a user who steps into a solution at a position where the defender is to move.
-func (c *call) pointToOtherWinner(ctx context.Context, workbench *solverctl.Workbench, target solverctl.Target) {
+func pointToOtherWinner(ctx context.Context, c *call.Call, workbench *solverctl.Workbench, target solution.Target) {
 	target.Winner = target.Winner.Other()
-	if view, err := workbench.Look(ctx, target); err == nil && (view.State.Closed() || view.Solution != "") {
-		c.notef("\nThe win for %s is %s here: to see it, add --winner %s", target.Winner.Title(), view.State, target.Winner)
+	if view, err := workbench.Solutions.Look(ctx, target); err == nil && (view.State.Closed() || view.Solution != "") {
+		c.Notef("\nThe win for %s is %s here: to see it, add --winner %s", target.Winner.Title(), view.State, target.Winner)
 	}
 }
 
-func (c *call) showStatus(line board.Line, view solverctl.View, overrides []overrideJSON, overridesText string) error {
+func showStatus(c *call.Call, line board.Line, view solution.View, overrides []overrideJSON, overridesText string) error {
 	position := line.End()
 	status := statusJSON{
 		Result: wire.ResultOf(position, view.Result), FEN: position.FEN(), Solution: view.Solution, Source: view.Source,
 		Replies: []wire.Reply{}, Decisions: []decisionJSON{}, Overrides: overrides,
 	}
-	lines := []string{resultAsText(line, view.Result) + overridesText}
+	lines := []string{call.ResultAsText(line, view.Result) + overridesText}
 	if view.Source != "" {
-		lines[0] += row("  Source", cell(view.Source)) + "\n"
+		lines[0] += call.Row("  Source", call.Cell(view.Source)) + "\n"
 	}
 	if len(view.Rows) > 0 {
-		lines = append(lines, row("Move", "Result", "Length", "Positions", ""))
+		lines = append(lines, call.Row("Move", "Result", "Length", "Positions", ""))
 	}
 	for _, reply := range view.Rows {
 		status.Replies = append(status.Replies, wire.ReplyOf(reply))
 		after := position.After(reply.Move)
-		lines = append(lines, row(reply.SAN, reply.After.State.String(), reply.After.Headline(after), positions(reply.After), remarks(after, reply, view.State)))
+		lines = append(lines, call.Row(reply.SAN, reply.After.State.String(), reply.After.Headline(after), call.PositionsText(reply.After), remarks(after, reply, view.State)))
 	}
 	if len(view.Decisions) > 0 {
 		lines = append(lines, "", decisionHeader)
@@ -105,10 +107,10 @@ func (c *call) showStatus(line board.Line, view solverctl.View, overrides []over
 		shown, text := describeDecision(decision)
 		status.Decisions, lines = append(status.Decisions, shown), append(lines, text)
 	}
-	return show(c, status, strings.Join(lines, "\n"))
+	return call.Show(c, status, strings.Join(lines, "\n"))
 }
 
-func remarks(after board.Position, reply solverctl.Row, above solverctl.State) string {
+func remarks(after board.Position, reply solution.Row, above solution.State) string {
 	var parts []string
 	if reply.Chosen {
 		parts = append(parts, "chosen")
@@ -116,8 +118,8 @@ func remarks(after board.Position, reply solverctl.Row, above solverctl.State) s
 	if reply.Overridden {
 		parts = append(parts, "override")
 	}
-	if reply.Left > 0 && (above == solverctl.Open || reply.Overridden) {
-		parts = append(parts, phrase.Counted(reply.Left, "defence")+" left")
+	if reply.Left > 0 && (above == solution.Open || reply.Overridden) {
+		parts = append(parts, display.Counted(reply.Left, "defence")+" left")
 	}
 	if reply.Refutation != board.NoMove {
 		parts = append(parts, "refuted by "+after.NumberedSAN(reply.Refutation))

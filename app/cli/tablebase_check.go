@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
-	"lastpiece/solverctl"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
+	"lastpiece/enginepool/tablebase"
+	"lastpiece/solverctl/tables"
 )
 
 type checkedJSON struct {
@@ -29,8 +31,8 @@ type tableFaultJSON struct {
 	Why      string `json:"why"`
 }
 
-func (c *call) tablebaseCheckCommand() *cobra.Command {
-	var limits searchFlags
+func tablebaseCheckCommand(c *call.Call) *cobra.Command {
+	var limits call.SearchFlags
 	command := &cobra.Command{
 		Use:   "check [MATERIAL...]",
 		Short: "Hold every entry of the tables against its successors",
@@ -43,57 +45,57 @@ successors and a sample against the second move generator. It takes about as lon
 			if err != nil {
 				return err
 			}
-			return c.checkTables(command.Context(), materials, limits)
+			return checkTables(command.Context(), c, materials, limits)
 		},
 	}
 	addTableLimits(&limits, command)
 	return command
 }
 
-func (c *call) checkTables(ctx context.Context, materials []solverctl.Material, limits searchFlags) error {
-	options, err := c.tableWork(limits)
+func checkTables(ctx context.Context, c *call.Call, materials []tablebase.Material, limits call.SearchFlags) error {
+	options, err := tableWork(c, limits)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := limits.limit(ctx)
+	ctx, cancel := limits.Limit(ctx)
 	defer cancel()
 	started := time.Now()
-	var checked solverctl.CheckedTables
-	err = c.withTables(options, func(folder *solverctl.TableFolder) (err error) {
-		report, stop := c.watchTables("checking")
+	var checked tablebase.Checked
+	err = withTables(c, options, func(folder *tables.Folder) (err error) {
+		report, stop := watchTables(c, "checking")
 		defer stop()
 		checked, err = folder.Check(ctx, materials, report)
 		return err
 	})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("the time ran out after %s had passed, with %s", phrase.Counted(checked.Sound, "table"), phrase.Counted(len(checked.Faults), "fault"))
+		return fmt.Errorf("the time ran out after %s had passed, with %s", display.Counted(checked.Sound, "table"), display.Counted(len(checked.Faults), "fault"))
 	case err != nil:
 		return err
 	case checked.Sound == 0 && len(checked.Faults) == 0:
-		return fmt.Errorf("there are no tables in %s: %s builds them", options.Tablebase, c.generateCall())
+		return fmt.Errorf("there are no tables in %s: %s builds them", options.Tablebase, c.GenerateCommand())
 	}
-	return c.showChecked(checked, time.Since(started))
+	return showChecked(c, checked, time.Since(started))
 }
 
-func (c *call) showChecked(checked solverctl.CheckedTables, elapsed time.Duration) error {
+func showChecked(c *call.Call, checked tablebase.Checked, elapsed time.Duration) error {
 	result := checkedJSON{
 		OK: len(checked.Faults) == 0, Tables: checked.Sound, Entries: checked.Entries,
 		Faults: []tableFaultJSON{}, Unchecked: len(checked.Unchecked), Seconds: elapsed.Seconds(),
 	}
-	lines := []string{fmt.Sprintf("%s passed, with %s", phrase.Counted(result.Tables, "table"), phrase.Counted(result.Entries, "entry"))}
+	lines := []string{fmt.Sprintf("%s passed, with %s", display.Counted(result.Tables, "table"), display.Counted(result.Entries, "entry"))}
 	for _, fault := range checked.Faults {
 		result.Faults = append(result.Faults, tableFaultJSON{fault.Material.String(), fault.Path, fault.Error()})
 		lines = append(lines, "Fault: "+fault.Error())
 	}
 	if result.Unchecked > 0 {
-		lines = append(lines, fmt.Sprintf("%s could not be checked for lack of those", phrase.Counted(result.Unchecked, "table")))
+		lines = append(lines, fmt.Sprintf("%s could not be checked for lack of those", display.Counted(result.Unchecked, "table")))
 	}
 	if !result.OK {
-		lines = append(lines, c.generateCall()+" builds a missing or damaged table again. Delete a wrong one first.")
+		lines = append(lines, c.GenerateCommand()+" builds a missing or damaged table again. Delete a wrong one first.")
 	}
-	if err := show(c, result, strings.Join(lines, "\n")); err != nil || result.OK {
+	if err := call.Show(c, result, strings.Join(lines, "\n")); err != nil || result.OK {
 		return err
 	}
-	return errRejected
+	return call.ErrRejected
 }

@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
-	"lastpiece/solverctl"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
+	"lastpiece/enginepool/tablebase"
+	"lastpiece/solverctl/tables"
 )
 
 type generatedJSON struct {
@@ -21,8 +23,8 @@ type generatedJSON struct {
 	Seconds  float64  `json:"seconds"`
 }
 
-func (c *call) tablebaseGenerateCommand() *cobra.Command {
-	var limits searchFlags
+func tablebaseGenerateCommand(c *call.Call) *cobra.Command {
+	var limits call.SearchFlags
 	var pieces int
 	command := &cobra.Command{
 		Use:   "generate [MATERIAL...]",
@@ -38,35 +40,35 @@ A named table may have five pieces. Sound tables are kept: stop it at any time, 
 				return err
 			}
 			if len(names) == 0 && pieces == 0 {
-				pieces = solverctl.StandardTablePieces
+				pieces = tablebase.StandardPieces
 			}
-			return c.generateTables(command.Context(), append(materials, solverctl.MaterialsUpTo(pieces)...), limits)
+			return generateTables(command.Context(), c, append(materials, tables.MaterialsUpTo(pieces)...), limits)
 		},
 	}
-	command.Flags().Func("pieces", "build every table of up to `N` pieces (default: 4, unless tables are named)", into(&pieces, parseTablePieces))
+	command.Flags().Func("pieces", "build every table of up to `N` pieces (default: 4, unless tables are named)", call.Into(&pieces, parseTablePieces))
 	addTableLimits(&limits, command)
 	return command
 }
 
 func parseTablePieces(text string) (int, error) {
-	pieces, err := parseCount(text, solverctl.StandardTablePieces)
+	pieces, err := call.ParseCount(text, tablebase.StandardPieces)
 	if err != nil || pieces < 2 {
-		return 0, fmt.Errorf("give a number from 2 to %d; tables of five pieces are built by name", solverctl.StandardTablePieces)
+		return 0, fmt.Errorf("give a number from 2 to %d; tables of five pieces are built by name", tablebase.StandardPieces)
 	}
 	return pieces, nil
 }
 
-func (c *call) generateTables(ctx context.Context, materials []solverctl.Material, limits searchFlags) error {
-	options, err := c.tableWork(limits)
+func generateTables(ctx context.Context, c *call.Call, materials []tablebase.Material, limits call.SearchFlags) error {
+	options, err := tableWork(c, limits)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := limits.limit(ctx)
+	ctx, cancel := limits.Limit(ctx)
 	defer cancel()
 	started := time.Now()
-	var generated solverctl.GeneratedTables
-	err = c.withTables(options, func(folder *solverctl.TableFolder) (err error) {
-		report, stop := c.watchTables("building")
+	var generated tablebase.Generated
+	err = withTables(c, options, func(folder *tables.Folder) (err error) {
+		report, stop := watchTables(c, "building")
 		defer stop()
 		generated, err = folder.Generate(ctx, materials, report)
 		return err
@@ -79,13 +81,13 @@ func (c *call) generateTables(ctx context.Context, materials []solverctl.Materia
 		Complete: err == nil, Seconds: time.Since(started).Seconds(),
 	}
 	for _, damage := range generated.Damaged {
-		c.notef("Warning: %v", damage)
+		c.Notef("Warning: %v", damage)
 		result.Damaged = append(result.Damaged, damage.Path)
 	}
-	text := fmt.Sprintf("Built %s in %.1f s, and kept %d, in %s", phrase.Counted(result.Built, "table"), result.Seconds, result.Kept, result.Folder)
-	if err := show(c, result, text); err != nil || result.Complete {
+	text := fmt.Sprintf("Built %s in %.1f s, and kept %d, in %s", display.Counted(result.Built, "table"), result.Seconds, result.Kept, result.Folder)
+	if err := call.Show(c, result, text); err != nil || result.Complete {
 		return err
 	}
-	c.notef("Stopped before the end. The same command resumes the work.")
-	return errRejected
+	c.Notef("Stopped before the end. The same command resumes the work.")
+	return call.ErrRejected
 }

@@ -10,11 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/board"
 	"lastpiece/board/plaintext"
 	"lastpiece/enginepool"
-	"lastpiece/solverctl"
+	"lastpiece/enginepool/tablebase"
+	"lastpiece/solverctl/tables"
 )
 
 type probeJSON struct {
@@ -28,7 +30,7 @@ type probeJSON struct {
 	Why string `json:"why,omitempty"`
 }
 
-func (c *call) tablebaseProbeCommand() *cobra.Command {
+func tablebaseProbeCommand(c *call.Call) *cobra.Command {
 	return &cobra.Command{
 		Use:   "probe [FEN...]",
 		Short: "Look positions up in the tables",
@@ -41,15 +43,15 @@ the result for the side to move at the FEN's clock, and the plies to the end. Bl
 			if len(fens) > 0 {
 				input = strings.NewReader(strings.Join(fens, "\n"))
 			}
-			return c.withTables(c.options(searchFlags{}), func(folder *solverctl.TableFolder) error {
-				return c.probeLines(command.Context(), folder, input)
+			return withTables(c, c.RunOptions(call.SearchFlags{}), func(folder *tables.Folder) error {
+				return probeLines(command.Context(), c, folder, input)
 			})
 		},
 	}
 }
 
 // probeLines answers a bad line too, so that a script can pair the answers with its questions.
-func (c *call) probeLines(ctx context.Context, folder *solverctl.TableFolder, input io.Reader) error {
+func probeLines(ctx context.Context, c *call.Call, folder *tables.Folder, input io.Reader) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	lines, number, unreadable, hinted := readLines(ctx, input), 0, 0, false
@@ -63,11 +65,11 @@ func (c *call) probeLines(ctx context.Context, folder *solverctl.TableFolder, in
 		}
 		switch {
 		case errors.Is(line.err, io.EOF) && unreadable > 0:
-			return wrongCall("%s could not be read", phrase.Counted(unreadable, "line"))
+			return call.Wrong("%s could not be read", display.Counted(unreadable, "line"))
 		case errors.Is(line.err, io.EOF):
 			return nil
 		case errors.Is(line.err, bufio.ErrTooLong):
-			return wrongCall("line %d is far too long for a FEN: give one a line", number)
+			return call.Wrong("line %d is far too long for a FEN: give one a line", number)
 		case line.err != nil:
 			return line.err
 		case line.text == "" || line.text[0] == '#':
@@ -78,21 +80,21 @@ func (c *call) probeLines(ctx context.Context, folder *solverctl.TableFolder, in
 		if err != nil {
 			unreadable++
 			answer.Why = fmt.Sprintf("line %d: %v", number, err)
-			c.complain(answer.Why)
+			c.Complain(answer.Why)
 		} else if answer, err = probed(ctx, folder, position); ctx.Err() != nil {
 			return ctx.Err()
-		} else if err != nil && !hinted && position.Occupied().Count() <= solverctl.StandardTablePieces {
+		} else if err != nil && !hinted && position.Occupied().Count() <= tablebase.StandardPieces {
 			hinted = true
-			c.notef("Some endgame tables are lacking: %s builds them in a few minutes.", c.generateCall())
+			c.Notef("Some endgame tables are lacking: %s builds them in a few minutes.", c.GenerateCommand())
 		}
-		if err := show(c, answer, answer.text()); err != nil {
+		if err := call.Show(c, answer, answer.text()); err != nil {
 			return err
 		}
 	}
 }
 
 // probed also returns the table that it lacked, if any.
-func probed(ctx context.Context, folder *solverctl.TableFolder, position board.Position) (probeJSON, error) {
+func probed(ctx context.Context, folder *tables.Folder, position board.Position) (probeJSON, error) {
 	ending, lacking := folder.Probe(ctx, &position)
 	answer := probeJSON{FEN: position.FEN(), Result: ending.Result.String()}
 	switch {

@@ -8,9 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lastpiece/app/phrase"
+	"lastpiece/app/cli/call"
+	"lastpiece/app/display"
 	"lastpiece/board"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
 )
 
 type acceptedJSON struct {
@@ -27,8 +29,8 @@ type rejectedJSON struct {
 	Why string `json:"why"`
 }
 
-func (c *call) verifyCommand() *cobra.Command {
-	var where positionFlags
+func verifyCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
 	command := &cobra.Command{
 		Use:   "verify [FILE]",
 		Short: "Check a stored solution or a certificate against every defence",
@@ -39,64 +41,64 @@ It checks the certificate FILE, or without one the solution in the database.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, files []string) error {
 			if len(files) > 0 {
-				return c.verifyFile(command.Context(), files[0], where)
+				return verifyFile(command.Context(), c, files[0], where)
 			}
-			target, err := c.locate(command.Context(), where)
-			if errors.As(err, new(wrongCallError)) {
+			target, err := c.Locate(command.Context(), where)
+			if errors.As(err, new(call.WrongError)) {
 				return err
 			}
-			var verification solverctl.Verification
+			var verification solution.Verification
 			if err == nil {
-				verification, err = c.verify(command.Context(), target)
+				verification, err = runVerify(command.Context(), c, target)
 			}
-			return c.showVerification(verification, err)
+			return showVerification(c, verification, err)
 		},
 	}
-	where.addLocatedTo(command)
+	where.AddLocatedTo(command)
 	return command
 }
 
-func (c *call) verify(ctx context.Context, target solverctl.Target) (verification solverctl.Verification, err error) {
-	reached, stop := c.watchWalk("checking")
+func runVerify(ctx context.Context, c *call.Call, target solution.Target) (verification solution.Verification, err error) {
+	reached, stop := c.WatchWalk("checking")
 	defer stop()
-	err = c.withWorkbench(refuse, func(workbench *solverctl.Workbench) error {
-		verification, err = workbench.Verify(ctx, target, reached)
+	err = c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
+		verification, err = workbench.Solutions.Verify(ctx, target, reached)
 		return err
 	})
 	return verification, err
 }
 
-func (c *call) verifyFile(ctx context.Context, path string, where positionFlags) error {
-	variantGiven := where.variantGiven
-	where.variantGiven = false
-	if where.given() {
-		return wrongCall("give the certificate %q or a position, not both; moves go in quotes", path)
+func verifyFile(ctx context.Context, c *call.Call, path string, where call.PositionFlags) error {
+	variantGiven := where.VariantGiven
+	where.VariantGiven = false
+	if where.Given() {
+		return call.Wrong("give the certificate %q or a position, not both; moves go in quotes", path)
 	}
-	reached, stop := c.watchWalk("checking")
-	verification, err := solverctl.VerifyFile(ctx, path, reached)
+	reached, stop := c.WatchWalk("checking")
+	verification, err := solution.VerifyFile(ctx, path, reached)
 	stop()
-	if stated := verification.Root.Variant(); err == nil && variantGiven && stated != where.variant {
-		verification.OK, verification.Why = false, fmt.Sprintf("the certificate is for %s, and --variant says %s", stated, where.variant)
+	if stated := verification.Root.Variant(); err == nil && variantGiven && stated != where.Variant {
+		verification.OK, verification.Why = false, fmt.Sprintf("the certificate is for %s, and --variant says %s", stated, where.Variant)
 	}
-	return c.showVerification(verification, err)
+	return showVerification(c, verification, err)
 }
 
-func (c *call) showVerification(verification solverctl.Verification, err error) error {
+func showVerification(c *call.Call, verification solution.Verification, err error) error {
 	switch {
-	case err != nil && c.json:
+	case err != nil && c.JSON:
 		// A script that reads "ok" gets an answer even when the check could not be made.
-		return errors.Join(err, show(c, rejectedJSON{Why: err.Error()}, ""))
+		return errors.Join(err, call.Show(c, rejectedJSON{Why: err.Error()}, ""))
 	case err != nil:
 		return err
 	case !verification.OK:
-		return cmp.Or(show(c, rejectedJSON{Why: verification.Why}, "Rejected: "+cell(verification.Why)), errRejected)
+		return cmp.Or(call.Show(c, rejectedJSON{Why: verification.Why}, "Rejected: "+call.Cell(verification.Why)), call.ErrRejected)
 	}
 	root := verification.Root
 	accepted := acceptedJSON{
 		OK: true, Variant: root.Variant().String(), FEN: root.FEN(), Winner: verification.Winner.String(),
 		Plies: verification.Plies, Positions: verification.Positions,
 	}
-	return show(c, accepted, fmt.Sprintf("Verified: %s wins by #%d against every defence (%s, %s)\nfrom %s",
+	return call.Show(c, accepted, fmt.Sprintf("Verified: %s wins by #%d against every defence (%s, %s)\nfrom %s",
 		verification.Winner.Title(), root.EndsOnMove(verification.Plies),
-		phrase.Counted(verification.Plies, "ply"), phrase.Counted(verification.Positions, "position"), named(board.Line{Start: root})))
+		display.Counted(verification.Plies, "ply"), display.Counted(verification.Positions, "position"), call.NameOf(board.Line{Start: root})))
 }

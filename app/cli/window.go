@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lastpiece/app/cli/call"
 	"lastpiece/board"
 	"lastpiece/enginepool"
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
 )
 
 // The reasons for which Program.Window may not open.
@@ -27,20 +28,20 @@ type WindowFlags struct {
 // sampleOpening is proven within seconds on any machine.
 const sampleOpening = "1. e4"
 
-func (c *call) openWindow(root *cobra.Command, files []string, limits searchFlags) error {
-	flags := WindowFlags{Database: c.database, Tablebase: c.tablebase, Engine: c.engine, Memory: limits.memory}
+func openWindow(c *call.Call, p Program, root *cobra.Command, files []string, limits call.SearchFlags) error {
+	flags := WindowFlags{Database: c.Database, Tablebase: c.Tablebase, Engine: c.Engine, Memory: limits.Memory}
 	if root.Flags().Changed("threads") {
-		flags.Threads = limits.threads
+		flags.Threads = limits.Threads
 	}
 	if len(files) > 0 {
-		if c.database != "" && c.database != files[0] {
-			return wrongCall("give the database once: as FILE or with --db")
+		if c.Database != "" && c.Database != files[0] {
+			return call.Wrong("give the database once: as FILE or with --db")
 		}
 		flags.Database = files[0]
 	}
-	ctx, cancel := limits.limit(root.Context())
+	ctx, cancel := limits.Limit(root.Context())
 	defer cancel()
-	err := c.Window(ctx, flags)
+	err := p.Window(ctx, flags)
 	switch {
 	case !errors.Is(err, ErrNoDisplay) && !errors.Is(err, ErrNoWindow):
 		return err
@@ -48,14 +49,14 @@ func (c *call) openWindow(root *cobra.Command, files []string, limits searchFlag
 		return fmt.Errorf("cannot open the window: %w; to see what the file holds, try: lastpiece solutions --db %s", err, files[0])
 	}
 
-	c.notef("The window cannot open: %v. Solving %s in the terminal instead.\n", err, sampleOpening)
+	c.Notef("The window cannot open: %v. Solving %s in the terminal instead.\n", err, sampleOpening)
 	line, err := board.ParseLine(board.Start(board.Antichess), sampleOpening)
 	if err != nil {
 		return err
 	}
-	if err := c.solve(root.Context(), solverctl.Target{Line: line, Winner: board.Black}, solveFlags{searchFlags: limits}); err != nil {
+	if err := runSolve(root.Context(), c, solution.Target{Line: line, Winner: board.Black}, call.SolveFlags{SearchFlags: limits}); err != nil {
 		return err
 	}
-	c.notef("\nThe commands status, verify and export take it from here, with --moves %q. --help lists them all.", sampleOpening)
+	c.Notef("\nThe commands status, verify and export take it from here, with --moves %q. --help lists them all.", sampleOpening)
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"lastpiece/app/desktop/model"
+	"lastpiece/app/display"
 	"lastpiece/board"
 )
 
@@ -27,8 +29,8 @@ func TestReadPasted(t *testing.T) {
 		" " + rookEnding + "\n":                                                          "antichess 8/8/8/8/8/1p6/8/R7 w - -",
 		"https://lichess.org/analysis/atomic/4k3/8/8/8/8/8/8/R3K3_b_-_-_0_1?color=black": "atomic 4k3/8/8/8/8/8/8/R3K3 b - -",
 	} {
-		line, err := readPasted(text, afterE3(t))
-		if got := line.Start.Variant().String() + " " + lineText(line); err != nil || got != want {
+		line, err := model.ReadPasted(text, afterE3(t))
+		if got := line.Start.Variant().String() + " " + display.Line(line); err != nil || got != want {
 			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
 		}
 	}
@@ -38,7 +40,7 @@ func TestReadPasted(t *testing.T) {
 		"8/8/8 w":                      "FEN",
 		"[Variant \"Horde\"]\n\n1. e4": "not antichess or atomic",
 	} {
-		if _, err := readPasted(text, afterE3(t)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := model.ReadPasted(text, afterE3(t)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want a complaint about %q", text, err, want)
 		}
 	}
@@ -48,12 +50,12 @@ func TestWhatIsCopiedPastesBack(t *testing.T) {
 	u := launch(t, t.TempDir())
 	u.pasteText(rookEnding)
 	u.move("Ra2")
-	want := u.cursor.position()
+	want := u.Nav.Cursor.Position()
 	address := func() { u.app.Clipboard().SetContent(lichessAddress(want, board.White).String()) }
 	for name, copyIt := range map[string]func(){"FEN": u.copyFEN, "moves": u.copyMoves, "PGN": u.copyPGN, "address": address} {
 		copyIt()
-		if line, err := readPasted(u.app.Clipboard().Content(), prefix(u.cursor.line, 0)); err != nil || line.End() != want {
-			t.Errorf("%s: %q pastes as %s, %v", name, u.app.Clipboard().Content(), lineText(line), err)
+		if line, err := model.ReadPasted(u.app.Clipboard().Content(), board.Prefix(u.Nav.Cursor.Line, 0)); err != nil || line.End() != want {
+			t.Errorf("%s: %q pastes as %s, %v", name, u.app.Clipboard().Content(), display.Line(line), err)
 		}
 	}
 }
@@ -63,7 +65,7 @@ func FuzzReadPasted(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		line, err := readPasted(text, afterE3(t))
+		line, err := model.ReadPasted(text, afterE3(t))
 		if err != nil {
 			return
 		}

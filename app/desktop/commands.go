@@ -1,11 +1,17 @@
 package desktop
 
 import (
+	"cmp"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+
+	"lastpiece/app/desktop/dialog"
 )
 
 // A command is a menu's item with its key. The zero command is a separator.
@@ -26,31 +32,34 @@ type menu struct {
 }
 
 func (w *window) menus() []menu {
+	h, importPath := w.dialogs, func(path string) { w.importPaths(path) }
 	return []menu{
 		{"File", []command{
-			{label: "New solution…", run: w.showNewSolution, key: fyne.KeyN, chord: true},
-			{label: "Rename and tag…", run: w.showRename, key: fyne.KeyF2},
-			{label: "Delete solution", run: w.deleteSolution},
-			{label: "Overview…", run: w.showOverview},
-			{label: "Export…", run: w.showExport, key: fyne.KeyE, chord: true},
+			{label: "New solution…", run: w.show.NewSolution, key: fyne.KeyN, chord: true},
+			{label: "Rename and tag…", run: w.show.Rename, key: fyne.KeyF2},
+			{label: "Delete solution", run: w.Solutions.DeleteChosen},
+			{label: "Overview…", run: w.show.Overview},
+			{label: "Export…", run: w.show.Export, key: fyne.KeyE, chord: true},
 			{},
-			{label: "Import a file…", run: w.chooseImport, key: fyne.KeyI, chord: true},
-			{label: "Import a solution folder…", run: w.chooseImportFolder},
-			{label: "Show the inbox folder", run: w.inbox.show},
+			{label: "Import a file…", run: func() { h.PickFile(w.Prefs.UsualFolder(), importPath) }, key: fyne.KeyI, chord: true},
+			{label: "Import a solution folder…", run: func() { h.PickFolder(w.Prefs.UsualFolder(), importPath) }},
+			{label: "Show the inbox folder", run: w.showInbox},
 			{},
-			{label: "New database…", run: w.newFile},
-			{label: "Open database…", run: w.chooseFile, key: fyne.KeyO, chord: true},
+			{label: "New database…", run: func() { dialog.NewDatabase(h) }},
+			{label: "Open database…", run: func() {
+				h.PickFile(filepath.Dir(cmp.Or(w.File.Session.Path, w.Prefs.Options.DefaultDatabase)), w.File.Open)
+			}, key: fyne.KeyO, chord: true},
 			{label: "Recent databases", items: w.recentFiles()},
-			{label: "Clean up…", run: w.cleanUp},
-			{label: "Back up…", run: w.showBackup},
-			{label: "Check the database", run: w.checkFile},
+			{label: "Clean up…", run: func() { dialog.CleanUp(h, w.Runs) }},
+			{label: "Back up…", run: func() { dialog.BackUp(h, w.Tasks) }},
+			{label: "Check the database", run: func() { dialog.Check(h, w.Nav, w.Tasks, w.Runs) }},
 			{},
-			{label: "Settings…", run: w.showSettings, key: fyne.KeyComma, chord: true},
+			{label: "Settings…", run: func() { dialog.Settings(h) }, key: fyne.KeyComma, chord: true},
 			{},
 			{label: quitLabel, run: w.quit, key: fyne.KeyQ, chord: true},
 		}},
 		{"Edit", []command{
-			{label: "Undo decision", run: w.undoHere, key: fyne.KeyZ, chord: true},
+			{label: "Undo decision", run: w.Decisions.UndoHere, key: fyne.KeyZ, chord: true},
 			{},
 			{label: "Paste FEN, moves or PGN", run: w.paste, key: fyne.KeyV, chord: true},
 			{label: "Copy FEN", run: w.copyFEN, key: fyne.KeyC, chord: true},
@@ -58,54 +67,55 @@ func (w *window) menus() []menu {
 			{label: "Copy line as PGN", run: w.copyPGN},
 			{label: "Open on Lichess", run: w.openOnLichess},
 			{},
-			{label: "Edit position…", run: w.showEditor, key: fyne.KeyE},
-			{label: "Switch the winner", run: w.switchWinner},
+			{label: "Edit position…", run: func() { dialog.EditPosition(h, w.Nav) }, key: fyne.KeyE},
+			{label: "Switch the winner", run: w.Nav.SwitchWinner},
 		}},
 		{"Solve", []command{
-			{label: "Solve", run: w.solve, key: fyne.KeyF5},
-			{label: "Solve from the board", run: w.solveHere, key: fyne.KeyF6},
-			{label: "Shorten", run: w.shorten, key: fyne.KeyF9},
-			{label: "Fewest positions…", run: w.showShrink},
-			{label: "Pause or resume", run: w.runs.togglePause, key: fyne.KeyF7},
-			{label: "Stop", run: w.runs.stop, key: fyne.KeyF8},
-			{label: "Verify", run: w.verify},
+			{label: "Solve", run: w.Runs.Solve, key: fyne.KeyF5},
+			{label: "Solve from the board", run: w.Runs.SolveHere, key: fyne.KeyF6},
+			{label: "Shorten", run: w.Runs.Shorten, key: fyne.KeyF9},
+			{label: "Fewest positions…", run: w.show.Shrink},
+			{label: "Pause or resume", run: w.Runs.TogglePause, key: fyne.KeyF7},
+			{label: "Stop", run: w.Runs.Stop, key: fyne.KeyF8},
+			{label: "Verify", run: w.show.Verify},
 			{},
-			{label: "Shorten after solving", setting: &w.settings.ShortenAfter},
-			{label: "Trust the engine's mates (upper level)", setting: &w.settings.UpperLevel},
+			{label: "Shorten after solving", setting: &w.Prefs.Settings.ShortenAfter},
+			{label: "Trust the engine's mates (upper level)", setting: &w.Prefs.Settings.UpperLevel},
 			{},
-			{label: "Approve", run: w.approve},
-			{label: "Override on the board", run: w.armOverride, key: fyne.KeyV},
-			{label: "More time", run: w.moreTime},
-			{label: "Skip…", run: w.showSkip},
-			{label: "Note…", run: w.showNoteNext, key: fyne.KeyN},
-			{label: "Request analysis", run: w.requestHere, key: fyne.KeyA},
+			{label: "Approve", run: w.Decisions.Approve},
+			{label: "Override on the board", run: w.Nav.ArmOverride, key: fyne.KeyV},
+			{label: "More time", run: w.Decisions.MoreTime},
+			{label: "Skip…", run: w.show.Skip},
+			// The dialog opens only after the key's letter has come, which would otherwise be typed into it.
+			{label: "Note…", run: func() { w.File.Session.Post(w.show.Note) }, key: fyne.KeyN},
+			{label: "Request analysis", run: w.Decisions.RequestHere, key: fyne.KeyA},
 			{},
-			{label: "Share with workers…", run: w.sharing.showDialog},
+			{label: "Share with workers…", run: func() { dialog.Share(h, w.Sharing) }},
 		}},
 		{"Guide", []command{
-			{label: "Choose a proof, book or study…", run: w.guide.choose, key: fyne.KeyG, chord: true},
-			{label: "Go to the proof's root", run: w.guide.visitRoot, key: fyne.KeyG},
-			{label: "Try its moves first when solving", setting: &w.settings.FollowGuide},
-			{label: "Close the guide", run: w.guide.close},
+			{label: "Choose a proof, book or study…", run: func() { h.PickFile(w.Guide.Folder(), func(path string) { w.Guide.Use(path, true) }) }, key: fyne.KeyG, chord: true},
+			{label: "Go to the proof's root", run: w.Guide.VisitRoot, key: fyne.KeyG},
+			{label: "Try its moves first when solving", setting: &w.Prefs.Settings.FollowGuide},
+			{label: "Close the guide", run: w.Guide.Close},
 			{},
-			{label: "Audit a proof…", run: w.chooseAudit},
+			{label: "Audit a proof…", run: func() { h.PickFile(w.Guide.Folder(), w.audit) }},
 		}},
 		{"View", []command{
-			{label: "Back", run: w.back, key: fyne.KeyLeft},
-			{label: "Forward", run: w.forward, key: fyne.KeyRight},
-			{label: "Move above in the table", run: func() { w.sibling(-1) }, key: fyne.KeyUp},
-			{label: "Move below in the table", run: func() { w.sibling(1) }, key: fyne.KeyDown},
-			{label: "Root", run: w.home, key: fyne.KeyHome},
-			{label: "End of the game", run: w.end, key: fyne.KeyEnd},
+			{label: "Back", run: w.Nav.Back, key: fyne.KeyLeft},
+			{label: "Forward", run: w.Nav.Forward, key: fyne.KeyRight},
+			{label: "Move above in the table", run: func() { w.Nav.Sibling(-1) }, key: fyne.KeyUp},
+			{label: "Move below in the table", run: func() { w.Nav.Sibling(1) }, key: fyne.KeyDown},
+			{label: "Root", run: w.Nav.Home, key: fyne.KeyHome},
+			{label: "End of the game", run: w.Nav.End, key: fyne.KeyEnd},
 			{label: "Play the best move", run: w.pressSpace, key: fyne.KeySpace},
-			{label: "Longest defence", run: w.showLongest, key: fyne.KeyL},
-			{label: "Next open position", run: w.nextOpen, key: fyne.KeyO},
-			{label: "Next review", run: w.tabs.review.next, key: fyne.KeyR},
+			{label: "Longest defence", run: w.Nav.ShowLongest, key: fyne.KeyL},
+			{label: "Next open position", run: w.Nav.NextOpen, key: fyne.KeyO},
+			{label: "Next review", run: w.nextReview, key: fyne.KeyR},
 			{},
-			{label: "Panel", items: w.tabs.commands()},
-			{label: "Flip the board", run: w.board.view.Flip, key: fyne.KeyF},
-			{label: "Show arrows", setting: &w.settings.Arrows},
-			{label: "Practise", run: w.practice.toggle, key: fyne.KeyP},
+			{label: "Panel", items: w.panelCommands()},
+			{label: "Flip the board", run: w.Nav.Flip, key: fyne.KeyF},
+			{label: "Show arrows", setting: &w.Prefs.Settings.Arrows},
+			{label: "Practise", run: w.Practice.Toggle, key: fyne.KeyP},
 		}},
 		{"Help", []command{
 			{label: "Keys and words", run: w.showHelp, key: fyne.KeyF1},
@@ -116,10 +126,19 @@ func (w *window) menus() []menu {
 
 const quitLabel = "Quit"
 
+// panelCommands choose a panel by its number.
+func (w *window) panelCommands() (commands []command) {
+	for i, item := range w.tabs.Content.Items {
+		name, _, _ := strings.Cut(item.Text, " (")
+		commands = append(commands, command{label: name, key: fyne.KeyName(strconv.Itoa(i + 1)), run: func() { w.tabs.Content.Select(item) }})
+	}
+	return commands
+}
+
 func (w *window) recentFiles() []command {
 	files := []command{}
-	for _, path := range w.settings.Recent {
-		files = append(files, command{label: path, run: func() { w.open(path) }})
+	for _, path := range w.Prefs.Settings.Recent {
+		files = append(files, command{label: path, run: func() { w.File.Open(path) }})
 	}
 	return files
 }
@@ -130,7 +149,7 @@ func (w *window) installCommands() {
 	surface.SetOnTypedKey(w.pressKey)
 	// Fyne has shortcuts of its own for these chords. They reach the canvas only when no entry has the keyboard.
 	for shortcut, run := range map[fyne.Shortcut]func(){
-		&fyne.ShortcutUndo{}: w.undoHere, &fyne.ShortcutPaste{}: w.paste, &fyne.ShortcutCopy{}: w.copyFEN,
+		&fyne.ShortcutUndo{}: w.Decisions.UndoHere, &fyne.ShortcutPaste{}: w.paste, &fyne.ShortcutCopy{}: w.copyFEN,
 	} {
 		surface.AddShortcut(shortcut, func(fyne.Shortcut) { w.unlessInDialog(run)() })
 	}
@@ -138,7 +157,7 @@ func (w *window) installCommands() {
 
 func (w *window) unlessInDialog(run func()) func() {
 	return func() {
-		if len(w.dismiss) == 0 {
+		if !w.InDialog() {
 			run()
 		}
 	}
@@ -160,7 +179,7 @@ func (w *window) buildMenu(m menu, onMac bool) *fyne.Menu {
 		case c.items != nil:
 			item.ChildMenu, item.Disabled = w.buildMenu(menu{"", c.items}, onMac), len(c.items) == 0
 		case c.setting != nil:
-			item.Checked, item.Action = *c.setting, func() { w.toggleSetting(c.setting) }
+			item.Checked, item.Action = *c.setting, func() { w.Prefs.Toggle(c.setting) }
 		case item.IsQuit:
 			item.Action = c.run
 		case c.run != nil:
@@ -190,11 +209,4 @@ func (c command) showKey(item *fyne.MenuItem, onMac bool) {
 	default:
 		item.Shortcut = &desktop.CustomShortcut{KeyName: c.key}
 	}
-}
-
-func (w *window) toggleSetting(setting *bool) {
-	*setting = !*setting
-	w.keepSettings()
-	w.showMenus()
-	w.redraw()
 }

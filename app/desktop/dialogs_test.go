@@ -10,41 +10,43 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"lastpiece/app/desktop/boardview"
-	"lastpiece/app/desktop/sheet"
-	"lastpiece/app/desktop/style"
+	"lastpiece/app/desktop/dialog"
+	"lastpiece/app/desktop/model"
+	"lastpiece/app/desktop/widgets/boardview"
+	"lastpiece/app/desktop/widgets/sheet"
 	"lastpiece/board"
 	"lastpiece/board/pgn"
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
 )
 
 func TestNewRenameDeleteAndRestore(t *testing.T) {
 	u := launch(t, t.TempDir())
-	u.showNewSolution()
+	u.show.NewSolution()
 	u.fill("1. Nf3 Ke7")
 	u.pick("Atomic")
 	u.confirm("Create")
 	u.untilDialogSays("Ke7")
 	u.fill("1. Nf3 a6")
 	u.confirm("Create")
-	u.untilSheetHas(u.solutions.sheet, "Atomic 1.Nf3 a6 #")
+	u.untilSheetHas(u.list.Sheet, "Atomic 1.Nf3 a6 #")
 
 	u.press(fyne.KeyF2)
 	u.fill("Trap", " club, , short ")
 	u.confirm("Save")
-	u.untilSheetHas(u.solutions.sheet, "Trap #")
-	if u.settle(); !strings.HasSuffix(u.solutions.about.String(), "Tags: club, short") {
-		t.Errorf("the solution is described as %q", u.solutions.about.String())
+	u.untilSheetHas(u.list.Sheet, "Trap #")
+	u.settle()
+	if !strings.HasSuffix(u.list.About.String(), "Tags: club, short") {
+		t.Errorf("the solution is described as %q", u.list.About.String())
 	}
 
-	u.deleteSolution()
+	u.Solutions.DeleteChosen()
 	u.untilNotice("Deleted Trap")
-	if len(u.solutions.sheet.Rows()) != 0 {
-		t.Errorf("the list still has %q", sheetText(u.solutions.sheet))
+	if len(u.list.Sheet.Rows()) != 0 {
+		t.Errorf("the list still has %q", sheetText(u.list.Sheet))
 	}
-	test.Tap(u.status.action)
-	u.untilSheetHas(u.solutions.sheet, "Trap #")
-	if len(u.dismiss) != 0 {
+	test.Tap(u.status.Action)
+	u.untilSheetHas(u.list.Sheet, "Trap #")
+	if u.InDialog() {
 		t.Errorf("a dialog is left open: %s", u.dialogText())
 	}
 }
@@ -53,11 +55,11 @@ func TestVerifyAndExport(t *testing.T) {
 	folder := t.TempDir()
 	u := launch(t, folder)
 	u.solved("1. e4")
-	test.Tap(u.toolbar.verify)
+	test.Tap(u.toolbar.Verify)
 	u.untilDialogSays("Verified. Black wins by move")
 	u.press(fyne.KeyEscape)
 
-	test.Tap(u.toolbar.export)
+	test.Tap(u.toolbar.Export)
 	u.untilDialogSays(" of the 64 chapters")
 	u.confirm("Copy PGN")
 	u.untilNotice("Copied the study")
@@ -74,14 +76,14 @@ func TestVerifyAndExport(t *testing.T) {
 	if err := os.WriteFile(path, []byte("precious"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	test.Tap(u.toolbar.export)
+	test.Tap(u.toolbar.Export)
 	u.pick("Certificate")
 	u.fill(`"` + path + `"`)
 	u.confirm("Save")
 	u.untilDialogSays("exists already")
 	u.confirm("Replace")
 	u.untilNotice("Saved " + path)
-	if verdict, err := solverctl.VerifyFile(t.Context(), path, nil); err != nil || !verdict.OK {
+	if verdict, err := solution.VerifyFile(t.Context(), path, nil); err != nil || !verdict.OK {
 		t.Errorf("the certificate: %+v, %v", verdict, err)
 	}
 }
@@ -91,11 +93,11 @@ func TestOverviewSavesARowForEachReply(t *testing.T) {
 	u := launch(t, folder)
 	u.solved("1. e3 d5")
 	u.pasteText("1. e3")
-	u.switchWinner()
-	u.create(u.cursor.target(), false)
+	u.Nav.SwitchWinner()
+	u.Solutions.Create(u.Nav.Cursor.Target(), false)
 	u.until("the solution is there", u.hasSolution)
 
-	u.showOverview()
+	u.show.Overview()
 	u.untilSheetHas(inDialog[*sheet.Sheet](u)[0], "1... d5 ")
 	path := filepath.Join(folder, "e3.csv")
 	u.fill(strings.TrimSuffix(path, ".csv"))
@@ -122,24 +124,25 @@ func TestAFileThatIsNotOursChangesNothing(t *testing.T) {
 	if err := os.WriteFile(letter, []byte("Dear solver"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	u.open(letter)
+	u.File.Open(letter)
 	u.untilDialogSays("not a Lastpiece database")
 	u.press(fyne.KeyEscape, fyne.KeyRight)
-	if u.settle(); u.cursor.ply != 1 {
+	u.settle()
+	if u.Nav.Cursor.Ply != 1 {
 		t.Error("the open file no longer answers")
 	}
 
-	u.newFile()
+	dialog.NewDatabase(u.dialogs)
 	u.fill(filepath.Join(folder, "second.db"))
 	u.confirm("Create")
-	u.until("the new file is open", func() bool { return len(u.solutions.sheet.Rows()) == 0 })
+	u.until("the new file is open", func() bool { return len(u.list.Sheet.Rows()) == 0 })
 	u.recentFiles()[1].run()
-	u.until("the first file is open again", func() bool { return len(u.solutions.sheet.Rows()) == 1 })
+	u.until("the first file is open again", func() bool { return len(u.list.Sheet.Rows()) == 1 })
 }
 
 func TestSettingsAreCheckedAndKept(t *testing.T) {
 	u := launch(t, t.TempDir())
-	u.showSettings()
+	dialog.Settings(u.dialogs)
 	for complaint, texts := range map[string][]string{
 		"Threads":            {"many", "", "", "", ""},
 		"Memory":             {"", "12", "", "", ""},
@@ -154,17 +157,17 @@ func TestSettingsAreCheckedAndKept(t *testing.T) {
 	u.fill("3", "2 GiB", "20M", "None", "Contempt = 0")
 	u.pick("Light")
 	u.confirm("Save")
-	u.until("the file is open again", func() bool { return !u.opener.busy })
+	u.until("the file is open again", func() bool { return !u.File.Opening })
 
-	s := u.restart().settings
-	if s.Threads != 3 || s.Memory != 2<<30 || s.Patience != 20e6 || s.Engine != none || s.EngineOptions["Contempt"] != "0" || s.Theme != style.Light {
+	s := u.restart().Prefs.Settings
+	if s.Threads != 3 || s.Memory != 2<<30 || s.Patience != 20e6 || s.Engine != model.None || s.EngineOptions["Contempt"] != "0" || s.Theme != model.Light {
 		t.Errorf("after a restart the settings are %+v", s)
 	}
 }
 
 func TestUnreadableSettingsAreReportedAndLeftAlone(t *testing.T) {
 	folder, broken := t.TempDir(), "threads = = 3"
-	path := filepath.Join(folder, settingsFile)
+	path := filepath.Join(folder, model.SettingsFile)
 	if err := os.WriteFile(path, []byte(broken), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -173,26 +176,6 @@ func TestUnreadableSettingsAreReportedAndLeftAlone(t *testing.T) {
 	u.restart()
 	if text, err := os.ReadFile(path); err != nil || string(text) != broken {
 		t.Errorf("the file now holds %q, %v", text, err)
-	}
-}
-
-func TestSettingsEditedByHand(t *testing.T) {
-	path := filepath.Join(t.TempDir(), settingsFile)
-	if err := os.WriteFile(path, []byte("\ufefftheme = 'Dark' \r\n\r\nscale = 200\r\nwidth = -5\r\nthreads = 3\r\nmemory = 1\r\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if s, err := loadSettings(path); err != nil || s.Theme != style.Dark || s.Scale != 0 || s.Width != defaultWidth || s.Threads != 3 || s.Memory != 0 || !s.ShortenAfter {
-		t.Errorf("got %+v, %v", s, err)
-	}
-}
-
-func TestOversizedSettingsAreRefused(t *testing.T) {
-	path := filepath.Join(t.TempDir(), settingsFile)
-	if err := os.WriteFile(path, []byte(strings.Repeat("\n", maxSettingsBytes+1)), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := loadSettings(path); err == nil || !strings.Contains(err.Error(), "larger than 16 MiB") {
-		t.Errorf("got %v", err)
 	}
 }
 
@@ -209,7 +192,7 @@ func TestTheEditorSetsAPositionUp(t *testing.T) {
 	view.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: view.Centre(to)}})
 	view.DragEnd()
 	u.confirm("Put it on the board")
-	if position := u.cursor.position(); position.FEN() != rookEnding {
+	if position := u.Nav.Cursor.Position(); position.FEN() != rookEnding {
 		t.Errorf("the board has %s", position.FEN())
 	}
 }
@@ -221,32 +204,35 @@ func TestPracticeAnswersAWrongMoveAndRemembersIt(t *testing.T) {
 	u.settle()
 	u.press(fyne.KeyHome, fyne.KeyP)
 	yourMove := func(ply int) func() bool {
-		return func() bool { _, known := u.view(); return known && u.cursor.ply == ply && !u.practice.hint.Disabled() }
+		return func() bool {
+			_, known := u.Nav.View()
+			return known && u.Nav.Cursor.Ply == ply && !u.drill.Hint.Disabled()
+		}
 	}
 	u.until("it is the player's move", yourMove(1))
-	if u.study.Visible() || len(u.cursor.line.Moves) != 1 {
+	if u.study.Visible() || len(u.Nav.Cursor.Line.Moves) != 1 {
 		t.Error("practice gives the solution away")
 	}
-	u.move(u.sight.view.Rows[0].SAN)
+	u.move(u.Nav.Lookup.View.Rows[0].SAN)
 	u.until("the defence is played", yourMove(3))
-	for len(u.sight.view.Rows) == 1 || u.sight.view.Rows[len(u.sight.view.Rows)-1].After.State == solverctl.Proven {
+	for len(u.Nav.Lookup.View.Rows) == 1 || u.Nav.Lookup.View.Rows[len(u.Nav.Lookup.View.Rows)-1].After.State == solution.Proven {
 		// No move is wrong here.
-		position, ply := u.cursor.position(), u.cursor.ply
-		u.move(position.SAN(u.sight.view.Move))
+		position, ply := u.Nav.Cursor.Position(), u.Nav.Cursor.Ply
+		u.move(position.SAN(u.Nav.Lookup.View.Move))
 		u.until("the next defence is played", yourMove(ply+2))
 	}
 
-	position, ply := u.cursor.position(), u.cursor.ply
-	wrong := u.sight.view.Rows[len(u.sight.view.Rows)-1].SAN
+	position, ply := u.Nav.Cursor.Position(), u.Nav.Cursor.Ply
+	wrong := u.Nav.Lookup.View.Rows[len(u.Nav.Lookup.View.Rows)-1].SAN
 	u.move(wrong)
-	if said := u.practice.feedback.Text; u.cursor.ply != ply || !strings.HasPrefix(said, wrong+" ") || !strings.HasSuffix(said, "Try again.") {
-		t.Errorf("after the wrong move the board is at ply %d, and the panel says %q", u.cursor.ply, said)
+	if said := u.drill.Feedback.Text; u.Nav.Cursor.Ply != ply || !strings.HasPrefix(said, wrong+" ") || !strings.HasSuffix(said, "Try again.") {
+		t.Errorf("after the wrong move the board is at ply %d, and the panel says %q", u.Nav.Cursor.Ply, said)
 	}
 	u.press(fyne.KeyEscape)
 	if !u.study.Visible() {
 		t.Error("Escape did not end practice")
 	}
-	if missed := u.restart().settings.Missed; missed["antichess "+position.EPD()] == 0 {
+	if missed := u.restart().Prefs.Settings.Missed; missed["antichess "+position.EPD()] == 0 {
 		t.Errorf("the mistake is not among %v", missed)
 	}
 }

@@ -17,9 +17,9 @@ const (
 	longestNap = 2 * time.Second
 )
 
-// A dozer stills Fyne's loop, which otherwise looks for events 60 times a second for as long as the window is open.
+// An idleLoop stills Fyne's loop, which otherwise looks for events 60 times a second for as long as the window is open.
 // It holds that loop in a wait which the next event or the next piece of news ends.
-type dozer struct {
+type idleLoop struct {
 	// ctx must be done before Fyne's loop ends.
 	ctx context.Context
 	// busy is asked on the window's goroutine.
@@ -30,18 +30,19 @@ type dozer struct {
 }
 
 // deliver runs a function on the window's goroutine, without waiting for it.
-func (d *dozer) deliver(news func()) {
+func (d *idleLoop) deliver(news func()) {
 	fyne.Do(news)
 	d.lock.Lock()
 	defer d.lock.Unlock()
-	if d.stirred = true; d.asleep {
+	d.stirred = true
+	if d.asleep {
 		endWaitForEvent()
 	}
 }
 
-func (d *dozer) stayAwake() { d.napAfter(awakeTime, frameTime) }
+func (d *idleLoop) stayAwake() { d.napAfter(awakeTime, frameTime) }
 
-func (d *dozer) napAfter(pause, length time.Duration) {
+func (d *idleLoop) napAfter(pause, length time.Duration) {
 	time.AfterFunc(pause, func() {
 		if d.ctx.Err() == nil {
 			fyne.Do(func() { d.nap(length) })
@@ -50,7 +51,7 @@ func (d *dozer) napAfter(pause, length time.Duration) {
 }
 
 // nap starts short and doubles, since it cannot know of an animation that Fyne started a moment ago.
-func (d *dozer) nap(length time.Duration) {
+func (d *idleLoop) nap(length time.Duration) {
 	if d.ctx.Err() != nil || d.busy() || !d.fallAsleep() {
 		d.stayAwake()
 		return
@@ -68,7 +69,7 @@ func (d *dozer) nap(length time.Duration) {
 }
 
 // fallAsleep fails if there has been news since the last try.
-func (d *dozer) fallAsleep() bool {
+func (d *idleLoop) fallAsleep() bool {
 	d.lock.Lock()
 	defer d.lock.Unlock()
 	d.asleep, d.stirred = !d.stirred, false

@@ -13,9 +13,12 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 
-	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/desktop/model"
+	"lastpiece/app/desktop/widgets"
+	"lastpiece/app/desktop/widgets/sheet"
+	"lastpiece/app/display"
 	"lastpiece/board"
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
 )
 
 // patience only ends a test that hangs. No test asserts on speed.
@@ -50,14 +53,14 @@ func (o *outsideWorld) OpenURL(address *url.URL) error {
 }
 
 // launch opens a window on a data folder, as it would be opened a second time: with no welcome.
-func launch(t testing.TB, folder string, adjust ...func(*settings)) *user {
+func launch(t testing.TB, folder string, adjust ...func(*model.Settings)) *user {
 	t.Helper()
-	return launchWith(t, Options{defaultDatabase: filepath.Join(folder, "solutions.db")}, append([]func(*settings){func(s *settings) {
+	return launchWith(t, model.Options{DefaultDatabase: filepath.Join(folder, "solutions.db")}, append([]func(*model.Settings){func(s *model.Settings) {
 		s.Welcomed, s.ShortenAfter = true, false
 	}}, adjust...)...)
 }
 
-func launchWith(t testing.TB, options Options, adjust ...func(*settings)) *user {
+func launchWith(t testing.TB, options model.Options, adjust ...func(*model.Settings)) *user {
 	t.Helper()
 	options.Threads, options.Memory = max(1, options.Threads), 64<<20
 	u := &user{t: t, news: make(chan func(), 1)}
@@ -66,25 +69,24 @@ func launchWith(t testing.TB, options Options, adjust ...func(*settings)) *user 
 	u.outside = &outsideWorld{App: test.NewApp(), post: post}
 	u.window = newWindow(u.outside, options, post)
 	for _, change := range adjust {
-		change(&u.settings)
+		change(&u.Prefs.Settings)
 	}
 	t.Cleanup(func() {
-		u.opener.abandon()
-		if err := u.session.close(); err != nil {
+		if err := u.File.Close(); err != nil {
 			t.Error(err)
 		}
 	})
-	u.start()
-	u.until("the file is open", func() bool { return !u.opener.busy })
+	u.File.Start()
+	u.until("the file is open", func() bool { return !u.File.Opening })
 	return u
 }
 
 func (u *user) restart() *user {
 	u.t.Helper()
-	if err := u.close(); err != nil {
+	if err := u.File.Close(); err != nil {
 		u.t.Fatal(err)
 	}
-	return launchWith(u.t, u.options)
+	return launchWith(u.t, u.Prefs.Options)
 }
 
 // until lets the window hear from the background until something holds. It looks after each piece of news,
@@ -104,7 +106,7 @@ func (u *user) until(what string, holds func() bool) {
 			batch()
 		case <-deadline:
 			u.t.Fatalf("gave up waiting until %s\nboard: %s\nverdict: %s\nnotice: %s\ndialog: %s",
-				what, u.cursor.played(), u.verdict.result, u.status.notice, u.dialogText())
+				what, u.Nav.Cursor.Played(), u.verdict.Result, u.status.Notice, u.dialogText())
 		}
 	}
 }
@@ -113,9 +115,9 @@ func (u *user) until(what string, holds func() bool) {
 func (u *user) settle() {
 	u.t.Helper()
 	u.until("the panels are up to date", func() bool {
-		_, known := u.view()
-		return known && len(u.sight.waiting) == 0 && u.sight.views.running == nil &&
-			u.tabs.tree.feed.running == nil && u.solutions.feed.running == nil
+		_, known := u.Nav.View()
+		return known && len(u.Nav.Lookup.Waiting) == 0 && u.Nav.Lookup.Views.Idle() &&
+			u.tree.Feed.Idle() && u.Solutions.Feed.Idle()
 	})
 }
 
@@ -134,10 +136,10 @@ func (u *user) pasteText(text string) {
 func (u *user) solved(text string) {
 	u.t.Helper()
 	u.pasteText(text)
-	test.Tap(u.toolbar.solve)
+	test.Tap(u.toolbar.Solve)
 	u.until("it is proven", func() bool {
-		summary, _ := u.summary()
-		return summary.Result.State == solverctl.Proven && !u.runs.busy()
+		summary, _ := u.Solutions.Current()
+		return summary.Result.State == solution.Proven && !u.Runs.Busy()
 	})
 	u.settle()
 }
@@ -145,19 +147,19 @@ func (u *user) solved(text string) {
 // move plays on the board with two clicks.
 func (u *user) move(text string) {
 	u.t.Helper()
-	position := u.cursor.position()
+	position := u.Nav.Cursor.Position()
 	move, err := position.ParseMove(text)
 	if err != nil {
 		u.t.Fatal(err)
 	}
 	if move.Promotion() != board.NoRole {
-		u.board.moved(move) // the chooser has its own tests
+		u.Nav.Enter(move) // the chooser has its own tests
 		return
 	}
 	for _, square := range []board.Square{move.From(), move.To()} {
-		event := leftButton(u.board.view.Centre(square))
-		u.board.view.MouseDown(event)
-		u.board.view.MouseUp(event)
+		event := leftButton(u.board.View.Centre(square))
+		u.board.View.MouseDown(event)
+		u.board.View.MouseUp(event)
 	}
 }
 
@@ -168,7 +170,7 @@ func leftButton(at fyne.Position) *desktop.MouseEvent {
 func (u *user) wantLine(want string) {
 	u.t.Helper()
 	u.settle()
-	if got := u.cursor.played().String(); got != want {
+	if got := u.Nav.Cursor.Played().String(); got != want {
 		u.t.Fatalf("the board is after %q, want %q", got, want)
 	}
 }
@@ -200,12 +202,12 @@ func (u *user) untilDialogSays(text string) {
 
 func (u *user) untilNotice(text string) {
 	u.t.Helper()
-	u.until("a notice says "+text, func() bool { return strings.Contains(u.status.notice.String(), text) })
+	u.until("a notice says "+text, func() bool { return strings.Contains(u.status.Notice.String(), text) })
 }
 
 // fill types into the dialog's first fields.
 func (u *user) fill(texts ...string) {
-	fields := inDialog[*field](u)
+	fields := inDialog[*widgets.Field](u)
 	for i, text := range texts {
 		fields[i].SetText(text)
 	}
@@ -235,7 +237,7 @@ func rowText(row sheet.Row) string {
 	for _, cell := range row.Cells {
 		texts = append(texts, cell.Text)
 	}
-	return oneLine(strings.Join(texts, " "))
+	return display.OneLine(strings.Join(texts, " "))
 }
 
 func sheetText(s *sheet.Sheet) string {

@@ -7,6 +7,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
+
+	"lastpiece/app/desktop/widgets"
 )
 
 const glossary = `**Proven**: every defence is covered down to a finished game.
@@ -36,13 +38,13 @@ func (w *window) showHelp() {
 			}
 		}
 	}
-	lines = append(lines, fmt.Sprintf("**1** to **%d**: The panels", len(w.tabs.content.Items)))
+	lines = append(lines, fmt.Sprintf("**1** to **%d**: The panels", len(w.tabs.Content.Items)))
 	keys, words := widget.NewRichTextFromMarkdown("* "+strings.Join(lines, "\n* ")), widget.NewRichTextFromMarkdown(glossary)
 	words.Wrapping = fyne.TextWrapWord
-	w.present("Keys and words", "Close", atLeast(720, 0, container.NewBorder(nil, nil, container.NewHBox(keys, strut(16, 0)), nil, words)))
+	w.dialogs.Present("Keys and words", "Close", widgets.AtLeast(720, 0, container.NewBorder(nil, nil, container.NewHBox(keys, widgets.Strut(16, 0)), nil, words)))
 }
 
 func (w *window) showAbout() {
-	w.present("Lastpiece "+w.options.Version, "Close", paragraph(
-		"Lastpiece proves antichess and atomic positions won, and makes the win as short as it can.\n\nThis database: "+w.session.path))
+	w.dialogs.Message("Lastpiece "+w.Prefs.Options.Version,
+		"Lastpiece proves antichess and atomic positions won, and makes the win as short as it can.\n\nThis database: "+w.File.Session.Path)
 }

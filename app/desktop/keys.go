@@ -27,20 +27,20 @@ func runKey(commands []command, key fyne.KeyName) {
 
 func (w *window) escape() {
 	switch {
-	case len(w.dismiss) > 0:
-		w.closeDialog()
-	case w.practice.active():
-		w.practice.toggle()
+	case w.InDialog():
+		w.dialogs.Close()
+	case w.Practice.Active():
+		w.Practice.Toggle()
 	default:
-		w.board.view.Cancel()
-		w.cancelOverride()
+		w.board.View.Cancel()
+		w.Nav.CancelOverride()
 	}
 }
 
 func (w *window) pressSpace() {
-	if w.practice.active() {
-		w.practice.press()
+	if w.Practice.Active() {
+		w.Practice.Press()
 		return
 	}
-	w.playMain()
+	w.Nav.PlayMain()
 }

@@ -18,7 +18,7 @@ func TestPickingOrDroppingTheOpenDatabaseKeepsItsLocks(t *testing.T) {
 	u.settle()
 	var probes []*os.File
 	for _, suffix := range []string{"", "-shm"} {
-		probe, err := os.Open(u.session.path + suffix)
+		probe, err := os.Open(u.File.Session.Path + suffix)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -37,27 +37,28 @@ func TestPickingOrDroppingTheOpenDatabaseKeepsItsLocks(t *testing.T) {
 	}
 
 	var picked string
-	u.pickFile(folder, func(path string) { picked = path })
+	u.dialogs.PickFile(folder, func(path string) { picked = path })
 	for _, object := range test.LaidOutObjects(u.frame.Canvas().Overlays().Top()) {
 		if list, ok := object.(*widget.List); ok {
 			// The files come after the folders, and the list of favourites has no such row.
 			for _, row := range test.LaidOutObjects(list) {
-				if icon, ok := row.(*widget.FileIcon); ok && icon.URI.Name() == filepath.Base(u.session.path) {
+				if icon, ok := row.(*widget.FileIcon); ok && icon.URI.Name() == filepath.Base(u.File.Session.Path) {
 					list.Select(list.Length() - 1)
 				}
 			}
 		}
 	}
 	wantLocks("it was listed")
-	if u.confirm("Open"); picked != u.session.path {
+	u.confirm("Open")
+	if picked != u.File.Session.Path {
 		t.Fatalf("the picker gave %q", picked)
 	}
 	wantLocks("it was picked")
 
 	for _, suffix := range []string{"", "-wal", "-shm"} {
-		u.dropped(fyne.Position{}, []fyne.URI{storage.NewFileURI(u.session.path + suffix)})
+		u.dropped(fyne.Position{}, []fyne.URI{storage.NewFileURI(u.File.Session.Path + suffix)})
 		u.untilDialogSays("database")
-		u.closeDialog()
+		u.dialogs.Close()
 		wantLocks("it was dropped")
 	}
 }

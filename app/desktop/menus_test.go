@@ -38,3 +38,9 @@ func TestAMacsMenusShareNoKeyAndLeaveTextFieldsTheirs(t *testing.T) {
 		t.Errorf("Command-O is %q", takenBy[fyne.KeyO])
 	}
 }
+
+func TestANoticeHoldsNoScriptAndNoMarkup(t *testing.T) {
+	if got, want := inert("“e3” „$(x) <b>: #17"), `"e3" "＄(x) ‹b>: #17`; got != want {
+		t.Errorf("%s, not %s", got, want)
+	}
+}

@@ -1,6 +1,4 @@
-// Package desktop is the window. It holds no solving logic: it asks solverctl, and never waits for the answer.
-//
-// Everything here runs on Fyne's goroutine, except the functions that a session is given to run in the background.
+// Package desktop is the window: it puts the panels and dialogs together round a model, and has the menus and keys.
 package desktop
 
 import (
@@ -9,38 +7,20 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
 
+	"lastpiece/app/desktop/model"
 	"lastpiece/app/userdata"
 	"lastpiece/assets"
-	"lastpiece/enginepool"
-	"lastpiece/solverctl"
 )
 
 const appID = "org.lastpiece.Lastpiece"
 
-// Options say what the window opens, and with which means.
-type Options struct {
-	// These are the command line's flags. A zero value leaves the choice to the saved settings.
-	Database  string
-	Tablebase string
-	Engine    string
-	Threads   int
-	Memory    enginepool.Bytes
-
-	Version string
-
-	// defaultDatabase is opened when no other file is given or remembered. The settings are saved beside it.
-	defaultDatabase string
-	// defaults hold where neither a flag nor a setting says otherwise.
-	defaults solverctl.Options
-}
-
 // Run opens the window, and returns when it is closed or ctx is done. It must be called on the main goroutine.
-func Run(ctx context.Context, options Options) (err error) {
-	if options.defaultDatabase, err = userdata.Database(""); err != nil {
+func Run(ctx context.Context, options model.Options) (err error) {
+	if options.DefaultDatabase, err = userdata.Database(""); err != nil {
 		return err
 	}
-	options.defaults = userdata.Options("")
-	options.defaults.Engine = autoEngine
+	options.Defaults = userdata.Options("")
+	options.Defaults.Engine = model.AutoEngine
 	app.SetMetadata(fyne.AppMetadata{
 		ID: appID, Name: "Lastpiece", Version: options.Version,
 		Icon:       fyne.NewStaticResource("icon.png", assets.Icon),
@@ -54,17 +34,17 @@ func Run(ctx context.Context, options Options) (err error) {
 	}
 	open, closing := context.WithCancel(ctx)
 	defer closing()
-	idle := &dozer{ctx: open}
+	idle := &idleLoop{ctx: open}
 	w := newWindow(program, options, (&mailbox{deliver: idle.deliver}).post)
 	// An entry's cursor blinks.
 	w.closing, idle.busy = closing, func() bool { return w.frame.Canvas().Focused() != nil }
 	program.Lifecycle().SetOnEnteredForeground(func() { w.behind = false })
 	program.Lifecycle().SetOnExitedForeground(func() { w.behind = true })
 	program.Lifecycle().SetOnStarted(func() {
-		w.start()
+		w.File.Start()
 		idle.stayAwake()
 		context.AfterFunc(ctx, func() { w.post(w.quit) })
 	})
 	w.frame.ShowAndRun()
-	return w.close()
+	return w.File.Close()
 }

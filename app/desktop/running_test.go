@@ -7,8 +7,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"lastpiece/app/means"
-	"lastpiece/solverctl"
+	"lastpiece/app/desktop/model"
+	"lastpiece/app/options"
+	"lastpiece/board"
+	"lastpiece/solverctl/job"
 )
 
 func (u *user) untilNotified(title string) fyne.Notification {
@@ -19,10 +21,10 @@ func (u *user) untilNotified(title string) fyne.Notification {
 }
 
 func TestTheDesktopHearsOfAnEndAndOfAReview(t *testing.T) {
-	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = 1 << 14 })
+	u := launch(t, t.TempDir(), func(s *model.Settings) { s.Patience = 1 << 14 })
 	u.behind = true
 	u.solved(rookEnding)
-	if heard := u.untilNotified(u.cursor.solution.Name); !strings.HasPrefix(heard.Content, "White wins in") {
+	if heard := u.untilNotified(u.Nav.Cursor.Solution.Name); !strings.HasPrefix(heard.Content, "White wins in") {
 		t.Errorf("the notification says %q", heard.Content)
 	}
 	u.pasteText("1. e3 b6")
@@ -31,19 +33,20 @@ func TestTheDesktopHearsOfAnEndAndOfAReview(t *testing.T) {
 }
 
 func TestTheBoardFollowsTheSearchUntilTheUserMoves(t *testing.T) {
-	u := launch(t, t.TempDir(), func(s *settings) { s.Patience = means.Patience.Most })
+	u := launch(t, t.TempDir(), func(s *model.Settings) { s.Patience = options.Patience.Most })
 	u.pasteText("1. e3 b6 2. a4")
-	u.switchWinner()
+	u.Nav.SwitchWinner()
 	u.press(fyne.KeyF5, fyne.Key5)
-	u.until("the solve runs", func() bool { return u.runs.current != nil })
-	u.tabs.progress.following.SetChecked(true)
+	u.until("the solve runs", func() bool { return u.Runs.Current != nil })
+	u.progress.Following.SetChecked(true)
 	u.until("the board is on a worker's position", func() bool {
-		return slices.ContainsFunc(u.runs.progress.Workers, func(w solverctl.Worker) bool { return sameLine(w.Line, u.cursor.played()) })
+		return slices.ContainsFunc(u.Runs.Progress.Workers, func(w job.Worker) bool { return board.SameLine(w.Line, u.Nav.Cursor.Played()) })
 	})
-	if u.cursor.ply <= 3 || !u.cursor.inSolution() || !u.tabs.showing(u.tabs.progress.tab) {
-		t.Errorf("the board is after %s, in the solution %q", u.cursor.played(), u.cursor.solution.Name)
+	if u.Nav.Cursor.Ply <= 3 || !u.Nav.Cursor.InSolution() || !u.progress.Showing {
+		t.Errorf("the board is after %s, in the solution %q", u.Nav.Cursor.Played(), u.Nav.Cursor.Solution.Name)
 	}
-	if u.press(fyne.KeyHome); u.tabs.progress.following.Checked {
+	u.press(fyne.KeyHome)
+	if u.progress.Following.Checked {
 		t.Error("the board goes on following")
 	}
 }

@@ -12,8 +12,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"lastpiece/app/means"
+	"lastpiece/app/desktop/model"
+	"lastpiece/app/options"
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
 )
 
@@ -31,7 +33,7 @@ func fillStore(b *testing.B, path string) error {
 	}
 	dice := rand.New(rand.NewPCG(1, 1))
 	for left := *fillerFacts; left > 0 && err == nil; left -= batch {
-		facts := map[board.Key][]db.Win{}
+		facts := map[board.Key][]proof.Win{}
 		for len(facts) < min(left, batch) {
 			var taken board.Bitboard
 			placements := make([]board.Placement, 0, pieces)
@@ -42,10 +44,10 @@ func fillStore(b *testing.B, path string) error {
 				}
 			}
 			position := board.Arrange(board.White, placements)
-			facts[position.Key()] = []db.Win{{Move: 1, Plies: 9, Quiet: 1, Haste: 1, Trust: db.Proven}}
+			facts[position.Key()] = []proof.Win{{Move: 1, Plies: 9, DTZ: 1, ShortestDTZ: 1, Trust: proof.Proven}}
 		}
 		err = store.Update(b.Context(), func(tx *db.Tx) error {
-			tx.PutWins(facts)
+			tx.Facts().PutWins(facts)
 			return nil
 		})
 	}
@@ -58,29 +60,29 @@ func BenchmarkStep(b *testing.B) {
 	if folder == "" {
 		folder = b.TempDir()
 	}
-	options := Options{defaultDatabase: filepath.Join(folder, "solutions.db"), Threads: means.ReserveProcessors()}
-	if _, err := os.Stat(options.defaultDatabase); err != nil {
-		if err := fillStore(b, options.defaultDatabase); err != nil {
+	options := model.Options{DefaultDatabase: filepath.Join(folder, "solutions.db"), Threads: options.ReserveProcessors()}
+	if _, err := os.Stat(options.DefaultDatabase); err != nil {
+		if err := fillStore(b, options.DefaultDatabase); err != nil {
 			b.Fatal(err)
 		}
 	}
-	u := launchWith(b, options, func(s *settings) { s.Welcomed, s.ShortenAfter = true, false })
+	u := launchWith(b, options, func(s *model.Settings) { s.Welcomed, s.ShortenAfter = true, false })
 	u.solved("1. e3 g6")
-	solution, dice := u.cursor.solution, rand.New(rand.NewPCG(1, 1))
+	solution, dice := u.Nav.Cursor.Solution, rand.New(rand.NewPCG(1, 1))
 	step := func(b *testing.B) {
 		var times []time.Duration
 		for b.Loop() {
 			u.settle()
-			view, started := u.sight.view, time.Now()
+			view, started := u.Nav.Lookup.View, time.Now()
 			switch {
-			case len(view.Rows) == 0 || u.cursor.solution.ID != solution.ID:
-				u.choose(solution)
+			case len(view.Rows) == 0 || u.Nav.Cursor.Solution.ID != solution.ID:
+				u.Nav.Choose(solution)
 			case view.Move != board.NoMove:
-				u.play(view.Move)
+				u.Nav.Play(view.Move)
 			default:
-				u.play(view.Rows[dice.IntN(len(view.Rows))].Move)
+				u.Nav.Play(view.Rows[dice.IntN(len(view.Rows))].Move)
 			}
-			u.until("the table is there", func() bool { return u.moves.subject == subjectOf(u.cursor.target()) })
+			u.until("the table is there", func() bool { return u.moves.Subject == model.TargetID(u.Nav.Cursor.Target()) })
 			times = append(times, time.Since(started))
 		}
 		slices.Sort(times)
@@ -90,6 +92,6 @@ func BenchmarkStep(b *testing.B) {
 	b.Run("idle", step)
 	u.pasteText("1. e3 b6")
 	u.press(fyne.KeyF5)
-	u.until("the solve runs", func() bool { return u.runs.progress.Nodes > 0 && u.runs.isRunning("1.e3 b6") })
+	u.until("the solve runs", func() bool { return u.Runs.Progress.Nodes > 0 && u.Runs.IsRunning("1.e3 b6") })
 	b.Run("solving", step)
 }

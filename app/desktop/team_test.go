@@ -5,18 +5,21 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+
+	"lastpiece/app/desktop/dialog"
+	"lastpiece/app/desktop/widgets/sheet"
 )
 
 func TestSharingInvitingAndRevoking(t *testing.T) {
 	u := launch(t, t.TempDir())
-	u.sharing.showDialog()
+	dialog.Share(u.dialogs, u.Sharing)
 	u.fill("127.0.0.1:0", "Ada")
 	u.confirm("Start sharing")
-	u.until("the server listens", func() bool { return strings.Contains(u.status.run.String(), "shared with 0 machines") })
+	u.until("the server listens", func() bool { return strings.Contains(u.status.Run.String(), "shared with 0 machines") })
 	u.confirm("Invite")
-	people := u.sharing.dialog.people
+	people := inDialog[*sheet.Sheet](u)[0]
 	u.untilDialogSays("Send Ada")
-	if command := u.app.Clipboard().Content(); !strings.HasPrefix(command, "lastpiece worker "+u.sharing.team.URL()+" --token ") {
+	if command := u.app.Clipboard().Content(); !strings.HasPrefix(command, "lastpiece worker "+u.Sharing.Team.URL()+" --token ") {
 		t.Errorf("the clipboard holds %q", command)
 	}
 	u.untilSheetHas(people, "Ada 0")
@@ -24,8 +27,9 @@ func TestSharingInvitingAndRevoking(t *testing.T) {
 	u.confirm("Revoke")
 	u.untilSheetHas(people, "Ada (revoked)")
 	u.confirm("Stop sharing")
-	u.until("the server has ended", func() bool { return u.status.run.String() == "Idle · saved" })
-	if u.press(fyne.KeyEscape); u.sharing.dialog != nil {
+	u.until("the server has ended", func() bool { return u.status.Run.String() == "Idle · saved" })
+	u.press(fyne.KeyEscape)
+	if u.Sharing.Watcher != nil {
 		t.Error("the dialog is still kept up to date")
 	}
 }

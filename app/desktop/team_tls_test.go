@@ -4,15 +4,16 @@ import (
 	"regexp"
 	"testing"
 
+	"lastpiece/app/desktop/dialog"
 	"lastpiece/enginepool/remote"
 )
 
 func TestAnInvitationToAnOpenAddressJoinsOverTLS(t *testing.T) {
 	u := launch(t, t.TempDir())
-	u.sharing.showDialog()
+	dialog.Share(u.dialogs, u.Sharing)
 	u.fill(":0", "Ada")
 	u.confirm("Start sharing")
-	u.until("the server listens", func() bool { return u.sharing.team != nil })
+	u.until("the server listens", func() bool { return u.Sharing.Team != nil })
 	u.confirm("Invite")
 	u.untilDialogSays("Send Ada")
 	parts := regexp.MustCompile(`^lastpiece worker tls://[1-9][0-9.]+(:\d+/\w{32}) --token (\w+)$`).FindStringSubmatch(u.app.Clipboard().Content())

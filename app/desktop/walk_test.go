@@ -10,25 +10,26 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"lastpiece/app/desktop/sheet"
+	"lastpiece/app/desktop/model"
+	"lastpiece/app/desktop/widgets/sheet"
 	"lastpiece/board"
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
 )
 
 // rookEnding is won at once by Ra2.
 const rookEnding = "8/8/8/8/8/1p6/8/R7 w - - 0 1"
 
 func TestFirstLaunchSolvesAnOpeningToClickOn(t *testing.T) {
-	u := launchWith(t, Options{defaultDatabase: filepath.Join(t.TempDir(), "solutions.db")})
-	u.until("1.e4 is proven", func() bool { return strings.HasPrefix(u.toolbar.headline.String(), "1.e4 Black wins in") })
-	if len(u.solutions.all) != len(firstOpenings) {
-		t.Errorf("the list has %d solutions, want %d", len(u.solutions.all), len(firstOpenings))
+	u := launchWith(t, model.Options{DefaultDatabase: filepath.Join(t.TempDir(), "solutions.db")})
+	u.until("1.e4 is proven", func() bool { return strings.HasPrefix(u.toolbar.Headline.String(), "1.e4 Black wins in") })
+	if len(u.Solutions.All) != len(model.FirstOpenings) {
+		t.Errorf("the list has %d solutions, want %d", len(u.Solutions.All), len(model.FirstOpenings))
 	}
-	u.runs.stop()
+	u.Runs.Stop()
 	u.press(fyne.KeyEnd)
-	u.until("the game is over", func() bool { return u.verdict.result.String() == "Black has won" })
+	u.until("the game is over", func() bool { return u.verdict.Result.String() == "Black has won" })
 
-	if again := u.restart(); again.runs.busy() || len(again.solutions.all) != len(firstOpenings) {
+	if again := u.restart(); again.Runs.Busy() || len(again.Solutions.All) != len(model.FirstOpenings) {
 		t.Error("the second launch started on the openings again")
 	}
 }
@@ -50,21 +51,21 @@ func TestPanelsAgreeWhateverIsPressed(t *testing.T) {
 			}
 		}
 		u.settle()
-		position := u.cursor.position()
+		position := u.Nav.Cursor.Position()
 		var want, got []string
 		for _, move := range position.Moves() {
 			if position.Outcome() == board.Ongoing {
 				want = append(want, position.SAN(move))
 			}
 		}
-		for _, row := range u.moves.sheet.Rows() {
-			got = append(got, row.Cells[moveColumn].Text)
+		for _, row := range u.moves.Sheet.Rows() {
+			got = append(got, row.Cells[model.MoveColumn].Text)
 		}
 		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
-			t.Fatalf("after %s the table has %v, want %v", u.cursor.played(), got, want)
+			t.Fatalf("after %s the table has %v, want %v", u.Nav.Cursor.Played(), got, want)
 		}
-		if u.cursor.inSolution() && u.cursor.ply > 1 && u.treeCovers() {
-			deepest = max(deepest, u.cursor.ply)
+		if u.Nav.Cursor.InSolution() && u.Nav.Cursor.Ply > 1 && u.treeCovers() {
+			deepest = max(deepest, u.Nav.Cursor.Ply)
 		}
 	}
 	if deepest < 4 {
@@ -74,9 +75,9 @@ func TestPanelsAgreeWhateverIsPressed(t *testing.T) {
 
 // treeCovers fails the test unless the tree's selected row leads through the board's position.
 func (u *user) treeCovers() bool {
-	at := slices.IndexFunc(u.tabs.tree.sheet.Rows(), func(row sheet.Row) bool { return row.Selected })
-	if at < 0 || !startsWith(u.tabs.tree.branches[at].line, u.cursor.played()) {
-		u.t.Errorf("the tree does not show %s:\n%s", u.cursor.played(), sheetText(u.tabs.tree.sheet))
+	at := slices.IndexFunc(u.tree.Sheet.Rows(), func(row sheet.Row) bool { return row.Selected })
+	if at < 0 || !board.StartsWith(u.tree.Branches[at].Line, u.Nav.Cursor.Played()) {
+		u.t.Errorf("the tree does not show %s:\n%s", u.Nav.Cursor.Played(), sheetText(u.tree.Sheet))
 		return false
 	}
 	return true
@@ -87,11 +88,12 @@ func TestALayoutAtTheSameSizeMakesNothingNew(t *testing.T) {
 	u := launch(t, t.TempDir())
 	u.pasteText("1. e4 b5")
 	u.settle()
-	u.tabs.content.Select(u.tabs.progress.tab)
-	for _, w := range []fyne.Widget{u.verdict.result, u.board.line, u.board.view, u.tabs.progress.open} {
+	u.tabs.Content.Select(u.progress.Item)
+	for _, w := range []fyne.Widget{u.verdict.Result, u.board.Line, u.board.View, u.progress.Open} {
 		renderer := test.WidgetRenderer(w)
 		before := slices.Clone(renderer.Objects())
-		if renderer.Layout(w.Size()); len(before) == 0 || !slices.Equal(before, renderer.Objects()) {
+		renderer.Layout(w.Size())
+		if len(before) == 0 || !slices.Equal(before, renderer.Objects()) {
 			t.Errorf("%T had %d objects, and has others now", w, len(before))
 		}
 	}
@@ -102,19 +104,19 @@ func TestKeysPressedAheadOfTheStoreAllCount(t *testing.T) {
 	u.solved("1. e4")
 	u.press(fyne.KeyRight, fyne.KeyRight, fyne.KeyRight, fyne.KeyRight, fyne.KeyLeft)
 	u.settle()
-	if u.cursor.ply != 4 || len(u.cursor.line.Moves) != 5 {
-		t.Fatalf("the board is at ply %d of %s, want 4 of 5", u.cursor.ply, u.cursor.line)
+	if u.Nav.Cursor.Ply != 4 || len(u.Nav.Cursor.Line.Moves) != 5 {
+		t.Fatalf("the board is at ply %d of %s, want 4 of 5", u.Nav.Cursor.Ply, u.Nav.Cursor.Line)
 	}
 	u.press(fyne.KeyHome)
 	u.wantLine("1.e4")
 	u.press(fyne.KeyHome)
 	u.wantLine("")
 
-	summary, _ := u.summary()
+	summary, _ := u.Solutions.Current()
 	u.press(fyne.KeyEnd)
-	u.until("the game is over", func() bool { return u.verdict.result.String() == "Black has won" })
-	if want := 1 + int(summary.Result.Plies); u.cursor.ply != want {
-		t.Errorf("End went to ply %d, but the longest game has %d", u.cursor.ply, want)
+	u.until("the game is over", func() bool { return u.verdict.Result.String() == "Black has won" })
+	if want := 1 + int(summary.Result.Plies); u.Nav.Cursor.Ply != want {
+		t.Errorf("End went to ply %d, but the longest game has %d", u.Nav.Cursor.Ply, want)
 	}
 }
 
@@ -123,14 +125,14 @@ func TestAMoveOffTheSolutionIsShownAndCanBeSolved(t *testing.T) {
 	u.solved(rookEnding)
 	u.move("Rh1")
 	u.wantLine("1.Rh1")
-	if !strings.Contains(u.verdict.detail.String(), "Rh1 is off the solution") || !u.verdict.solve.Visible() || !u.verdict.override.Visible() {
-		t.Errorf("the verdict says %q, and offers solving %t, overriding %t", u.verdict.detail, u.verdict.solve.Visible(), u.verdict.override.Visible())
+	if !strings.Contains(u.verdict.Detail.String(), "Rh1 is off the solution") || !u.verdict.Solve.Visible() || !u.verdict.Override.Visible() {
+		t.Errorf("the verdict says %q, and offers solving %t, overriding %t", u.verdict.Detail, u.verdict.Solve.Visible(), u.verdict.Override.Visible())
 	}
 	u.treeCovers()
-	u.verdict.solve.OnTapped()
-	u.until("it is settled", func() bool { return u.sight.view.State != solverctl.Open })
-	if len(u.solutions.all) != 1 {
-		t.Errorf("solving below the root made %d solutions", len(u.solutions.all))
+	u.verdict.Solve.OnTapped()
+	u.until("it is settled", func() bool { return u.Nav.Lookup.View.State != solution.Open })
+	if len(u.Solutions.All) != 1 {
+		t.Errorf("solving below the root made %d solutions", len(u.Solutions.All))
 	}
 }
 
@@ -140,21 +142,22 @@ func TestPlayingIntoAnotherSolutionChoosesIt(t *testing.T) {
 	u.solved("1. e3 d5")
 	u.press(fyne.KeyHome)
 	u.move("e4")
-	if u.cursor.solution.Name != "1.e4" || u.cursor.winner != board.Black {
-		t.Errorf("after 1.e4 the solution is %q, for %s", u.cursor.solution.Name, u.cursor.winner)
+	if u.Nav.Cursor.Solution.Name != "1.e4" || u.Nav.Cursor.Winner != board.Black {
+		t.Errorf("after 1.e4 the solution is %q, for %s", u.Nav.Cursor.Solution.Name, u.Nav.Cursor.Winner)
 	}
 	u.press(fyne.KeyHome)
 	u.move("a3")
-	if u.cursor.inSolution() {
-		t.Errorf("1.a3 lies in %q", u.cursor.solution.Name)
+	if u.Nav.Cursor.InSolution() {
+		t.Errorf("1.a3 lies in %q", u.Nav.Cursor.Solution.Name)
 	}
 	u.settle()
 	u.move("a6")
-	if u.cursor.winner != board.White {
+	if u.Nav.Cursor.Winner != board.White {
 		t.Error("on a free board the winner does not follow the side to move")
 	}
-	u.switchWinner()
-	if u.press(fyne.KeyHome); u.cursor.winner != board.Black {
+	u.Nav.SwitchWinner()
+	u.press(fyne.KeyHome)
+	if u.Nav.Cursor.Winner != board.Black {
 		t.Error("the winner that was asked for did not stay")
 	}
 }
@@ -162,43 +165,44 @@ func TestPlayingIntoAnotherSolutionChoosesIt(t *testing.T) {
 func TestTheTableSorts(t *testing.T) {
 	u := launch(t, t.TempDir())
 	u.solved(rookEnding)
-	first := func() string { return u.moves.sheet.Rows()[0].Cells[moveColumn].Text }
+	first := func() string { return u.moves.Sheet.Rows()[0].Cells[model.MoveColumn].Text }
 	best := first()
 	for _, step := range []struct {
 		column int
 		want   string
-	}{{moveColumn, "Ra2"}, {moveColumn, "Rh1"}, {lengthColumn, best}} {
-		if u.moves.sheet.OnSort(step.column); first() != step.want {
+	}{{model.MoveColumn, "Ra2"}, {model.MoveColumn, "Rh1"}, {model.LengthColumn, best}} {
+		u.moves.Sheet.OnSort(step.column)
+		if first() != step.want {
 			t.Errorf("sorted by column %d, the table starts with %s, want %s", step.column, first(), step.want)
 		}
 	}
-	u.moves.sheet.OnTap(0)
+	u.moves.Sheet.OnTap(0)
 	u.wantLine("1." + best)
 }
 
 func TestNextOpenGoesRoundTheOpenDefences(t *testing.T) {
 	u := launch(t, t.TempDir())
-	u.showNewSolution()
+	u.show.NewSolution()
 	u.fill("1. e3")
 	u.pick("White")
 	u.confirm("Create")
 	u.until("the solution is there", u.hasSolution)
-	u.runs.stop()
-	u.until("the run has stopped", func() bool { return !u.runs.busy() })
+	u.Runs.Stop()
+	u.until("the run has stopped", func() bool { return !u.Runs.Busy() })
 	seen := map[string]bool{}
 	for range 3 {
-		before := u.cursor.played()
+		before := u.Nav.Cursor.Played()
 		u.press(fyne.KeyO)
-		u.until("the board moves", func() bool { return !sameLine(before, u.cursor.played()) })
+		u.until("the board moves", func() bool { return !board.SameLine(before, u.Nav.Cursor.Played()) })
 		u.settle()
-		if seen[u.cursor.played().String()] || !u.cursor.winnerToMove() || u.sight.view.State != solverctl.Open {
-			t.Fatalf("went to %s, which is %s, after %v", u.cursor.played(), u.sight.view.State, seen)
+		if seen[u.Nav.Cursor.Played().String()] || !u.Nav.Cursor.WinnerToMove() || u.Nav.Lookup.View.State != solution.Open {
+			t.Fatalf("went to %s, which is %s, after %v", u.Nav.Cursor.Played(), u.Nav.Lookup.View.State, seen)
 		}
-		seen[u.cursor.played().String()] = true
+		seen[u.Nav.Cursor.Played().String()] = true
 	}
 }
 
-func (u *user) hasSolution() bool { return u.cursor.inSolution() }
+func (u *user) hasSolution() bool { return u.Nav.Cursor.InSolution() }
 
 func TestThePlaceComesBackAfterARestart(t *testing.T) {
 	u := launch(t, t.TempDir())
@@ -206,11 +210,11 @@ func TestThePlaceComesBackAfterARestart(t *testing.T) {
 	u.solved("1. e4")
 	u.press(fyne.KeyRight, fyne.KeyRight, fyne.KeyRight, fyne.KeyLeft, fyne.KeyF)
 	u.settle()
-	line, played := u.cursor.line, u.cursor.played().String()
+	line, played := u.Nav.Cursor.Line, u.Nav.Cursor.Played().String()
 
 	u = u.restart()
 	u.wantLine(played)
-	if !sameLine(u.cursor.line, line) || u.cursor.solution.Name != "1.e4" || u.board.view.Bottom() != board.White {
-		t.Errorf("came back to %s in %q with %s at the bottom", u.cursor.line, u.cursor.solution.Name, u.board.view.Bottom())
+	if !board.SameLine(u.Nav.Cursor.Line, line) || u.Nav.Cursor.Solution.Name != "1.e4" || u.board.View.Bottom() != board.White {
+		t.Errorf("came back to %s in %q with %s at the bottom", u.Nav.Cursor.Line, u.Nav.Cursor.Solution.Name, u.board.View.Bottom())
 	}
 }

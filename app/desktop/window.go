@@ -1,149 +1,156 @@
 package desktop
 
 import (
-	"errors"
 	"os"
+	"path/filepath"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"lastpiece/app/desktop/style"
-	"lastpiece/app/means"
-	"lastpiece/board"
-	"lastpiece/solverctl"
+	"lastpiece/app/desktop/dialog"
+	"lastpiece/app/desktop/model"
+	"lastpiece/app/desktop/panel"
+	"lastpiece/app/desktop/widgets"
+	"lastpiece/app/desktop/widgets/style"
+	"lastpiece/solverctl/importer"
 )
 
-// A window ties the panels to one cursor and one session.
+// A window puts the panels together round a model, and gives it the menus.
 type window struct {
-	app      fyne.App
-	frame    fyne.Window
-	options  Options
-	settings settings
-	// unreadSettings is why the saved settings could not be read. They are then not overwritten.
-	unreadSettings error
-	post           func(func())
-	session        *session
-	opener         opener
+	*model.Model
+	app   fyne.App
+	frame fyne.Window
+	post  func(func())
 	// closing is called before Fyne's loop is told to end.
 	closing func()
 	// behind is set while another window has the keyboard.
 	behind bool
+	// look is the theme and scale in force.
+	look look
 
-	cursor cursor
-	sight  sight
-	runs   *runner
-
-	toolbar   *toolbar
-	solutions *solutionsPanel
-	board     *boardPanel
-	verdict   *verdictPanel
-	moves     *movesPanel
-	tabs      *tabs
-	practice  *practicePanel
-	status    *statusBar
-	tables    *tableBuilder
-	chores    *choreBar
-	inbox     *inbox
-	guide     *guide
-	sharing   *sharing
-	// study holds what practice hides.
-	study fyne.CanvasObject
-	// dismiss closes the dialogs that are open, the latest last.
-	dismiss []func()
+	dialogs *dialog.Host
+	show    *panel.Dialogs
+	panels
 }
 
-func newWindow(app fyne.App, options Options, post func(func())) *window {
-	options.defaults.Threads = means.ReserveProcessors()
-	w := &window{app: app, options: options, post: post, session: newSession("", nil, post), closing: func() {}}
-	w.settings, w.unreadSettings = loadSettings(settingsPath(options))
+type panels struct {
+	toolbar *panel.Toolbar
+	status  *panel.StatusBar
+	list    *panel.Solutions
+	board   *panel.Board
+	verdict *panel.Verdict
+	moves   *panel.Moves
+	drill   *panel.Practice
+	// study holds what practice hides.
+	study *container.Split
+
+	tabs     *panel.Tabs
+	tree     *panel.Tree
+	review   *panel.Review
+	analysis *panel.Analysis
+	length   *panel.Length
+	progress *panel.Progress
+	decided  *panel.Decisions
+}
+
+type look struct {
+	shade model.Shade
+	scale float32
+}
+
+func newWindow(app fyne.App, options model.Options, post func(func())) *window {
+	w := &window{app: app, post: post, closing: func() {}}
+	w.Model = model.New(options, w)
 	w.applyLook()
 	w.frame = app.NewWindow("Lastpiece")
-	w.cursor = cursor{line: board.Line{Start: board.Start(board.Antichess)}}
-	w.runs, w.tables, w.chores, w.inbox = &runner{w: w}, newTableBuilder(w), newChoreBar(w), &inbox{w: w}
-
-	w.guide, w.sharing = &guide{w: w}, &sharing{w: w}
-
-	w.toolbar, w.status = newToolbar(w), newStatusBar(w)
-	w.solutions, w.board = newSolutionsPanel(w), newBoardPanel(w)
-	w.verdict = newVerdictPanel(w)
-	w.moves, w.tabs, w.practice = newMovesPanel(w), newTabs(w), newPracticePanel(w)
-
-	study := container.NewVSplit(
-		style.Card(w.moves.content),
-		style.Card(w.tabs.content))
-	study.Offset, w.study = 0.45, study
-	middle := container.New(columns{},
-		style.Card(w.solutions.content), w.board.content, container.NewStack(study, w.practice.content))
-	w.frame.SetContent(container.NewBorder(w.toolbar.content, w.status.content, nil, nil, middle))
+	w.dialogs = &dialog.Host{Frame: w.frame, File: w.File, Prefs: w.Prefs, Notices: w.Notices}
+	w.show = w.dialogOpeners()
+	w.frame.SetContent(w.newPanels())
 	w.frame.SetMaster()
 	w.frame.SetCloseIntercept(w.quit)
 	w.frame.SetOnDropped(w.dropped)
-	w.frame.Resize(fyne.NewSize(w.settings.Width, w.settings.Height))
+	w.frame.Resize(fyne.NewSize(w.Prefs.Settings.Width, w.Prefs.Settings.Height))
 	w.installCommands()
-	w.redraw()
+	w.Prefs.Changed.Listen(w.applyLook, w.showMenus)
+	w.File.Reopened.Listen(func() { w.frame.SetTitle(filepath.Base(w.File.Session.Path) + " – Lastpiece") })
+	w.Nav.Changed.Fire()
 	return w
+}
+
+func (w *window) newPanels() fyne.CanvasObject {
+	w.toolbar = panel.NewToolbar(w.Runs, w.show, w.Practice, w.Nav, w.Solutions, w.File)
+	w.status = panel.NewStatusBar(w.Tasks, w.Builder, w.Runs, w.Sharing, w.Notices)
+	w.list = panel.NewSolutions(w.Nav, w.Solutions, w.Runs, w.show, w.Guide)
+	w.verdict = panel.NewVerdict(w.Runs, w.Nav, w.Decisions, w.File)
+	w.moves = panel.NewMoves(w.Nav, w.Decisions, w.Runs, w.Guide, w.verdict)
+	w.drill = panel.NewPractice(w.Practice)
+	w.tree = panel.NewTree(w.Nav, w.File, w.Decisions)
+	w.review = panel.NewReview(w.Decisions, w.Nav, w.show, w.File)
+	w.analysis = panel.NewAnalysis(w.File, w.Nav, w.Decisions)
+	w.length = panel.NewLength(w.Nav, w.show, w.File)
+	w.progress = panel.NewProgress(w.Nav, w.Runs, w.File, w.Sharing, w.Solutions)
+	w.decided = panel.NewDecisions(w.Decisions, w.Solutions, w.Nav)
+	w.tabs = panel.NewTabs(w.Nav, w.Practice, &w.tree.Tab, &w.review.Tab, &w.analysis.Tab, &w.length.Tab, &w.progress.Tab, &w.decided.Tab, &panel.NewLog(w.Nav, w.Notices, w.Log).Tab)
+	w.board = panel.NewBoard(w.Nav, w.Practice, w.Prefs, w.Guide, w.tabs.Suggestions)
+
+	w.study = container.NewVSplit(style.Card(w.moves.Content), style.Card(w.tabs.Content))
+	w.study.Offset = 0.45
+	w.Practice.Toggled.Listen(func() { widgets.Reveal(w.study, !w.Practice.Active()) })
+	middle := container.New(columns{}, style.Card(w.list.Content), w.board.Content, container.NewStack(w.study, w.drill.Content))
+	return container.NewBorder(w.toolbar.Content, w.status.Content, nil, nil, middle)
 }
 
 // applyLook sets the theme and the scale. Fyne reads the scale from its variable whenever the theme changes.
 func (w *window) applyLook() {
-	if w.settings.Scale > 0 {
-		if err := os.Setenv("FYNE_SCALE", strconv.FormatFloat(float64(w.settings.Scale), 'f', 2, 32)); err != nil {
+	wanted := look{w.Prefs.Settings.Theme, w.Prefs.Settings.Scale}
+	if wanted == w.look {
+		return
+	}
+	w.look = wanted
+	if wanted.scale > 0 {
+		if err := os.Setenv("FYNE_SCALE", strconv.FormatFloat(float64(wanted.scale), 'f', 2, 32)); err != nil {
 			fyne.LogError("Cannot set the scale", err)
 		}
 	}
-	w.app.Settings().SetTheme(style.Theme(w.settings.Theme))
+	w.app.Settings().SetTheme(style.Theme(wanted.shade == model.Light, wanted.shade == model.Dark))
 }
 
-// quit notes where the user was while the widgets still exist.
+// quit notes the size while the widgets still exist.
 func (w *window) quit() {
 	size := w.frame.Canvas().Size()
-	w.settings.Width, w.settings.Height = size.Width, size.Height
-	w.session.cancel()
+	w.Prefs.Settings.Width, w.Prefs.Settings.Height = size.Width, size.Height
+	w.File.Session.Cancel()
 	w.closing()
 	w.app.Quit()
 }
 
-// close stops all work, and saves the settings.
-func (w *window) close() error {
-	w.opener.abandon()
-	return errors.Join(w.session.close(), w.saveSettings())
+// These make a window a model.Window.
+
+func (w *window) Post(news func()) { w.post(news) }
+
+func (w *window) InDialog() bool { return w.dialogs.IsOpen() }
+
+func (w *window) InFront() bool { return !w.behind }
+
+func (w *window) ShowReview() { w.tabs.Content.Select(w.review.Item) }
+
+func (w *window) ShowProgress() { w.tabs.Content.Select(w.progress.Item) }
+
+func (w *window) ShowImports(arrivals []importer.Arrival) {
+	dialog.ImportReport(w.dialogs, w.Nav, arrivals)
 }
 
-func (w *window) saveSettings() error {
-	if w.unreadSettings != nil {
-		return nil //nolint:nilerr // It was reported at launch, and the file is left for the user to mend.
-	}
-	if w.session.bench != nil {
-		w.settings.Place = w.cursor.place(w.board.view.Bottom())
-	}
-	return w.settings.save(settingsPath(w.options))
+func (w *window) ShowFailure(what, why string) {
+	w.dialogs.Message("That did not work", what+"\n\n"+why)
 }
 
-func (w *window) keepSettings() {
-	if err := w.saveSettings(); err != nil {
-		w.status.warn("Cannot save the settings: " + err.Error())
-	}
+func (w *window) Notify(title, text string) {
+	// Fyne waits for the desktop's answer, which may take half a minute.
+	go w.app.SendNotification(fyne.NewNotification(inert(title), inert(text)))
 }
 
-// reload asks again for all that is on show, after the file has changed.
-func (w *window) reload() {
-	w.solutions.load()
-	w.look()
-	w.tabs.reload()
-	w.sharing.reload()
-}
-
-// redraw makes the panels agree with the cursor and with what is known of its position.
-func (w *window) redraw() {
-	w.toolbar.show()
-	w.solutions.show()
-	w.board.show()
-	w.verdict.show()
-	w.moves.show()
-}
-
-// summary is where the cursor's solution stands.
-func (w *window) summary() (solverctl.Summary, bool) {
-	return w.solutions.find(w.cursor.solution.ID)
-}
+// inert replaces what a notice would not show as text, since a name may come from someone else's file. On Windows Fyne
+// puts it between quotes in a PowerShell script, and escapes only ` and ". Linux desktops read markup in it.
+var inert = strings.NewReplacer("$", "＄", "“", `"`, "”", `"`, "„", `"`, "<", "‹").Replace

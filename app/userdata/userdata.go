@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"strings"
 
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/job"
 )
 
 // NoTablebase is the word that a user gives in place of a folder, to work without endgame tables.
@@ -52,8 +52,8 @@ func Database(chosen string) (string, error) {
 
 // Options has the folders of tables, engines and presets filled in. The user's choice of tablebase is a folder,
 // NoTablebase, or empty for the default. With no data folder the defaults are left out.
-func Options(tablebase string) solverctl.Options {
-	var options solverctl.Options
+func Options(tablebase string) job.Options {
+	var options job.Options
 	if folder, err := Folder(); err == nil {
 		options.Tablebase = filepath.Join(folder, "tablebase")
 		options.EngineFolder = filepath.Join(folder, "engines")

@@ -2,7 +2,7 @@ package wire
 
 import (
 	"lastpiece/board"
-	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
 )
 
 // A Reply is one legal move, with what is known after it.
@@ -21,7 +21,7 @@ type Reply struct {
 }
 
 // ReplyOf is the reply of a row.
-func ReplyOf(reply solverctl.Row) Reply {
+func ReplyOf(reply solution.Row) Reply {
 	shown := Reply{
 		Move: UCI(reply.Move), SAN: reply.SAN, State: reply.After.State.String(), Positions: reply.After.Positions,
 		Left: reply.Left, Chosen: reply.Chosen, Overridden: reply.Overridden, Refutation: UCI(reply.Refutation), Defence: UCI(reply.Defence),

@@ -3,12 +3,12 @@ package wire
 import (
 	"time"
 
-	"lastpiece/solverctl"
+	"lastpiece/db/record"
 )
 
 // A Request is an entry of the queue for analysis.
 type Request struct {
-	ID solverctl.RequestID `json:"id"`
+	ID record.RequestID `json:"id"`
 	Place
 	Step    int       `json:"step"`
 	Author  string    `json:"author"`
@@ -16,6 +16,6 @@ type Request struct {
 }
 
 // RequestOf is the entry of a request.
-func RequestOf(request solverctl.Request) Request {
+func RequestOf(request record.Request) Request {
 	return Request{request.ID, PlaceOf(request.Line, request.Winner), request.Step, request.Author, request.Created}
 }

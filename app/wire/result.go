@@ -5,8 +5,8 @@ package wire
 
 import (
 	"lastpiece/board"
-	"lastpiece/enginepool"
-	"lastpiece/solverctl"
+	"lastpiece/board/proof"
+	"lastpiece/solverctl/solution"
 )
 
 // A Result is what the manual calls RESULT.
@@ -15,22 +15,22 @@ type Result struct {
 	Winner string `json:"winner"`
 	Move   string `json:"move,omitempty"`
 	// Plies is null without a win, since a game that is already won has the length 0.
-	Plies          *board.Plies     `json:"plies"`
-	ClaimedPlies   board.Plies      `json:"claimed_plies,omitempty"`
-	AssumedPlies   board.Plies      `json:"assumed_plies,omitempty"`
-	AtLeast        board.Plies      `json:"at_least"`
-	BestPossible   bool             `json:"best_possible"`
-	Headline       string           `json:"headline,omitempty"`
-	Positions      board.Positions  `json:"positions"`
-	Stored         board.Positions  `json:"stored"`
-	PositionsExact bool             `json:"positions_exact"`
-	TablesMissing  bool             `json:"tables_missing,omitempty"`
-	Nodes          enginepool.Nodes `json:"nodes"`
-	Seconds        float64          `json:"seconds"`
+	Plies          *board.Plies    `json:"plies"`
+	ClaimedPlies   board.Plies     `json:"claimed_plies,omitempty"`
+	AssumedPlies   board.Plies     `json:"assumed_plies,omitempty"`
+	AtLeast        board.Plies     `json:"at_least"`
+	BestPossible   bool            `json:"best_possible"`
+	Headline       string          `json:"headline,omitempty"`
+	Positions      board.Positions `json:"positions"`
+	Stored         board.Positions `json:"stored"`
+	PositionsExact bool            `json:"positions_exact"`
+	TablesMissing  bool            `json:"tables_missing,omitempty"`
+	Nodes          proof.Nodes     `json:"nodes"`
+	Seconds        float64         `json:"seconds"`
 }
 
 // ResultOf is the result of a position.
-func ResultOf(position board.Position, result solverctl.Result) Result {
+func ResultOf(position board.Position, result solution.Result) Result {
 	shown := Result{
 		State: result.State.String(), Winner: result.Winner.String(), Move: UCI(result.Move),
 		ClaimedPlies: result.ClaimedPlies, AssumedPlies: result.AssumedPlies,

@@ -85,10 +85,12 @@ func (r *reader) readVariation(game *Game, start variation) error {
 
 // play adds the move that a word names, and steps past it.
 func (r *reader) play(here *variation, word string, numbered bool) (*Node, error) {
-	if r.moves++; r.moves > maxMoves {
+	r.moves++
+	if r.moves > maxMoves {
 		return nil, fmt.Errorf("more than the limit of %d moves", maxMoves)
 	}
-	if here.plies++; here.plies > board.MaxLinePlies {
+	here.plies++
+	if here.plies > board.MaxLinePlies {
 		return nil, fmt.Errorf("a line is longer than the limit of %d plies", board.MaxLinePlies)
 	}
 	move, err := r.takeMove(&here.position, word, numbered)
@@ -113,7 +115,7 @@ func (r *reader) takeMove(position *board.Position, word string, numbered bool) 
 	r.skipBlanks()
 	rest := r.takeWhile(func(c rune) bool { return !endsWord(c) })
 	if _, err := position.ParseMove(rest); err == nil && word == "N" && !numbered {
-		return board.NoMove, fmt.Errorf("N %s is %w: the N can be a knight, or mark the move before as a novelty", rest, board.ErrAmbiguousMove)
+		return board.NoMove, fmt.Errorf("%s is %w: the N can be a knight, or mark the move before as a novelty", "N "+rest, board.ErrAmbiguousMove)
 	}
 	return position.ParseMove(word + rest)
 }

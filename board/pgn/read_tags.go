@@ -23,7 +23,8 @@ func (r *reader) readTags(game *Game) error {
 		if repeated && r.line > lastLine+1 {
 			break // this game has no moves, and the tag opens the next
 		}
-		if count++; count > maxTags {
+		count++
+		if count > maxTags {
 			return r.errorf("more than the limit of %d tags", maxTags)
 		}
 		tag, err := r.readTag()

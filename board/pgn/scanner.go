@@ -37,7 +37,8 @@ func (s *scanner) take() rune {
 	if taken == end {
 		return end
 	}
-	if s.column++; taken == '\n' {
+	s.column++
+	if taken == '\n' {
 		s.line, s.column = s.line+1, 0
 	}
 	c, size, err := s.in.ReadRune()

@@ -33,7 +33,8 @@ func compare(t *testing.T, random *rand.Rand, named *board.Position, plain *refe
 	t.Helper()
 	want := slices.Sorted(slices.Values(named.Moves()))
 	got, outcome := plain.Expand(nil)
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		t.Fatalf("%s %s: the reference lists %v, board %v", named.Variant(), named.FEN(), got, want)
 	}
 	if outcome != named.Outcome() || plain.Outcome() != outcome {

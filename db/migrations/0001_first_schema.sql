@@ -1,4 +1,4 @@
--- docs/database.md explains the tables. A position is a packed key, a side is 0 for White and 1 for Black,
+-- docs/storage.md explains the tables. A position is a packed key, a side is 0 for White and 1 for Black,
 -- a line is "variant|FEN|moves in UCI", and a time is in milliseconds since 1970.
 
 -- +goose Up

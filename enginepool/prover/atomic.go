@@ -5,8 +5,8 @@ import "lastpiece/board"
 // viable narrows a position's legal moves to those worth a search, in place. In atomic that is a move which explodes the
 // enemy king, or else the moves after which the mover's own king is not exploded at once. One move is always left.
 //
-// Quiet is the most that a dropped move takes up to and including the explosion.
-func viable(p *board.Position, legal []board.Move) (kept []board.Move, quiet board.Plies) {
+// DTZ is the most that a dropped move takes up to and including the explosion.
+func viable(p *board.Position, legal []board.Move) (kept []board.Move, dtz board.Plies) {
 	if p.Variant() != board.Atomic || len(legal) < 2 {
 		return legal, 0
 	}
@@ -41,12 +41,12 @@ func viable(p *board.Position, legal []board.Move) (kept []board.Move, quiet boa
 		case !loses:
 			kept = append(kept, m)
 		case p.IsZeroing(m):
-			quiet = max(quiet, 1)
+			dtz = max(dtz, 1)
 		default:
-			quiet = 2
+			dtz = 2
 		}
 	}
-	return legal[:max(1, len(kept))], quiet
+	return legal[:max(1, len(kept))], dtz
 }
 
 // fuses is the pieces of a side whose capture would explode its king, and spare the other.
@@ -56,7 +56,7 @@ func fuses(p *board.Position, side board.Color) board.Bitboard {
 }
 
 // lacksLastMove reports that the winner of an atomic position has time for only one move, and none that ends the game.
-// Such last plies are most of an exhaustive search, and too plain to need a guess or a record.
+// Such last plies are most of an exhaustive search, and too plain to need an estimate or a record.
 func lacksLastMove(p *board.Position, winner board.Color, plies board.Plies) bool {
 	if p.Variant() != board.Atomic || plies > 2 || p.Turn() != winner {
 		return false

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
-	"lastpiece/enginepool/prover/internal/games"
+	"lastpiece/enginepool/internal/games"
 )
 
 // explosions is the legal moves that leave one king, found by playing each. En passant counts only if asked for.
@@ -24,7 +24,7 @@ func TestViableDropsExactlyTheMovesThatLoseAtOnce(t *testing.T) {
 		if i%2 == 0 {
 			p = games.Sparse(random, board.Atomic, 4+random.IntN(16))
 		}
-		got, quiet := viable(&p, p.Moves())
+		got, dtz := viable(&p, p.Moves())
 		if wins := explosions(&p, true); len(wins) > 0 {
 			if len(got) != 1 || !slices.Contains(wins, got[0]) {
 				t.Fatalf("%s: kept %v, but %v win at once", p.FEN(), got, wins)
@@ -43,8 +43,8 @@ func TestViableDropsExactlyTheMovesThatLoseAtOnce(t *testing.T) {
 		if len(want) == 0 {
 			want = p.Moves()[:1]
 		}
-		if !slices.Equal(got, want) || p.CountMoves() > 1 && quiet != wantQuiet {
-			t.Fatalf("%s: kept %v with quiet %d, want %v with %d", p.FEN(), got, quiet, want, wantQuiet)
+		if !slices.Equal(got, want) || p.CountMoves() > 1 && dtz != wantQuiet {
+			t.Fatalf("%s: kept %v with quiet %d, want %v with %d", p.FEN(), got, dtz, want, wantQuiet)
 		}
 		narrowed += min(1, p.CountMoves()-len(got))
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
 )
@@ -41,7 +42,7 @@ func BenchmarkSuite(b *testing.B) {
 	}
 }
 
-func proveAfresh(b *testing.B, q enginepool.Question) enginepool.Nodes {
+func proveAfresh(b *testing.B, q enginepool.Question) proof.Nodes {
 	p, err := prover.New(prover.Config{})
 	if err != nil {
 		b.Fatal(err)

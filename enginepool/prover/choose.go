@@ -6,34 +6,34 @@ import (
 	"lastpiece/board"
 )
 
-// A choice is a position's value, with the move to search next and its limit, or with the move that settles it.
+// A choice is a position's value, with the move to search next and its thresholds, or with the move that settles it.
 type choice struct {
 	value
-	index int
-	limit limit
+	index      int
+	thresholds thresholds
 }
 
-// A podium finds the two least of some efforts without a branch to mispredict: the bits of positive floats order as
+// bestTwo finds the two least of some efforts without a branch to mispredict: the bits of positive floats order as
 // integers do, so an effort and its move's index fit in one word.
-type podium struct{ first, second uint64 }
+type bestTwo struct{ first, second uint64 }
 
-func emptyPodium() podium {
-	nobody := uint64(math.Float32bits(float32(endless))) << 32
-	return podium{nobody, nobody}
+func noBest() bestTwo {
+	none := uint64(math.Float32bits(float32(endless))) << 32
+	return bestTwo{none, none}
 }
 
-func (p podium) with(e effort, index int) podium {
+func (p bestTwo) with(e effort, index int) bestTwo {
 	entry := uint64(math.Float32bits(float32(e)))<<32 | uint64(index)
-	return podium{min(p.first, entry), min(p.second, max(p.first, entry))}
+	return bestTwo{min(p.first, entry), min(p.second, max(p.first, entry))}
 }
 
-func (p podium) index() int    { return int(uint32(p.first)) }
-func (p podium) least() effort { return effort(math.Float32frombits(uint32(p.first >> 32))) }
-func (p podium) rival() effort { return effort(math.Float32frombits(uint32(p.second >> 32))) }
+func (p bestTwo) index() int          { return int(uint32(p.first)) }
+func (p bestTwo) least() effort       { return effort(math.Float32frombits(uint32(p.first >> 32))) }
+func (p bestTwo) secondLeast() effort { return effort(math.Float32frombits(uint32(p.second >> 32))) }
 
 // chooseAttack picks the winner's move that looks cheapest to prove.
-func (w *worker) chooseAttack(f *frame, lim limit) choice {
-	best, disproof := emptyPodium(), effort(0)
+func (j *job) chooseAttack(f *frame, until thresholds) choice {
+	best, disproof := noBest(), effort(0)
 	for i := range f.edges {
 		best = best.with(f.edges[i].proof, i)
 		disproof += f.edges[i].disproof
@@ -45,17 +45,17 @@ func (w *worker) chooseAttack(f *frame, lim limit) choice {
 	case v.isLost():
 		return f.allLost()
 	case f.shared:
-		best = w.spreadAttack(f, lim)
+		best = j.spreadAttack(f, until)
 	}
 	e := &f.edges[best.index()]
-	lim.proof = lesser(lim.proof, e.proof*best.lead()*w.attackSlack+attackStep)
-	lim.disproof -= disproof - e.disproof
-	return choice{v, best.index(), lim.beyond(e)}
+	until.proof = lesser(until.proof, e.proof*best.lead()*j.attackSlack+attackStep)
+	until.disproof -= disproof - e.disproof
+	return choice{v, best.index(), until.beyond(e)}
 }
 
 // chooseDefence picks the defence that looks cheapest to make good, so that a bad line fails early.
-func (w *worker) chooseDefence(f *frame, lim limit) choice {
-	best, proof := emptyPodium(), effort(0)
+func (j *job) chooseDefence(f *frame, until thresholds) choice {
+	best, proof := noBest(), effort(0)
 	for i := range f.edges {
 		best = best.with(f.edges[i].disproof, i)
 		proof += f.edges[i].proof
@@ -67,21 +67,21 @@ func (w *worker) chooseDefence(f *frame, lim limit) choice {
 	case v.isWon():
 		return f.allWon()
 	case f.shared:
-		best = w.spreadDefence(f, lim)
+		best = j.spreadDefence(f, until)
 	}
 	e := &f.edges[best.index()]
-	lim.proof -= proof - e.proof
-	lim.disproof = lesser(lim.disproof, e.disproof*best.lead()*defenceSlack+1)
-	return choice{v, best.index(), lim.beyond(e)}
+	until.proof -= proof - e.proof
+	until.disproof = lesser(until.disproof, e.disproof*best.lead()*defenceSlack+1)
+	return choice{v, best.index(), until.beyond(e)}
 }
 
 // lead is how many times the runner-up exceeds the least, within a bound that keeps products finite.
-func (p podium) lead() effort { return lesser(p.rival()/p.least(), 1e7) }
+func (p bestTwo) lead() effort { return lesser(p.secondLeast()/p.least(), 1e7) }
 
-// beyond raises a limit above a move's present value, so that rounding can never stall the search.
-func (l limit) beyond(e *edge) limit {
+// beyond raises thresholds above a move's present value, so that rounding can never stall the search.
+func (l thresholds) beyond(e *edge) thresholds {
 	const margin = 1.01
-	return limit{greater(l.proof, e.proof*margin), greater(l.disproof, e.disproof*margin), l.visited}
+	return thresholds{greater(l.proof, e.proof*margin), greater(l.disproof, e.disproof*margin), l.visited}
 }
 
 func (f *frame) shortestWin() choice {
@@ -95,7 +95,7 @@ func (f *frame) shortestWin() choice {
 }
 
 func (f *frame) allWon() choice {
-	v := won(0, f.droppedQuiet)
+	v := won(0, f.droppedDTZ)
 	for i := range f.edges {
 		v.plies, v.clock = max(v.plies, f.edges[i].plies), max(v.clock, f.edges[i].clock)
 	}

@@ -4,24 +4,26 @@ import (
 	"math/bits"
 
 	"lastpiece/board"
-	"lastpiece/enginepool/prover/internal/guess"
+	"lastpiece/board/proof"
+	"lastpiece/enginepool/nnue"
 )
 
-// expand gives a position its edges: a guess for each move, and the table's value for those that were tried before.
+// expand gives a position its edges: an estimate for each move, and the table's value for those that were tried before.
 func (w *worker) expand(f *frame, moves []board.Move, r *record) {
 	if cap(f.edges) < len(moves) {
 		f.edges = make([]edge, len(moves), max(2*len(moves), 48))
 	}
 	f.edges, f.tried = f.edges[:len(moves)], r.tried()
-	if r.work() > 0 && w.course == nil && w.resume(f, r) {
+	w.history.Find(&f.historyKeys, w.situation(f))
+	if r.work() > 0 && w.resume(f, r) {
 		return
 	}
 	for i, m := range moves {
 		f.edges[i].move, f.edges[i].hash = m, 0
 	}
-	// Guessing takes long enough for the records to arrive from memory.
+	// Evaluating takes long enough for the records to arrive from memory.
 	w.locate(f, f.tried)
-	w.guess(f, moves)
+	w.evaluate(f, moves)
 	w.refresh(f, f.tried)
 }
 
@@ -31,7 +33,6 @@ func (w *worker) resume(f *frame, r *record) bool {
 	if !ok {
 		return false
 	}
-	w.memory.Find(&f.cues, w.situation(f))
 	if work != r.work() || work >= refreshWork {
 		w.locate(f, f.tried)
 		w.refresh(f, f.tried)
@@ -39,18 +40,13 @@ func (w *worker) resume(f *frame, r *record) bool {
 	return true
 }
 
-func (w *worker) situation(f *frame) guess.Situation {
-	return guess.Situation{Position: &f.position, Winner: w.Winner, Left: f.left, Previous: f.previous}
+func (w *worker) situation(f *frame) nnue.Situation {
+	return nnue.Situation{Position: &f.position, Winner: w.Winner, Left: f.left, Previous: f.previous}
 }
 
-func (w *worker) guess(f *frame, moves []board.Move) {
-	w.guesser.Describe(w.situation(f), moves, w.memory, &f.cues)
-	w.guesser.Guess()
-	for i := range f.edges {
-		f.edges[i].value = open(w.guesser.Cost(i))
-	}
-	if w.course != nil {
-		w.draftLesson(f)
+func (w *worker) evaluate(f *frame, moves []board.Move) {
+	for i, cost := range w.evaluator.Evaluate(w.situation(f), moves, &f.historyKeys) {
+		f.edges[i].value = open(cost)
 	}
 }
 
@@ -84,13 +80,13 @@ func (w *worker) refresh(f *frame, moves moveSet) {
 	}
 }
 
-// fateOf is what to remember of a move that has just been searched for that many nodes.
-func (w *worker) fateOf(e *edge, nodes uint64) guess.Fate {
+// historyEntryOf is what to remember of a move that has just been searched for that many nodes.
+func historyEntryOf(e *edge, nodes uint64) nnue.HistoryEntry {
 	switch {
 	case e.isWon():
-		return guess.Proven(guess.Nodes(nodes))
+		return nnue.Proven(proof.Nodes(nodes))
 	case e.isLost():
-		return guess.Refuted
+		return nnue.Refuted
 	}
-	return guess.Open(e.proof)
+	return nnue.Open(e.proof)
 }

@@ -49,7 +49,7 @@ func (w *worker) probe(p *board.Position, left board.Plies) (value, bool) {
 	case ending.Result == enginepool.EndingUnknown:
 		return value{}, false
 	case ending.Result == win && ending.Plies <= left:
-		// The table vouches for this clock only, so the quiet is taken to use up all the rest.
+		// The table vouches for this clock only, so the DTZ is taken to use up all the rest.
 		return won(ending.Plies, board.ClockLimit-clock), true
 	case ending.Result == win:
 		return lost(ending.Plies-1, clock, certain), true
@@ -69,9 +69,9 @@ func (w *worker) repeats(f *frame) bool {
 	return false
 }
 
-// consult looks for a win among the question's proven facts. A look-up costs as much as dozens of nodes,
+// lookUpFact looks for a win among the question's proven facts. A look-up costs as much as dozens of nodes,
 // so it is made only near the root and where much work has gone already.
-func (w *worker) consult(f *frame, r *record) (value, bool) {
+func (w *worker) lookUpFact(f *frame, r *record) (value, bool) {
 	const nearRoot, muchWork = 4, 1000
 	if w.Known == nil || f.position.Turn() != w.Winner || f.ply > nearRoot && r.work() < muchWork {
 		return value{}, false
@@ -80,7 +80,7 @@ func (w *worker) consult(f *frame, r *record) (value, bool) {
 	if !ok || win.Plies > f.left {
 		return value{}, false
 	}
-	v := won(win.Plies, win.Quiet)
+	v := won(win.Plies, win.DTZ)
 	w.store(f, v, win.Move, 0)
 	return v, true
 }

@@ -42,7 +42,7 @@ func pliesToLose(p *board.Position, winner board.Color, pieces int) board.Plies 
 }
 
 // staysMobile reports that the winner of an antichess position will still have a move after that many plies, or that the
-// defender can see to it. Such last plies are most of an exhaustive search, and too plain to need a guess or a record.
+// defender can see to it. Such last plies are most of an exhaustive search, and too plain to need an estimate or a record.
 func staysMobile(p *board.Position, winner board.Color, plies board.Plies) bool {
 	const countable, playable = 4, 2
 	if p.Variant() != board.Antichess || plies > countable {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
-	"lastpiece/enginepool/prover/internal/games"
+	"lastpiece/enginepool/internal/games"
 )
 
 // The counting bounds claim that not even help from the defender ends the game sooner, so any finished game tests them.

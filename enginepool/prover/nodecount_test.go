@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
 	"lastpiece/enginepool/tablebase"
@@ -29,7 +30,7 @@ func TestOneThreadNodeCounts(t *testing.T) {
 	}
 	type outcome struct {
 		verdict enginepool.Verdict
-		nodes   enginepool.Nodes
+		nodes   proof.Nodes
 		plies   board.Plies
 	}
 	for _, c := range []struct {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
 )
@@ -38,7 +39,7 @@ func (o oracle) wins(p board.Position, winner board.Color, left board.Plies) boo
 }
 
 // replay follows a strategy against every defence and returns its length. The clock ends any cycle.
-func replay(t *testing.T, q enginepool.Question, strategy enginepool.Strategy) board.Plies {
+func replay(t *testing.T, q enginepool.Question, strategy proof.Strategy) board.Plies {
 	t.Helper()
 	lengths := map[oracleKey]board.Plies{}
 	var walk func(p board.Position) board.Plies
@@ -59,7 +60,8 @@ func replay(t *testing.T, q enginepool.Question, strategy enginepool.Strategy) b
 					return win.Plies
 				}
 			}
-			if moves = []board.Move{move}; !p.IsLegal(move) {
+			moves = []board.Move{move}
+			if !p.IsLegal(move) {
 				t.Fatalf("the strategy for %s has no legal move at %s", q.Position.FEN(), p.FEN())
 			}
 		}

@@ -1,19 +1,19 @@
-// Package prover searches for wins with depth-first proof-number search (df-pn), guided by a learned guess.
+// Package prover searches for wins with depth-first proof-number search (df-pn), guided by a learned net.
 //
-// It knows repetition and the 50-move rule: a win never rests on a repetition and carries its quiet, and a loss carries
+// It knows repetition and the 50-move rule: a win never rests on a repetition and carries its DTZ, and a loss carries
 // the clock from which it holds and whether it is certain. It trusts 64-bit hashes, so its strategies must be replayed.
 package prover
 
 import (
 	"context"
 	"math"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
-	"lastpiece/enginepool/prover/internal/guess"
+	"lastpiece/enginepool/nnue"
 )
 
 // Config sets a Prover up.
@@ -22,21 +22,25 @@ type Config struct {
 	Memory enginepool.Bytes
 	// Endgames, when set, settles positions with few pieces.
 	Endgames enginepool.Endgames
-	// Course is for the command that trains the guess.
-	Course *guess.Course
+	// NewEvaluator, when set, gives each thread its evaluator in place of the built-in net.
+	NewEvaluator func() Evaluator
+}
+
+// An Evaluator gives the first estimates of a position's moves, as nnue.Evaluator does.
+type Evaluator interface {
+	Evaluate(s nnue.Situation, moves []board.Move, history *nnue.HistoryKeys) []nnue.Cost
 }
 
 // A Prover is an enginepool.Analyst. Its questions share one table, so each gains from those before and beside it.
 type Prover struct {
-	table    *table
-	endgames enginepool.Endgames
-	memory   *guess.Memory
-	crowd    *crowd
-	course   *guess.Course
-	workers  sync.Pool
+	table          *table
+	endgames       enginepool.Endgames
+	history        *nnue.History
+	workersOnMoves *virtualLoss
+	workers        sync.Pool
 
 	totalNodes atomic.Uint64
-	// forgotten counts the times that beliefs which rest on repetitions were given up.
+	// forgotten counts the times that uncertain losses which rest on repetitions were given up.
 	forgotten atomic.Uint32
 }
 
@@ -45,13 +49,16 @@ func New(config Config) (*Prover, error) {
 	if config.Memory == 0 {
 		config.Memory = 1 << 30
 	}
+	if config.NewEvaluator == nil {
+		config.NewEvaluator = func() Evaluator { return new(nnue.Evaluator) }
+	}
 	t, err := newTable(config.Memory)
 	if err != nil {
 		return nil, err
 	}
-	p := &Prover{table: t, endgames: config.Endgames, memory: new(guess.Memory), crowd: new(crowd), course: config.Course}
+	p := &Prover{table: t, endgames: config.Endgames, history: new(nnue.History), workersOnMoves: new(virtualLoss)}
 	p.workers.New = func() any {
-		w := &worker{Prover: p}
+		w := &worker{Prover: p, evaluator: config.NewEvaluator()}
 		w.recent.ring = make([]edge, 0, ringEdges+len(w.moves))
 		return w
 	}
@@ -62,7 +69,7 @@ func New(config Config) (*Prover, error) {
 func (p *Prover) Close() error { return p.table.close() }
 
 // Nodes is the number of positions visited for all questions so far.
-func (p *Prover) Nodes() enginepool.Nodes { return enginepool.Nodes(p.totalNodes.Load()) }
+func (p *Prover) Nodes() proof.Nodes { return proof.Nodes(p.totalNodes.Load()) }
 
 // Analyse answers a question. It returns within a few milliseconds of ctx being done.
 func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
@@ -76,20 +83,37 @@ func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (eng
 	r := w.settle(ctx, j)
 	answer := enginepool.Answer{Verdict: r.verdict(), AtAnyClock: r.verdict() == enginepool.NoWin && r.clock == 0}
 	answer.Candidates = w.candidates(ctx, j)
-	if p.course != nil {
-		w.finishLessons()
-	}
 	if r.isWon() {
-		if answer.Strategy, answer.Plies = w.readStrategy(ctx, j, r); answer.Strategy == nil {
+		answer.Strategy, answer.Plies = readStrategy(ctx, w, j, r)
+		if answer.Strategy == nil {
 			answer.Verdict = enginepool.Open
 		}
 	}
-	answer.Nodes = enginepool.Nodes(j.nodes.Load())
+	answer.Nodes = proof.Nodes(j.nodes.Load())
 	return answer, nil
 }
 
+// Stored is what the rules or the table say of a position that searches have met: the nodes spent on it, and the cost
+// that is left. It is not ok for a position that was never searched, or has been forgotten.
+func (p *Prover) Stored(s nnue.Situation) (spent proof.Nodes, left nnue.Cost, ok bool) {
+	w := p.workers.Get().(*worker)
+	defer p.workers.Put(w)
+	question := enginepool.Question{Position: *s.Position, Winner: s.Winner, Within: max(s.Left, 1) % anyLength}
+	f := w.start(context.Background(), p.newJob(question))
+	f.left = s.Left
+	r := p.table.load(f.hash)
+	v, ok := w.judge(f, f.position.CountMoves())
+	if !ok {
+		v, ok = r.settles(f.position.Clock(), f.left, w.doubt)
+	}
+	if !ok {
+		v, ok = r.estimate(f.left)
+	}
+	return proof.Nodes(r.work()), nnue.Cost{Proof: v.proof, Disproof: v.disproof}, ok
+}
+
 func (p *Prover) newJob(question enginepool.Question) *job {
-	j := &job{Question: question, salt: board.Hash(question.Winner) * 0x9e3779b97f4a7c15}
+	j := &job{Question: question, virtualLoss: p.workersOnMoves, salt: board.Hash(question.Winner) * 0x9e3779b97f4a7c15}
 	switch {
 	case question.Within == 0:
 		j.doubt, j.attackSlack = p.repetitionDoubt(), attackSlack
@@ -103,48 +127,4 @@ func (p *Prover) newJob(question enginepool.Question) *job {
 
 func (p *Prover) repetitionDoubt() doubt {
 	return firstRepetition + doubt(p.forgotten.Load()%uint32(math.MaxUint16-firstRepetition))
-}
-
-// A result is the root's value, with the winner's move if the question named the moves to try.
-type result struct {
-	value
-	move board.Move
-}
-
-// settle searches until the root is won or certainly lost, or the search must stop.
-//
-// A loss that rests on a repetition may be false, since the table hands it to lines that have no such repetition.
-// So it is forgotten and searched again, and then once more with repetitions played out until the clock ends them.
-func (w *worker) settle(ctx context.Context, j *job) result {
-	for attempt := 0; ; attempt++ {
-		r := w.searchTogether(ctx, j)
-		if !r.isLost() || r.doubt < firstRepetition {
-			return r
-		}
-		w.forgotten.Add(1)
-		if j.doubt = w.repetitionDoubt(); attempt > 0 {
-			j.beStrict()
-		}
-	}
-}
-
-// searchTogether runs the job on all its threads, until the first of them has an answer.
-func (w *worker) searchTogether(ctx context.Context, j *job) result {
-	j.over.Store(false)
-	results := make([]result, max(1, j.Threads))
-	var helpers sync.WaitGroup
-	for i := 1; i < len(results); i++ {
-		helpers.Go(func() {
-			helper := w.workers.Get().(*worker)
-			defer w.workers.Put(helper)
-			results[i] = helper.searchRoot(ctx, j)
-		})
-	}
-	results[0] = w.searchRoot(ctx, j)
-	helpers.Wait()
-	return slices.MinFunc(results, func(a, b result) int { return firmness(b.verdict()) - firmness(a.verdict()) })
-}
-
-func firmness(v enginepool.Verdict) int {
-	return slices.Index([]enginepool.Verdict{enginepool.Open, enginepool.Unlikely, enginepool.NoWin, enginepool.Won}, v)
 }

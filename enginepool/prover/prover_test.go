@@ -10,9 +10,10 @@ import (
 	"go.uber.org/goleak"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
+	"lastpiece/enginepool/internal/games"
 	"lastpiece/enginepool/prover"
-	"lastpiece/enginepool/prover/internal/games"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -181,11 +182,11 @@ func TestNamedMovesDoNotSpeakForThePosition(t *testing.T) {
 	}
 }
 
-type facts map[board.Key]enginepool.Win
+type facts map[board.Key]proof.Win
 
-func (f facts) ProvenWin(p *board.Position) (enginepool.Win, bool) {
+func (f facts) ProvenWin(p *board.Position) (proof.Win, bool) {
 	win, known := f[p.Key()]
-	return win, known && p.Clock()+win.Quiet <= board.ClockLimit
+	return win, known && p.Clock()+win.DTZ <= board.ClockLimit
 }
 
 func TestAStrategyStopsAtKnownWins(t *testing.T) {
@@ -195,7 +196,7 @@ func TestAStrategyStopsAtKnownWins(t *testing.T) {
 	for _, defence := range next.Moves() {
 		p := next.After(defence)
 		plies := replay(t, enginepool.Question{Position: p, Winner: q.Winner}, whole.Strategy)
-		known[p.Key()] = enginepool.Win{Move: whole.Strategy[p.Key()], Plies: plies, Quiet: plies}
+		known[p.Key()] = proof.Win{Move: whole.Strategy[p.Key()], Plies: plies, DTZ: plies}
 	}
 	q.Known, q.Moves = known, []board.Move{whole.Strategy[q.Position.Key()]}
 	if a := ask(t, newProver(t, prover.Config{}), q); len(a.Strategy) != 1 || a.Plies != whole.Plies {
@@ -207,7 +208,7 @@ func TestALargeStrategyIsHandedOverInParts(t *testing.T) {
 	const size = 50
 	q, known, largest := question(t, board.Antichess, opening), facts{}, 0
 	q.Known = known
-	q.Parts = enginepool.Parts{Size: size, Keep: func(position board.Position, part enginepool.Strategy) bool {
+	q.Parts = enginepool.Parts{Size: size, Keep: func(position board.Position, part proof.Strategy) bool {
 		largest = max(largest, len(part))
 		var keep func(p board.Position)
 		keep = func(p board.Position) {
@@ -219,14 +220,14 @@ func TestALargeStrategyIsHandedOverInParts(t *testing.T) {
 			for _, defence := range next.Moves() {
 				keep(next.After(defence))
 			}
-			known[p.Key()] = enginepool.Win{Move: move, Plies: 2, Quiet: 1}
+			known[p.Key()] = proof.Win{Move: move, Plies: 2, DTZ: 1}
 			for _, defence := range next.Moves() {
 				after := next.After(defence)
 				below, won := known[after.Key()]
 				if !won && after.Outcome() != board.WinFor(q.Winner) {
 					t.Fatalf("a part has no move for %s", after.FEN())
 				}
-				known[p.Key()] = enginepool.Win{Move: move, Plies: max(known[p.Key()].Plies, below.Plies+2), Quiet: 1}
+				known[p.Key()] = proof.Win{Move: move, Plies: max(known[p.Key()].Plies, below.Plies+2), DTZ: 1}
 			}
 		}
 		keep(position)
@@ -244,7 +245,8 @@ type oneEnding struct {
 	ending enginepool.Ending
 }
 
-func (oneEnding) MaxPieces() int                            { return 2 }
+func (oneEnding) MaxPieces() int { return 2 }
+
 func (oneEnding) WinningMoves(*board.Position) []board.Move { return nil }
 
 func (e oneEnding) WithContext(context.Context) enginepool.Endgames { return e }

@@ -3,15 +3,15 @@ package prover
 import "lastpiece/board"
 
 // recent keeps the edges of the positions that a worker left open lately. A depth-first search comes back to a third
-// of them, and copying edges costs a fraction of guessing and looking them up again.
+// of them, and copying edges costs a fraction of evaluating and looking them up again.
 type recent struct {
-	notes [1 << 13]recentNote
+	entries [1 << 13]recentEntry
 	// ring holds the edges. A place counts from the first edge ever written, so that overwritten ones can be told.
 	ring []edge
 	end  uint64
 }
 
-type recentNote struct {
+type recentEntry struct {
 	hash  board.Hash
 	place uint64
 	// work is the position's work when it was left. If the table now says otherwise, another worker has been there.
@@ -24,19 +24,19 @@ const ringEdges = 1 << 16
 // forget drops everything, since edges hold values that are true for one search only.
 func (r *recent) forget() { r.end += 2 * ringEdges }
 
-func (r *recent) find(f *frame) (note *recentNote, held bool) {
-	note = &r.notes[f.hash>>40%board.Hash(len(r.notes))]
-	return note, note.hash == f.hash && note.left == f.left && note.clock == f.position.Clock() && r.end-note.place <= ringEdges
+func (r *recent) find(f *frame) (entry *recentEntry, held bool) {
+	entry = &r.entries[f.hash>>40%board.Hash(len(r.entries))]
+	return entry, entry.hash == f.hash && entry.left == f.left && entry.clock == f.position.Clock() && r.end-entry.place <= ringEdges
 }
 
 func (r *recent) keep(f *frame, work uint32) {
-	note, held := r.find(f)
+	entry, held := r.find(f)
 	if !held {
-		*note = recentNote{hash: f.hash, place: r.end, left: f.left, clock: f.position.Clock()}
+		*entry = recentEntry{hash: f.hash, place: r.end, left: f.left, clock: f.position.Clock()}
 		r.end += uint64(len(f.edges))
 	}
-	note.work = work
-	start := int(note.place % ringEdges)
+	entry.work = work
+	start := int(entry.place % ringEdges)
 	if end := start + len(f.edges); end > len(r.ring) {
 		r.ring = append(r.ring, make([]edge, end-len(r.ring))...)
 	}
@@ -45,9 +45,9 @@ func (r *recent) keep(f *frame, work uint32) {
 
 // restore fills a frame's edges, whose number must be set. It reports the position's work when they were kept.
 func (r *recent) restore(f *frame) (work uint32, ok bool) {
-	note, held := r.find(f)
+	entry, held := r.find(f)
 	if held {
-		copy(f.edges, r.ring[note.place%ringEdges:])
+		copy(f.edges, r.ring[entry.place%ringEdges:])
 	}
-	return note.work, held
+	return entry.work, held
 }

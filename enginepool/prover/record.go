@@ -13,7 +13,7 @@ type record struct {
 	estimates uint64
 	// search holds the work done (32 bits), the length bound of the estimates (16), and the doubt of the loss (16).
 	search uint64
-	// results holds the win's move (16 bits), plies (16) and quiet (8), then the loss's plies (16) and clock (8).
+	// results holds the win's move (16 bits), plies (16) and DTZ (8), then the loss's plies (16) and clock (8).
 	results uint64
 }
 
@@ -35,8 +35,8 @@ func (r *record) addWork(nodes uint64) { r.search += min(nodes, workBits-r.searc
 
 // settles gives the record's win or loss, if one holds at this clock within left plies, for a search with that doubt.
 func (r *record) settles(clock, left board.Plies, accepted doubt) (value, bool) {
-	if plies, quiet := board.Plies(r.results>>16), board.Plies(uint8(r.results>>32)); plies != 0 && plies <= left && clock+quiet <= board.ClockLimit {
-		return won(plies, quiet), true
+	if plies, dtz := board.Plies(r.results>>16), board.Plies(uint8(r.results>>32)); plies != 0 && plies <= left && clock+dtz <= board.ClockLimit {
+		return won(plies, dtz), true
 	}
 	within, from, doubt := board.Plies(r.results>>40), board.Plies(r.results>>56), doubt(r.search>>48)
 	if within != 0 && within >= left && clock >= from && (doubt == certain || doubt == accepted) {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 )
 
@@ -44,18 +46,18 @@ func (w *worker) searchRoot(ctx context.Context, j *job) result {
 		r.addTried(^moveSet(0))
 	} else if v, ok := r.settles(root.position.Clock(), root.left, j.doubt); ok {
 		return result{value: v}
-	} else if v, ok := w.consult(root, &r); ok {
+	} else if v, ok := w.lookUpFact(root, &r); ok {
 		return result{value: v}
 	}
 	w.expand(root, moves, &r)
-	v := w.explore(root, noLimit, 0)
+	v := w.explore(root, noThresholds, 0)
 	if c := root.shortestWin(); v.isWon() && len(j.Moves) > 0 {
 		return result{c.value, root.edges[c.index].move}
 	}
 	return result{value: v}
 }
 
-// candidates rates the root's moves by what the table holds now, looking one step into those that it lacks.
+// candidates rates the root's moves by what the table holds now, looking one ply into those that it lacks.
 func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate {
 	defer w.report()
 	root := w.start(ctx, j)
@@ -66,7 +68,7 @@ func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate 
 	candidates, values := make([]enginepool.Candidate, len(moves)), make(map[board.Move]value, len(moves))
 	root.shared = false
 	for i, m := range moves {
-		v := w.visit(w.descend(root, m), limit{}, false)
+		v := w.visit(w.descend(root, m), thresholds{}, false)
 		values[m] = v
 		candidates[i] = enginepool.Candidate{Move: m, Verdict: v.verdict(), Proof: asNodes(v.proof), Disproof: asNodes(v.disproof)}
 	}
@@ -81,6 +83,51 @@ func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate 
 }
 
 // asNodes caps an effort low enough that callers can add many up.
-func asNodes(e effort) enginepool.Nodes {
-	return enginepool.Nodes(min(e.Nodes(), 1<<52)) * enginepool.Nodes(min(e, 1))
+func asNodes(e effort) proof.Nodes {
+	return min(e.Nodes(), 1<<52) * proof.Nodes(min(e, 1))
+}
+
+// A result is the root's value, with the winner's move if the question named the moves to try.
+type result struct {
+	value
+	move board.Move
+}
+
+// settle searches until the root is won or certainly lost, or the search must stop.
+//
+// A loss that rests on a repetition may be false, since the table hands it to lines that have no such repetition.
+// So it is forgotten and searched again, and then once more with repetitions played out until the clock ends them.
+func (w *worker) settle(ctx context.Context, j *job) result {
+	for attempt := 0; ; attempt++ {
+		r := w.searchTogether(ctx, j)
+		if !r.isLost() || r.doubt < firstRepetition {
+			return r
+		}
+		w.forgotten.Add(1)
+		j.doubt = w.repetitionDoubt()
+		if attempt > 0 {
+			j.beStrict()
+		}
+	}
+}
+
+// searchTogether runs the job on all its threads, until the first of them has an answer.
+func (w *worker) searchTogether(ctx context.Context, j *job) result {
+	j.over.Store(false)
+	results := make([]result, max(1, j.Threads))
+	var helpers sync.WaitGroup
+	for i := 1; i < len(results); i++ {
+		helpers.Go(func() {
+			helper := w.workers.Get().(*worker)
+			defer w.workers.Put(helper)
+			results[i] = helper.searchRoot(ctx, j)
+		})
+	}
+	results[0] = w.searchRoot(ctx, j)
+	helpers.Wait()
+	return slices.MinFunc(results, func(a, b result) int { return firmness(b.verdict()) - firmness(a.verdict()) })
+}
+
+func firmness(v enginepool.Verdict) int {
+	return slices.Index([]enginepool.Verdict{enginepool.Open, enginepool.Unlikely, enginepool.NoWin, enginepool.Won}, v)
 }

@@ -2,22 +2,24 @@ package prover
 
 import (
 	"lastpiece/board"
-	"lastpiece/enginepool/prover/internal/guess"
+	"lastpiece/board/proof"
+	"lastpiece/enginepool/nnue"
 )
 
-// A limit says when a search below a position must return to its parent: the thresholds of df-pn.
-type limit struct {
+// thresholds say when a search below a position must return to its parent.
+type thresholds struct {
 	proof, disproof effort
 	// visited is the worker's node count at which an ancestor has used up its share.
 	visited uint64
 }
 
-var noLimit = limit{endless, endless, 1 << 62}
+var noThresholds = thresholds{endless, endless, 1 << 62}
 
-// visit searches a position until it is settled or reaches its limit. Forced says that it was reached by an only move.
-func (w *worker) visit(f *frame, lim limit, forced bool) value {
+// visit searches a position until it is settled or reaches its thresholds. Forced says that it was reached by an only move.
+func (w *worker) visit(f *frame, until thresholds, forced bool) value {
 	f.counted, f.shared = w.visited, false
-	if w.visited++; w.visited%pollInterval == 0 {
+	w.visited++
+	if w.visited%pollInterval == 0 {
 		w.poll(f)
 	}
 	moves := f.position.AppendMoves(w.moves[:0])
@@ -27,69 +29,69 @@ func (w *worker) visit(f *frame, lim limit, forced bool) value {
 	moves = w.narrow(f, moves)
 	// The inside of a forced line is quicker to play again than to look up.
 	if forced && len(moves) == 1 {
-		return w.followForced(f, moves[0], lim)
+		return w.followForced(f, moves[0], until)
 	}
 
 	r := w.table.load(f.hash)
 	if v, ok := r.settles(f.position.Clock(), f.left, w.doubt); ok {
 		return v
 	}
-	if v, ok := w.consult(f, &r); ok {
+	if v, ok := w.lookUpFact(f, &r); ok {
 		return v
 	}
 	if len(moves) == 1 {
 		move := moves[0]
-		v := w.followForced(f, move, lim)
+		v := w.followForced(f, move, until)
 		w.store(f, v, move, 0)
 		return v
 	}
 	w.expand(f, moves, &r)
-	return w.explore(f, lim, r.work())
+	return w.explore(f, until, r.work())
 }
 
-func (w *worker) followForced(f *frame, m board.Move, lim limit) value {
+func (w *worker) followForced(f *frame, m board.Move, until thresholds) value {
 	next := w.descend(f, m)
 	zeroing := next.position.Clock() == 0
-	v := w.visit(next, lim, true).before(zeroing)
+	v := w.visit(next, until, true).before(zeroing)
 	if v.isWon() {
-		v.clock = max(v.clock, f.droppedQuiet)
+		v.clock = max(v.clock, f.droppedDTZ)
 	}
 	return v
 }
 
 // narrow drops the moves that need no search. The position must have been judged, so a bound leaves room for the explosion.
 func (w *worker) narrow(f *frame, legal []board.Move) []board.Move {
-	if f.droppedQuiet = 0; f.position.Variant() != board.Atomic {
+	f.droppedDTZ = 0
+	if f.position.Variant() != board.Atomic {
 		return legal
 	}
-	kept, quiet := viable(&f.position, legal)
+	kept, dtz := viable(&f.position, legal)
 	if f.position.Turn() != w.Winner {
-		f.droppedQuiet = quiet
+		f.droppedDTZ = dtz
 	}
 	return kept
 }
 
 // explore works on the most promising move of an expanded position, again and again, and stores what it found.
-func (w *worker) explore(f *frame, lim limit, earlierWork uint32) value {
-	f.limit = lim
+func (w *worker) explore(f *frame, until thresholds, earlierWork uint32) value {
+	f.thresholds = until
 	start, winnerMoves := w.visited, f.position.Turn() == w.Winner
-	if share := lim.proof.Nodes() - guess.Nodes(earlierWork); share < 1e15 {
-		lim.visited = min(lim.visited, start+uint64(max(int64(share), 0))+1)
-	}
+	until.visited = min(until.visited, start+uint64(max(int64(until.proof.Nodes())-int64(earlierWork), 0))+1)
 	for {
 		var c choice
 		if winnerMoves {
-			c = w.chooseAttack(f, lim)
+			c = w.chooseAttack(f, until)
 		} else {
-			c = w.chooseDefence(f, lim)
+			c = w.chooseDefence(f, until)
 		}
-		work := guess.Nodes(uint64(earlierWork) + w.visited - start)
+		work := proof.Nodes(uint64(earlierWork) + w.visited - start)
 		if c.isOpen() {
 			// A line that swallows work without looking any dearer must still give way in the end.
-			c.proof = greater(c.proof, work.Effort())
+			c.proof = greater(c.proof, nnue.EffortOf(work))
 		}
-		if !c.isOpen() || c.proof >= lim.proof || c.disproof >= lim.disproof || w.visited >= lim.visited || w.unwindTo < f.ply {
-			if work := w.store(f, c.value, f.edges[c.index].move, f.tried); c.isOpen() && f.ply > 0 {
+		if !c.isOpen() || c.proof >= until.proof || c.disproof >= until.disproof || w.visited >= until.visited || w.unwindTo < f.ply {
+			work := w.store(f, c.value, f.edges[c.index].move, f.tried)
+			if c.isOpen() && f.ply > 0 {
 				w.recent.keep(f, work)
 			}
 			return c.value
@@ -100,7 +102,7 @@ func (w *worker) explore(f *frame, lim limit, earlierWork uint32) value {
 			continue
 		}
 		if !f.shared {
-			w.try(f, c.index, c.limit)
+			w.try(f, c.index, c.thresholds)
 		} else if v, settled := w.tryShared(f, c); settled {
 			return v
 		}
@@ -108,16 +110,13 @@ func (w *worker) explore(f *frame, lim limit, earlierWork uint32) value {
 }
 
 // try searches one move.
-func (w *worker) try(f *frame, index int, lim limit) {
+func (w *worker) try(f *frame, index int, until thresholds) {
 	e, start := &f.edges[index], w.visited
 	next := w.descend(f, e.move)
 	e.hash, e.nextClock = next.hash, next.position.Clock()
-	e.value = w.visit(next, lim, false).before(e.nextClock == 0)
-	if w.course != nil {
-		w.noteTry(f, index)
-	}
+	e.value = w.visit(next, until, false).before(e.nextClock == 0)
 	f.tried |= moveBit(index)
-	f.cues.Remember(e.move, w.fateOf(e, w.visited-start))
+	f.historyKeys.Record(e.move, historyEntryOf(e, w.visited-start))
 }
 
 // store merges a position's value into its record. The move matters only for a win.

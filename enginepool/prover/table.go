@@ -12,7 +12,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
-	"lastpiece/enginepool/prover/internal/cacheline"
+	"lastpiece/enginepool/internal/cacheline"
 )
 
 // A table maps hashes to records for all threads, without locks. It may forget anything, the cheapest work first.

@@ -17,7 +17,8 @@ func TestTheTableKeepsCostlyRecordsThroughGrowthAndOverflow(t *testing.T) {
 	for i := range 8 * len(table.buckets) {
 		hash := board.Hash(random.Uint64())
 		s, r := table.claim(hash)
-		if r.addWork(1); i%200 == 0 {
+		r.addWork(1)
+		if i%200 == 0 {
 			r.addWork(uint64(1000 + i))
 			costly[hash] = r
 		}

@@ -1,8 +1,8 @@
 package prover
 
-import "lastpiece/enginepool/prover/internal/guess"
+import "lastpiece/board/proof"
 
-// These were tuned by node counts on generated positions.
+// The constants of the search. They were tuned by node counts on generated positions.
 const (
 	// A move is searched until it looks this many times dearer than its best rival. Switching sooner keeps the search
 	// closer to best-first, and costs more returns to the same position.
@@ -14,12 +14,12 @@ const (
 	attackStep effort = 0.4
 
 	// sharedNodes is the size from which workers tell each other about a position. Below it that costs more than it saves.
-	sharedNodes guess.Nodes = 500
+	sharedNodes proof.Nodes = 500
 	// Each worker on a move makes it look dearer to the next by this share.
-	attackCrowding  effort = 0.08
-	defenceCrowding effort = 10
-	// attackCompany is how many workers share the winner's best move before it looks dearer, where a win is expected.
-	attackCompany effort = 3
+	attackVirtualLoss  effort = 0.08
+	defenceVirtualLoss effort = 10
+	// attackWorkers is how many workers share the winner's best move before it looks dearer, where a win is expected.
+	attackWorkers effort = 3
 
 	// refreshWork is the work from which a resumed position's moves are looked up again, for what transpositions did.
 	refreshWork = 200

@@ -5,10 +5,10 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
-	"lastpiece/enginepool/prover/internal/guess"
+	"lastpiece/enginepool/nnue"
 )
 
-type effort = guess.Effort
+type effort = nnue.Effort
 
 const (
 	// endless is the effort of what cannot be done.
@@ -16,7 +16,7 @@ const (
 	// mostEffort caps estimates, which transpositions can blow up, far enough below endless that sums stay finite.
 	mostEffort effort = 1e30
 
-	anyLength = guess.Unbounded
+	anyLength = nnue.Unbounded
 )
 
 // A value is what is known of a position, for the winner: won, lost (no win), or open with estimates.
@@ -30,12 +30,12 @@ type value struct {
 type terms struct {
 	// plies is the length of a win, or the most plies within which a lost position has none.
 	plies board.Plies
-	// clock is the quiet of a win, or the lowest clock from which on a position is lost.
+	// clock is the DTZ of a win, or the lowest clock from which on a position is lost.
 	clock board.Plies
 	doubt doubt
 }
 
-// A doubt marks a lost value that is only a belief. A search accepts certain values, and those with its own doubt.
+// A doubt marks a lost value that is only uncertain. A search accepts certain values, and those with its own doubt.
 type doubt uint16
 
 const (
@@ -49,13 +49,13 @@ const (
 	firstRepetition
 )
 
-func won(plies, quiet board.Plies) value { return value{0, endless, terms{plies, quiet, certain}} }
+func won(plies, dtz board.Plies) value { return value{0, endless, terms{plies, dtz, certain}} }
 
 func lost(within, fromClock board.Plies, doubt doubt) value {
 	return value{endless, 0, terms{within, fromClock, doubt}}
 }
 
-func open(cost guess.Cost) value { return value{proof: cost.Proof, disproof: cost.Disproof} }
+func open(cost nnue.Cost) value { return value{proof: cost.Proof, disproof: cost.Disproof} }
 
 func (v value) isWon() bool  { return v.proof == 0 }
 func (v value) isLost() bool { return v.disproof == 0 }

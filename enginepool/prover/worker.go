@@ -5,21 +5,23 @@ import (
 	"sync/atomic"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
-	"lastpiece/enginepool/prover/internal/guess"
+	"lastpiece/enginepool/nnue"
 )
 
 // A job is one search, shared by the workers that run it.
 type job struct {
 	enginepool.Question
-	// doubt marks this search's beliefs.
+	// doubt marks this search's uncertain losses.
 	doubt doubt
-	// strict forbids beliefs where the search can do without: it drops no line and plays through repetitions.
+	// strict forbids uncertain losses where the search can do without: it drops no line and plays through repetitions.
 	strict bool
 	// attackSlack is how far past its best rival a move of the winner is searched.
 	attackSlack effort
 	// salt tells the two winners' records of one position apart.
-	salt board.Hash
+	salt        board.Hash
+	virtualLoss *virtualLoss
 
 	nodes atomic.Uint64
 	over  atomic.Bool
@@ -40,11 +42,10 @@ type worker struct {
 	*job
 	cancelled func() error
 
-	frames  []*frame
-	moves   board.MoveBuffer
-	guesser guess.Guesser
-	recent  recent
-	notes   notebook
+	frames    []*frame
+	moves     board.MoveBuffer
+	evaluator Evaluator
+	recent    recent
 	// tables stop with the search, and tablePieces is the most pieces that they cover.
 	tables      enginepool.Endgames
 	tablePieces int
@@ -63,16 +64,15 @@ type frame struct {
 	previous board.Move
 
 	edges []edge
-	// droppedQuiet is the quiet of the defences that have no edge, since they lose at once.
-	droppedQuiet board.Plies
-	tried        moveSet
-	cues         guess.Cues
-	limit        limit
+	// droppedDTZ is the DTZ of the defences that have no edge, since they lose at once.
+	droppedDTZ  board.Plies
+	tried       moveSet
+	historyKeys nnue.HistoryKeys
+	thresholds  thresholds
 	// counted is the worker's node count when this position's work was last stored.
 	counted uint64
 	// shared says that other workers can see this frame, and that it follows what they find.
 	shared bool
-	lesson lessonDraft
 }
 
 // An edge is a move with its value, seen from before the move.
@@ -97,9 +97,6 @@ func (w *worker) start(ctx context.Context, j *job) *frame {
 	w.job, w.cancelled, w.unwindTo = j, ctx.Err, keepGoing
 	w.tablePieces = 0
 	w.recent.forget()
-	if w.guesser.Net = guess.Trained(j.Position.Variant()); w.course != nil {
-		w.guesser.Net = w.course.Net
-	}
 	if w.endgames != nil && j.Position.Variant() == board.Antichess {
 		w.tables, w.tablePieces = w.endgames.WithContext(ctx), w.endgames.MaxPieces()
 	}
@@ -128,7 +125,7 @@ func (w *worker) descend(f *frame, m board.Move) *frame {
 // poll reports progress, and decides whether the worker should leave the line that it is on.
 func (w *worker) poll(f *frame) {
 	total := w.report()
-	if w.over.Load() || w.cancelled() != nil || w.Budget > 0 && enginepool.Nodes(total) >= w.Budget {
+	if w.over.Load() || w.cancelled() != nil || w.Budget > 0 && proof.Nodes(total) >= w.Budget {
 		w.unwindTo = stopAll
 	} else if w.Threads > 1 {
 		w.followOthers(f)

@@ -24,11 +24,12 @@ func (h *Hub) admit(message *nats.Msg) {
 	issuer, _ := h.key.pair(nkeys.PrefixByteAccount)
 	answer := jwt.NewAuthorizationResponseClaims(asked.UserNkey)
 	answer.Audience = asked.Server.ID
-	_, known, err := h.config.Office.Holder(h.ctx, asked.ConnectOptions.Token)
+	_, known, err := h.config.ResultStore.Holder(h.ctx, asked.ConnectOptions.Token)
 	if known {
 		answer.Jwt, err = h.rightsOf(seatOf(asked.ConnectOptions.Token), asked.UserNkey).Encode(issuer)
 	}
-	if h.complain(err); !known || err != nil {
+	h.complain(err)
+	if !known || err != nil {
 		answer.Error = ErrRefused.Error()
 	}
 	encoded, err := answer.Encode(issuer)

@@ -159,7 +159,8 @@ func (c *Client) keepAlive(ctx context.Context, offer reply) {
 		next = time.After(interval)
 		asking, cancel := context.WithTimeout(ctx, interval)
 		answer, err := c.ask(asking, request{Verb: renew, Ticket: offer.Ticket})
-		if cancel(); answer.Status == over || isFinal(err) {
+		cancel()
+		if answer.Status == over || isFinal(err) {
 			return
 		}
 	}

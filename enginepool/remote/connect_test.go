@@ -46,7 +46,8 @@ func TestAnOpenAddressHasTLSWithNoSetUp(t *testing.T) {
 		t.Errorf("at another server: %v", err)
 	}
 	must(t, s.Close())
-	if s.open(s.config); s.onLoopback().Path != address.Path {
+	s.open(s.config)
+	if s.onLoopback().Path != address.Path {
 		t.Errorf("after a restart the URL is %s, and it was %s", s.URL(), address)
 	}
 }

@@ -4,5 +4,5 @@
 // passes its renewals on, because NATS cannot limit the right to acknowledge to one's own messages. So a worker may
 // touch only its own subjects and its own bucket of the object store.
 //
-// The package checks who speaks, and that a result is well formed. Whether it is true is for the Office to judge.
+// The package checks who speaks, and that a result is well formed. Whether it is true is for the ResultStore to judge.
 package remote

@@ -30,7 +30,8 @@ func startEmbedded(config HubConfig, k key) (*embeddedServer, error) {
 	if address.IP != nil {
 		options.Host = address.IP.String()
 	}
-	if options.Port = address.Port; address.Port == 0 {
+	options.Port = address.Port
+	if address.Port == 0 {
 		options.Port = server.RANDOM_PORT
 	}
 	var fingerprint string

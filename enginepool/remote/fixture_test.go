@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 )
 
 // giveUpAfter ends a test that would otherwise hang. Nothing is expected to come near it.
@@ -33,7 +33,7 @@ func eventually(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-// A ledger is an office that believes every result. A person's token is "token of NAME".
+// A ledger is an result store that believes every result. A person's token is "token of NAME".
 type ledger struct {
 	sync.Mutex
 	revoked  map[string]bool
@@ -62,10 +62,11 @@ func (l *ledger) Judge(_ context.Context, _ Task, result Result) error {
 	return nil
 }
 
-func (l *ledger) Record(_ context.Context, receipt Receipt, _ Task, _ enginepool.Nodes, fault *Fault) error {
+func (l *ledger) Record(_ context.Context, receipt Receipt, _ Task, _ proof.Nodes, fault *Fault) error {
 	l.Lock()
 	defer l.Unlock()
-	if l.receipts[receipt.Worker] = receipt.Granted; fault != nil {
+	l.receipts[receipt.Worker] = receipt.Granted
+	if fault != nil {
 		l.faults = append(l.faults, receipt.Name+": "+fault.Error())
 	}
 	return nil
@@ -88,7 +89,7 @@ type site struct {
 func newSite(t testing.TB, config HubConfig) *site {
 	ctx, cancel := context.WithTimeout(t.Context(), giveUpAfter)
 	s := &site{ledger: &ledger{revoked: map[string]bool{}, receipts: map[string]time.Time{}}, t: t, ctx: ctx}
-	config.Folder, config.Listen, config.Office = t.TempDir(), cmp.Or(config.Listen, "127.0.0.1:0"), s.ledger
+	config.Folder, config.Listen, config.ResultStore = t.TempDir(), cmp.Or(config.Listen, "127.0.0.1:0"), s.ledger
 	config.Note, config.Failed = func(string) {}, func(err error) { t.Log(err) }
 	s.open(config)
 	t.Cleanup(func() {
@@ -186,8 +187,8 @@ func someTask() Task {
 }
 
 // randomStrategy has legal moves, in positions from seeded games.
-func randomStrategy(seed uint64, size int) enginepool.Strategy {
-	random, strategy := rand.New(rand.NewPCG(seed, 0)), enginepool.Strategy{}
+func randomStrategy(seed uint64, size int) proof.Strategy {
+	random, strategy := rand.New(rand.NewPCG(seed, 0)), proof.Strategy{}
 	for len(strategy) < size {
 		for position := board.Start(board.Variant(seed % 2)); position.Outcome() == board.Ongoing && len(strategy) < size; {
 			moves := position.Moves()

@@ -20,14 +20,14 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/nats-io/nkeys"
 
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 )
 
 // DefaultLease is how long a silent worker keeps its task.
 const DefaultLease = 30 * time.Second
 
-// An Office knows the people and judges their results. It is called from many goroutines.
-type Office interface {
+// A ResultStore knows the people and judges their results. It is called from many goroutines.
+type ResultStore interface {
 	// Holder names the person whose token it is, unless it is unknown or revoked.
 	Holder(ctx context.Context, token string) (name string, known bool, err error)
 	// Recorded reports whether Record has had this receipt, or a later one of the same worker.
@@ -35,7 +35,7 @@ type Office interface {
 	// Judge checks a well-formed result and keeps what it can trust. A *Fault says that the result is false.
 	Judge(ctx context.Context, task Task, result Result) error
 	// Record credits a result to its sender, or holds its fault against them.
-	Record(ctx context.Context, receipt Receipt, task Task, nodes enginepool.Nodes, fault *Fault) error
+	Record(ctx context.Context, receipt Receipt, task Task, nodes proof.Nodes, fault *Fault) error
 }
 
 // HubConfig sets a hub up.
@@ -54,8 +54,8 @@ type HubConfig struct {
 	// PlainText lets tokens travel unencrypted beyond the loopback.
 	PlainText bool
 	// Lease is DefaultLease when zero.
-	Lease  time.Duration
-	Office Office
+	Lease       time.Duration
+	ResultStore ResultStore
 	// Note hears who comes and goes, and Failed of trouble that the hub rides out. Neither may block.
 	Note   func(string)
 	Failed func(error)
@@ -215,7 +215,8 @@ func (h *Hub) receive(message *nats.Msg) {
 	}
 	respond := func(answer reply) {
 		data, err := json.Marshal(answer)
-		if h.complain(err); err == nil {
+		h.complain(err)
+		if err == nil {
 			_ = message.Respond(data) // The worker asks again.
 		}
 	}
@@ -239,14 +240,14 @@ func (h *Hub) receive(message *nats.Msg) {
 
 // identify finds the session that a request belongs to, or else gives the reply.
 func (h *Hub) identify(r *request, garbled error) (*session, reply) {
-	name, known, err := h.config.Office.Holder(h.ctx, r.Token)
+	name, known, err := h.config.ResultStore.Holder(h.ctx, r.Token)
 	switch {
 	case err != nil:
 		return nil, h.postpone(err)
 	case !known:
 		return nil, reply{Status: refused, Why: "it has been revoked or replaced"}
 	case r.Verb == releases || r.Verb == download:
-		return nil, h.handOut(r)
+		return nil, handOut(h, r)
 	case r.Protocol != Protocol:
 		return nil, reply{Status: incompatible, Why: fmt.Sprintf("the server speaks protocol %d and this worker %d: use the server's release", Protocol, r.Protocol)}
 	case garbled != nil:

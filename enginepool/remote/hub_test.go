@@ -196,7 +196,8 @@ func TestAGarbledResultIsHeldAgainstItsSender(t *testing.T) {
 	for name, data := range map[string][]byte{"ann": []byte("{\n"), "bob": bytes.Repeat([]byte{'x'}, 2*maxInline)} {
 		worker, asked := s.worker(name), s.post(s.ctx, someTask())
 		answer, err := worker.deliver(s.ctx, s.takeTask(worker), data)
-		if must(t, err); answer.Status != rejected || !isFault((<-asked).err) || !strings.HasPrefix(s.faults[len(s.faults)-1], name) {
+		must(t, err)
+		if answer.Status != rejected || !isFault((<-asked).err) || !strings.HasPrefix(s.faults[len(s.faults)-1], name) {
 			t.Errorf("%s got %+v, and the record is %q", name, answer, s.faults)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // graceLeases is how long beyond its task's time a worker may take to check and send its result.
 const graceLeases = 20
 
-// take waits for a task that the worker has the means for. It returns often enough to show that the worker is alive.
+// take waits for a task that the worker can do. It returns often enough to show that the worker is alive.
 func (h *Hub) take(ctx context.Context, s *session, r *request) reply {
 	ctx, cancel := context.WithTimeout(ctx, min(h.config.Lease/4, patience))
 	defer cancel()
@@ -49,7 +49,7 @@ func (h *Hub) take(ctx context.Context, s *session, r *request) reply {
 
 func (h *Hub) grant(ctx context.Context, s *session, token string, p *posting) (grant, bool) {
 	// The token may have been revoked while the worker waited.
-	_, known, _ := h.config.Office.Holder(ctx, token)
+	_, known, _ := h.config.ResultStore.Holder(ctx, token)
 	h.lock.Lock()
 	defer h.lock.Unlock()
 	if h.postings[p.id] == nil || p.holder != nil {

@@ -23,7 +23,7 @@ const (
 	retryPause = 250 * time.Millisecond
 )
 
-// A queue holds the tasks that need the same means.
+// A queue holds the tasks that ask the same of a worker.
 type queue string
 
 const proverQueue queue = "prover"
@@ -55,7 +55,7 @@ type posting struct {
 	granted, renewed time.Time
 }
 
-// Ask has a worker do a task, and gives the result once the office has accepted it. A worker that dies is replaced.
+// Ask has a worker do a task, and gives the result once the result store has accepted it. A worker that dies is replaced.
 // The error is ctx's, ErrUnanswered, or the *Fault of the result.
 func (h *Hub) Ask(ctx context.Context, task Task) (Result, error) {
 	p := &posting{id: rand.Text(), task: task, ended: make(chan struct{}), renewed: time.Now()}
@@ -91,7 +91,8 @@ func (h *Hub) end(p *posting, result Result, err error) {
 		return
 	}
 	delete(h.postings, p.id)
-	if p.release(); p.message != nil {
+	p.release()
+	if p.message != nil {
 		_ = p.message.Ack() // Or else it comes again, and is dropped then.
 	}
 	p.result, p.err = result, err

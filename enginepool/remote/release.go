@@ -128,13 +128,14 @@ func releasesOn(shelf string) (published []Release, err error) {
 }
 
 // handOut lists the releases for a worker's platform, or gives a part of one.
-func (h *Hub) handOut(r *request) reply {
+func handOut(h *Hub, r *request) reply {
 	if !isPlatform(r.Machine.Platform) {
 		return reply{Status: over}
 	}
 	folder := shelf(h.config.Folder, r.Machine.Platform)
 	published, err := releasesOn(folder)
-	if h.complain(err); r.Verb == releases {
+	h.complain(err)
+	if r.Verb == releases {
 		return reply{Status: done, Releases: published}
 	}
 	if !slices.Contains(published, r.Release) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/uci"
@@ -22,9 +23,9 @@ const (
 	maxResult  = maxSummary + MaxPositions*(1+board.MaxPackedSize+2)
 
 	// These are far above what a prover or an engine says, and far below overflow.
-	maxEstimate   enginepool.Nodes = 1 << 52
-	maxCentipawns                  = 100_000
-	maxMate                        = board.MaxLinePlies / 2
+	maxEstimate   proof.Nodes = 1 << 52
+	maxCentipawns             = 100_000
+	maxMate                   = board.MaxLinePlies / 2
 )
 
 // A Result is a worker's word on a task.
@@ -32,10 +33,10 @@ type Result struct {
 	// From is the sender, as the hub knows them.
 	From       string                 `json:"-"`
 	Verdict    enginepool.Verdict     `json:"verdict"`
-	Nodes      enginepool.Nodes       `json:"nodes"`
+	Nodes      proof.Nodes            `json:"nodes"`
 	Candidates []enginepool.Candidate `json:"candidates,omitempty"`
 	// Strategy comes with Won, and with no other verdict.
-	Strategy enginepool.Strategy `json:"-"`
+	Strategy proof.Strategy `json:"-"`
 	// Analysis answers an engine's task, unless the engine failed.
 	Analysis *db.Analysis `json:"analysis,omitempty"`
 }
@@ -83,8 +84,8 @@ func decodeResult(data []byte, task Task) (r Result, err error) {
 	return r, err
 }
 
-func decodeStrategy(entries []byte) (enginepool.Strategy, error) {
-	strategy := enginepool.Strategy{}
+func decodeStrategy(entries []byte) (proof.Strategy, error) {
+	strategy := proof.Strategy{}
 	for len(entries) > 0 {
 		end := 1 + int(entries[0])
 		if len(entries) < end+2 {

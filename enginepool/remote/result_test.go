@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/enginepool"
 )
@@ -17,7 +18,7 @@ func TestResultsSurviveTheTrip(t *testing.T) {
 	position := task.Line.End()
 	for seed := range uint64(20) {
 		sent := Result{
-			Verdict: enginepool.Won, Nodes: enginepool.Nodes(seed), Strategy: randomStrategy(seed, int(seed*seed)),
+			Verdict: enginepool.Won, Nodes: proof.Nodes(seed), Strategy: randomStrategy(seed, int(seed*seed)),
 			Candidates: []enginepool.Candidate{{Move: position.Moves()[seed], Proof: maxEstimate}},
 		}
 		data := encoded(t, sent)
@@ -46,8 +47,8 @@ func TestMalformedResultsAreFaults(t *testing.T) {
 	}{
 		"unknown verdict":      {result: Result{Verdict: 9}},
 		"strategy without win": {result: Result{Strategy: randomStrategy(0, 1)}},
-		"illegal move":         {result: Result{Verdict: enginepool.Won, Strategy: enginepool.Strategy{position.Key(): illegal}}},
-		"stray bit in a move":  {result: Result{Verdict: enginepool.Won, Strategy: enginepool.Strategy{position.Key(): legal | 1<<15}}},
+		"illegal move":         {result: Result{Verdict: enginepool.Won, Strategy: proof.Strategy{position.Key(): illegal}}},
+		"stray bit in a move":  {result: Result{Verdict: enginepool.Won, Strategy: proof.Strategy{position.Key(): legal | 1<<15}}},
 		"illegal candidate":    {result: Result{Candidates: []enginepool.Candidate{{Move: illegal}}}},
 		"huge estimate":        {result: Result{Candidates: []enginepool.Candidate{{Move: legal, Proof: 1 << 63}}}},
 		"many candidates":      {result: Result{Candidates: slices.Repeat([]enginepool.Candidate{{Move: legal}}, 99)}},
@@ -98,7 +99,8 @@ func FuzzTask(f *testing.F) {
 		}
 		written, err := json.Marshal(task)
 		must(t, err)
-		if must(t, json.Unmarshal(written, &again)); again.Line.End() != task.Line.End() || again.Budget != task.Budget {
+		must(t, json.Unmarshal(written, &again))
+		if again.Line.End() != task.Line.End() || again.Budget != task.Budget {
 			t.Errorf("%+v came back as %+v", task, again)
 		}
 	})

@@ -27,12 +27,12 @@ const (
 // submit has a result judged and recorded, once, whether or not its lease still holds.
 func (h *Hub) submit(_ context.Context, s *session, r *request) reply {
 	// A worker that leaves does not take back what it has sent.
-	ctx, office := h.ctx, h.config.Office
+	ctx, results := h.ctx, h.config.ResultStore
 	g, genuine := h.key.redeem(r.Ticket, s.name, s.id)
 	if !genuine {
 		return reply{Status: over}
 	}
-	if recorded, err := office.Recorded(ctx, g.Receipt); err != nil {
+	if recorded, err := results.Recorded(ctx, g.Receipt); err != nil {
 		return h.postpone(err)
 	} else if recorded {
 		return reply{Status: done}
@@ -54,13 +54,14 @@ func (h *Hub) submit(_ context.Context, s *session, r *request) reply {
 		}
 		return reply{Status: later}
 	}
-	if err := office.Record(ctx, g.Receipt, g.Task, result.Nodes, fault); err != nil {
+	if err := results.Record(ctx, g.Receipt, g.Task, result.Nodes, fault); err != nil {
 		return h.postpone(err)
 	}
 
 	h.lock.Lock()
 	defer h.lock.Unlock()
-	if s.inherited = nil; s.holds(g) {
+	s.inherited = nil
+	if s.holds(g) {
 		h.end(s.held, result, err)
 	}
 	if faulty {
@@ -75,8 +76,9 @@ func (h *Hub) judge(ctx context.Context, g grant, data []byte) (Result, error) {
 	h.judging <- struct{}{}
 	defer func() { <-h.judging }()
 	result, err := decodeResult(data, g.Task)
-	if result.From = g.Name; err == nil {
-		err = h.config.Office.Judge(ctx, g.Task, result)
+	result.From = g.Name
+	if err == nil {
+		err = h.config.ResultStore.Judge(ctx, g.Task, result)
 	}
 	if err != nil {
 		return Result{}, err
@@ -153,7 +155,8 @@ func (h *Hub) read(ctx context.Context, bucket, name string) ([]byte, error) {
 		return nil, err
 	}
 	object, err := store.Get(ctx, name)
-	if opening.Stop(); err != nil {
+	opening.Stop()
+	if err != nil {
 		return nil, err
 	}
 	defer object.Close()

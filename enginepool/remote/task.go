@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 )
 
 // A Task is one search of the position at the end of Line.
@@ -17,8 +17,8 @@ type Task struct {
 	// Engine asks for an engine's analysis, and not for a proof.
 	Engine bool `json:"engine,omitempty"`
 	// Budget is the effort to spend. A machine too slow for it stops when Time is up.
-	Budget enginepool.Nodes `json:"budget"`
-	Time   time.Duration    `json:"time"`
+	Budget proof.Nodes   `json:"budget"`
+	Time   time.Duration `json:"time"`
 
 	// Moves and Exhaustive are those of an enginepool.Question.
 	Moves      []board.Move `json:"moves,omitempty"`

@@ -32,7 +32,7 @@ func (s *Set) Check(ctx context.Context, materials []Material, options Options) 
 	var mutex sync.Mutex
 	faults := map[Material]*TableError{}
 	materials = slices.Compact(slices.SortedFunc(slices.Values(materials), smallestFirst))
-	err := s.each(ctx, materials, materials, options, func(ctx context.Context, w *worker, material Material) error {
+	err := each(ctx, s, materials, materials, options, func(ctx context.Context, w *worker, material Material) error {
 		entries, err := s.checkTable(ctx, w, material)
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -113,7 +113,8 @@ func (w *worker) checkEntries(ctx context.Context, g *grid) (entries uint64, err
 			}
 			entries += uint64(quiet.Count())
 		}
-		if rows++; rows%4096 == 0 {
+		rows++
+		if rows%4096 == 0 {
 			if err := ctx.Err(); err != nil {
 				return 0, err
 			}

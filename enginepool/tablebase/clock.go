@@ -45,7 +45,7 @@ const (
 func (c *chart) bytes() enginepool.Bytes { return enginepool.Bytes(c.phase.rows) * 2 * 64 }
 
 // underClock is the worth at its own clock of a position that is won or lost at clock 0.
-func (s *Set) underClock(ctx context.Context, position *board.Position, v value) (value, error) {
+func underClock(ctx context.Context, s *Set, position *board.Position, v value) (value, error) {
 	if position.Clock() >= board.ClockLimit {
 		return v.cursed(), nil
 	}

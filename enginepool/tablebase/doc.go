@@ -5,5 +5,5 @@
 //   - no byte of a file is used before its checksum has been seen to hold;
 //   - a table is complete from the moment that it has its name.
 //
-// docs/tablebase.md describes the method and the file format.
+// docs/storage.md describes the method and the file format.
 package tablebase

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
 )
@@ -28,7 +29,8 @@ func BenchmarkGainOnEndings(b *testing.B) {
 					var settled, nodes float64
 					for _, position := range endings {
 						answer := searchEnding(b, position, endgames, endingNodes)
-						if nodes += float64(answer.Nodes); answer.Verdict == enginepool.Won || answer.Verdict == enginepool.NoWin {
+						nodes += float64(answer.Nodes)
+						if answer.Verdict == enginepool.Won || answer.Verdict == enginepool.NoWin {
 							settled++
 						}
 					}
@@ -40,7 +42,7 @@ func BenchmarkGainOnEndings(b *testing.B) {
 	}
 }
 
-func searchEnding(b *testing.B, position board.Position, endgames enginepool.Endgames, budget enginepool.Nodes) enginepool.Answer {
+func searchEnding(b *testing.B, position board.Position, endgames enginepool.Endgames, budget proof.Nodes) enginepool.Answer {
 	searcher, err := prover.New(prover.Config{Memory: 32 << 20, Endgames: endgames})
 	must(b, err)
 	defer func() { must(b, searcher.Close()) }()

@@ -2,13 +2,13 @@ package tablebase
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"lastpiece/internal/wholefile"
 )
 
 // Generated says what Generate did.
@@ -50,7 +50,7 @@ func (s *Set) Generate(ctx context.Context, materials []Material, options Option
 			report(progress)
 		}
 	}
-	err := s.each(ctx, all, due, options, func(ctx context.Context, w *worker, material Material) error {
+	err := each(ctx, s, all, due, options, func(ctx context.Context, w *worker, material Material) error {
 		if err := awaitDependencies(ctx, material, written); err != nil {
 			return err
 		}
@@ -107,41 +107,28 @@ func (s *Set) build(ctx context.Context, w *worker, material Material) error {
 	return nil
 }
 
-// scrapExtension ends the names of files that are being written or have been replaced.
-const scrapExtension = Extension + "-scrap"
-
-func scrapName(path string) string { return path + "." + rand.Text() + scrapExtension }
-
-// install gives a file its name only when all of it is on the disk.
 func install(path string, contents []byte) error {
-	file, err := os.Create(scrapName(path))
-	if err != nil {
+	draft := wholefile.NewDraft(path)
+	defer draft.Discard()
+	if err := draft.Fill(wholefile.Bytes(contents)); err != nil || draft.Commit() == nil {
 		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.Write(contents)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if os.Rename(file.Name(), path) == nil {
-		return nil
 	}
 	// Windows does not replace a file that is mapped, but lets it step aside.
 	if old, err := os.Stat(path); err == nil && old.Mode().IsRegular() {
-		_ = os.Rename(path, scrapName(path))
+		_ = os.Rename(path, wholefile.HiddenName(path))
 	}
-	return os.Rename(file.Name(), path)
+	return draft.Commit()
 }
 
-// sweep removes what killed runs have left. A recent scrap may belong to a run that is still going.
+// sweep removes what killed runs have left. A recent draft may belong to a run that is still going.
 func (s *Set) sweep() {
 	const abandonedAfter = 10 * time.Minute
 	for _, name := range s.fileNames() {
-		if !strings.HasSuffix(name, scrapExtension) {
+		if hidden, _ := filepath.Match(wholefile.Pattern, name); !hidden {
 			continue
 		}
 		path := filepath.Join(s.dir, name)
-		if scrap, err := os.Stat(path); err == nil && time.Since(scrap.ModTime()) > abandonedAfter {
+		if draft, err := os.Stat(path); err == nil && time.Since(draft.ModTime()) > abandonedAfter {
 			_ = os.Remove(path)
 		}
 	}

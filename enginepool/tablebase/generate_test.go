@@ -10,6 +10,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"lastpiece/internal/wholefile"
 )
 
 func TestAStoppedRunResumes(t *testing.T) {
@@ -41,10 +43,10 @@ func TestAStoppedRunResumes(t *testing.T) {
 	}
 }
 
-func TestOnlyAbandonedScrapsAreSwept(t *testing.T) {
+func TestOnlyAbandonedDraftsAreSwept(t *testing.T) {
 	set := open(t, t.TempDir())
 	path := set.path(materials("KvK")[0])
-	abandoned, recent, notes := scrapName(path), scrapName(path), filepath.Join(set.dir, "notes.txt")
+	abandoned, recent, notes := wholefile.HiddenName(path), wholefile.HiddenName(path), filepath.Join(set.dir, "notes.txt")
 	for _, name := range []string{abandoned, recent, notes} {
 		must(t, os.WriteFile(name, []byte("half"), 0o600))
 		if name != recent {

@@ -15,7 +15,8 @@ type countdown struct {
 }
 
 func (c *countdown) Err() error {
-	if c.left--; c.left < 0 {
+	c.left--
+	if c.left < 0 {
 		return context.Canceled
 	}
 	return nil
@@ -31,7 +32,8 @@ func TestAnInterruptedProbeIsUnknownAndNotRemembered(t *testing.T) {
 			if err == nil && got == want {
 				break
 			}
-			if interruptions++; got != (enginepool.Ending{}) || !errors.Is(err, context.Canceled) {
+			interruptions++
+			if got != (enginepool.Ending{}) || !errors.Is(err, context.Canceled) {
 				t.Fatalf("%s, stopped after %d checks: got %v, %v", fen, checks, got, err)
 			}
 			if again := set.Probe(&position); again != want {

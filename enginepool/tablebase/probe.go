@@ -40,7 +40,7 @@ func (s *Set) Lookup(ctx context.Context, position *board.Position) (enginepool.
 	}
 	v, err := s.value(position)
 	if err == nil && position.Clock() > 0 && !v.heldByRule() && v.plies() > 0 && position.Clock()+v.plies() > board.ClockLimit {
-		v, err = s.underClock(ctx, position, v)
+		v, err = underClock(ctx, s, position, v)
 	}
 	// With up to four pieces, the rule never lengthens a win from clock 0. With more, that is not established.
 	if err != nil || !v.heldByRule() && v.plies() > board.ClockLimit && position.Occupied().Count() > StandardPieces {

@@ -14,27 +14,27 @@ import (
 )
 
 func TestKnownEndings(t *testing.T) {
-	for _, known := range []struct{ why, material, fen, result, plies string }{
-		{"an offer", "RvP", "8/8/8/8/8/1p6/8/R7 w", "win", "2"},
-		{"the last piece must be taken", "RvP", "8/8/8/8/8/1p6/R7/8 b", "loss", "1"},
-		{"no piece", "RvP", "8/8/8/8/8/8/p7/8 w", "win", "0"},
-		{"stalemate", "PvP", "8/8/8/p7/P7/8/8/8 b", "win", "0"},
-		{"stalemate outranks the clock", "PvP", "8/8/8/p7/P7/8/8/8 b - - 100 90", "win", "0"},
-		{"the clock outranks a capture", "RvP", "8/8/8/8/8/1p6/R7/8 b - - 100 90", "blessed-loss", "1"},
-		{"a win on the 100th ply", "RvP", "8/8/8/8/8/1p6/8/R7 w - - 98 90", "win", "2"},
-		{"one ply too late", "RvP", "8/8/8/8/8/1p6/8/R7 w - - 99 90", "cursed-win", "2"},
-		{"en passant is forced", "PvP", "8/8/8/8/Pp6/8/8/8 b - a3", "loss", "1"},
-		{"a double step offers en passant", "PvP", "8/8/8/8/1p6/8/P7/8 w", "win", "2"},
-		{"opposite bishops", "BvB", "8/8/8/8/8/8/8/B6b w", "draw", ""},
-		{"dead, though each move stalemates", "BPvBP", "8/8/8/8/8/1p6/1P6/B6b b", "draw", ""},
-		{"stalemate outranks dead material", "BPvBP", "8/8/8/8/8/1p6/1P6/B6b w", "win", "0"},
+	for _, known := range []struct{ why, fen, result, plies string }{
+		{"an offer", "8/8/8/8/8/1p6/8/R7 w", "win", "2"},
+		{"the last piece must be taken", "8/8/8/8/8/1p6/R7/8 b", "loss", "1"},
+		{"no piece", "8/8/8/8/8/8/p7/8 w", "win", "0"},
+		{"stalemate", "8/8/8/p7/P7/8/8/8 b", "win", "0"},
+		{"stalemate outranks the clock", "8/8/8/p7/P7/8/8/8 b - - 100 90", "win", "0"},
+		{"the clock outranks a capture", "8/8/8/8/8/1p6/R7/8 b - - 100 90", "blessed-loss", "1"},
+		{"a win on the 100th ply", "8/8/8/8/8/1p6/8/R7 w - - 98 90", "win", "2"},
+		{"one ply too late", "8/8/8/8/8/1p6/8/R7 w - - 99 90", "cursed-win", "2"},
+		{"en passant is forced", "8/8/8/8/Pp6/8/8/8 b - a3", "loss", "1"},
+		{"a double step offers en passant", "8/8/8/8/1p6/8/P7/8 w", "win", "2"},
+		{"opposite bishops", "8/8/8/8/8/8/8/B6b w", "draw", ""},
+		{"stalemate outranks dead material", "8/8/8/8/8/1p6/1P6/B6b w", "win", "0"},
 	} {
 		t.Run(known.why, func(t *testing.T) {
-			expect(t, sharedSetWith(t, known.material), parse(t, known.fen), known.result, known.plies)
+			expect(t, sharedSet(t), parse(t, known.fen), known.result, known.plies)
 		})
 	}
 }
 
+// The table of this material takes minutes to build, so its rule is tested alone. The first is dead though each move stalemates.
 func TestDeadPositionsNeedLockedPawns(t *testing.T) {
 	l := newLayout(materials("BPvBP")[0])
 	for fen, want := range map[string]bool{"8/8/8/8/8/1p6/1P6/B6b b": true, "8/8/8/8/1p6/8/1P6/B6b b": false, "8/8/8/8/8/1p6/1P6/B5b1 b": false} {

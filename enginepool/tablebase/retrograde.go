@@ -205,7 +205,8 @@ func (r *retrograde) settleWins(turn board.Color) {
 			continue
 		}
 		state := &f.rows[offset]
-		if won &= state.open & state.moving; won != 0 {
+		won &= state.open & state.moving
+		if won != 0 {
 			state.open &^= won
 			f.won[offset] |= won
 			r.findings = append(r.findings, finding{won, rowIndex(offset), turn, true})

@@ -109,7 +109,8 @@ func (w *worker) solvePawns(ctx context.Context, g *grid) error {
 				g.row(turn, index)[s] = g.solvePawnPosition(&position)
 			}
 		}
-		if solved++; solved%1024 == 0 {
+		solved++
+		if solved%1024 == 0 {
 			if err := ctx.Err(); err != nil {
 				return err
 			}

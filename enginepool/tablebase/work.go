@@ -91,7 +91,7 @@ func (t *tally) add(finished ...Material) {
 }
 
 // each does a job for the due ones among all tables, starting them in order, as many at once as threads and memory allow.
-func (s *Set) each(ctx context.Context, all, due []Material, options Options, job func(context.Context, *worker, Material) error) error {
+func each(ctx context.Context, s *Set, all, due []Material, options Options, job func(context.Context, *worker, Material) error) error {
 	allowed := cmp.Or(options.Memory, DefaultMemory)
 	threads := cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0))
 	for _, material := range due {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 )
 
 // The largest figures that an info line may hold. Stockfish stops at depth 246, and no position has 256 moves.
@@ -21,7 +21,7 @@ const (
 type info struct {
 	depth Depth
 	rank  int // the "multipv" field, from 1
-	nodes enginepool.Nodes
+	nodes proof.Nodes
 	// scored is false for "mate 0", which engines print for a finished game and for a command they could not read.
 	scored bool
 	bound  bool
@@ -50,7 +50,7 @@ func (i *info) readField(name string, rest []string) (err error) {
 	case "multipv":
 		i.rank, err = number[int](name, rest, 1, maxRank)
 	case "nodes":
-		i.nodes, err = number[enginepool.Nodes](name, rest, 0, maxNodes)
+		i.nodes, err = number[proof.Nodes](name, rest, 0, maxNodes)
 	case "cp":
 		var value Centipawns
 		value, err = number[Centipawns](name, rest, -1<<31, 1<<31-1)
@@ -67,7 +67,7 @@ func (i *info) readField(name string, rest []string) (err error) {
 	return err
 }
 
-func number[N int | Depth | MateMoves | Centipawns | enginepool.Nodes](name string, rest []string, low, high int64) (N, error) {
+func number[N int | Depth | MateMoves | Centipawns | proof.Nodes](name string, rest []string, low, high int64) (N, error) {
 	if len(rest) == 0 {
 		return 0, fmt.Errorf("%s has no value", name)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 )
 
 // A Line is an engine's variation: one or more legal moves, and what the engine says that they are worth.
@@ -18,7 +18,7 @@ type Line struct {
 // A Report is the state of a search at one moment.
 type Report struct {
 	// Nodes is the effort so far.
-	Nodes enginepool.Nodes
+	Nodes proof.Nodes
 	// Lines start with different moves, the best first. There is at least one, and its score is not a mere bound.
 	Lines []Line
 }
@@ -33,7 +33,7 @@ type collector struct {
 	width    int
 	deliver  func(Report)
 
-	nodes    enginepool.Nodes
+	nodes    proof.Nodes
 	pending  []Line
 	sawLines bool
 }

@@ -144,7 +144,8 @@ func (r *roster) record(p *program, variant board.Variant, fault error) (message
 func (r *roster) credit(p *program) {
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	if p.goodUses++; p.goodUses%usesToForgive == 0 && p.faults > 0 && p.faults < maxFaults {
+	p.goodUses++
+	if p.goodUses%usesToForgive == 0 && p.faults > 0 && p.faults < maxFaults {
 		p.faults--
 	}
 }

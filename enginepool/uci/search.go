@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 )
 
 const (
@@ -30,14 +30,14 @@ type Request struct {
 	// Moves, when not empty, are the only first moves to search.
 	Moves []board.Move
 	// Nodes ends the search after this much effort. Zero sets no limit.
-	Nodes enginepool.Nodes
+	Nodes proof.Nodes
 	// Threads is how many threads the engine may use. Zero means one.
 	Threads int
 }
 
 // Search streams reports to observe until it returns false, the engine finishes or ctx is done, and gives the nodes spent.
 // After any error but ErrBadRequest the caller should return it to Pool.Use, which deals with the engine.
-func (e *Engine) Search(ctx context.Context, request Request, observe func(Report) bool) (enginepool.Nodes, error) {
+func (e *Engine) Search(ctx context.Context, request Request, observe func(Report) bool) (proof.Nodes, error) {
 	if err := errors.Join(e.unusable, ctx.Err()); err != nil {
 		return 0, err
 	}
@@ -97,7 +97,7 @@ func (r *Request) command() string {
 type search struct {
 	collector
 	process *process
-	limit   enginepool.Nodes
+	limit   proof.Nodes
 	// heard is when the last line came, stopped when "stop" was sent, and checked when the pulse was last taken.
 	heard, stopped, checked time.Time
 }
@@ -165,7 +165,8 @@ func (s *search) checkPulse() error {
 	if slept := now.Sub(s.checked); slept > patience {
 		// We have been asleep ourselves, and the engine with us.
 		s.process.asked = s.process.asked.Add(slept)
-		if s.heard = now; !s.stopped.IsZero() {
+		s.heard = now
+		if !s.stopped.IsZero() {
 			s.stopped = now
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/uci"
 )
@@ -39,7 +40,7 @@ type Report struct {
 type Advice struct {
 	Engine string
 	// Nodes is the effort behind the advice, and Spent the part of it that this call paid: none for a stored analysis.
-	Nodes, Spent enginepool.Nodes
+	Nodes, Spent proof.Nodes
 	Depth        uci.Depth
 	// Candidates are legal moves, the best first. Moves that the engine did not look at closely are missing.
 	Candidates []Candidate
@@ -59,7 +60,7 @@ type Candidate struct {
 	Score uci.Score
 	Depth uci.Depth
 	// Nodes is the effort of the whole search when it last reported this move.
-	Nodes enginepool.Nodes
+	Nodes proof.Nodes
 	// Line starts with Move.
 	Line []board.Move
 	// Table is the value of the line at its first table position, counted from its start and for the side to move there.
@@ -87,7 +88,7 @@ type Point struct {
 // A Claim is an engine's mate whose line is legal and ends in a win. Other defences rest on the engine's word.
 type Claim struct {
 	// Win takes its lengths from the replayed line.
-	enginepool.Win
+	proof.Win
 	// Line ends with the game, or at a won table position.
 	Line []board.Move
 }

@@ -91,7 +91,7 @@ func TestAnalysesAreStoredAndNotRepeated(t *testing.T) {
 		t.Errorf("a step deeper: %+v", deeper)
 	}
 	if err := a.config.Store.Update(t.Context(), func(tx *db.Tx) error {
-		tx.PutAnalysis(new(question.Line.End()).Key(), db.Analysis{Engine: "Boaster" + LentBy + "ann", Effort: 1 << 40, Nodes: 1 << 40})
+		tx.Search().PutAnalysis(new(question.Line.End()).Key(), db.Analysis{Engine: "Boaster" + LentBy + "ann", Effort: 1 << 40, Nodes: 1 << 40})
 		if stored, found := a.Stored(tx, question.Line.End()); !found || stored.Nodes != deeper.Nodes {
 			t.Errorf("stored: %+v", stored)
 		}
@@ -118,7 +118,7 @@ func TestARealMateIsClaimed(t *testing.T) {
 		t.Fatalf("no claim in %+v", advice)
 	}
 	end := position.Then(advice.Claim.Line...).End()
-	if end.Outcome() != board.BlackWins || int(advice.Claim.Plies) != len(advice.Claim.Line) || advice.Claim.Quiet != 1 {
+	if end.Outcome() != board.BlackWins || int(advice.Claim.Plies) != len(advice.Claim.Line) || advice.Claim.DTZ != 1 {
 		t.Errorf("%+v ends in %s", advice.Claim, end.FEN())
 	}
 
@@ -153,10 +153,12 @@ func TestUnplayableMatesAreNotClaimed(t *testing.T) {
 // everyEnding says one thing of every position with two pieces, to put the tables at odds with an engine.
 type everyEnding enginepool.Ending
 
-func (everyEnding) MaxPieces() int                                    { return 2 }
+func (everyEnding) MaxPieces() int { return 2 }
+
 func (e everyEnding) WithContext(context.Context) enginepool.Endgames { return e }
 
 func (e everyEnding) Probe(*board.Position) enginepool.Ending { return enginepool.Ending(e) }
+
 func (everyEnding) WinningMoves(*board.Position) []board.Move { return nil }
 
 func TestClaims(t *testing.T) {
@@ -196,7 +198,7 @@ func TestClaims(t *testing.T) {
 		if advice.Claim != nil {
 			got = *advice.Claim
 		}
-		if got.Plies != test.plies || advice.Candidates[0].ScoreText() != test.score || position.Clock()+got.Quiet > board.ClockLimit {
+		if got.Plies != test.plies || advice.Candidates[0].ScoreText() != test.score || position.Clock()+got.DTZ > board.ClockLimit {
 			t.Errorf("%s: claim %+v, score %s", name, got, advice.Candidates[0].ScoreText())
 		}
 	}
@@ -241,7 +243,7 @@ func TestSignals(t *testing.T) {
 		test.before.Moves, test.now.Moves = played.Moves[:1], []board.Move{move}
 		if err := a.config.Store.Update(t.Context(), func(tx *db.Tx) error {
 			for key, said := range map[board.Key]db.EngineLine{played.Start.Key(): test.before, position.Key(): test.now} {
-				tx.PutAnalysis(key, db.Analysis{Engine: "Fake sound", Effort: 1e9, Findings: db.Findings{Lines: []db.EngineLine{said}}})
+				tx.Search().PutAnalysis(key, db.Analysis{Engine: "Fake sound", Effort: 1e9, Findings: db.Findings{Lines: []db.EngineLine{said}}})
 			}
 			if promised := expectationAfter(tx, played).promise(); test.before.Mate == 9 && promised != 7 {
 				t.Errorf("%s: two moves after #9, #%d is promised", name, promised)
@@ -263,7 +265,8 @@ func TestWatchStreamsUntilCancelled(t *testing.T) {
 	defer cancel()
 	var last Advice
 	err := a.Watch(ctx, board.Start(board.Antichess), 3, func(advice Advice) {
-		if last = advice; advice.Depth == 6 {
+		last = advice
+		if advice.Depth == 6 {
 			cancel()
 		}
 	})
@@ -294,7 +297,7 @@ func TestAnInterruptedSearchIsShownButMadeAgain(t *testing.T) {
 	}
 	position := question.Line.End()
 	if err := a.config.Store.View(t.Context(), func(tx *db.Tx) error {
-		if stored := tx.Analyses(position.Key()); len(stored) != 1 || stored[0].Effort != int64(a.Nodes()) {
+		if stored := tx.Search().Analyses(position.Key()); len(stored) != 1 || stored[0].Effort != int64(a.Nodes()) {
 			t.Errorf("after %d nodes: %+v", a.Nodes(), stored)
 		}
 		return nil

@@ -8,13 +8,14 @@ import (
 	"sync/atomic"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/uci"
 	"lastpiece/solverctl/budget"
 )
 
-// Config holds an adviser's means. Endgames may be nil.
+// Config holds what an adviser works with. Endgames may be nil.
 type Config struct {
 	Pool     *uci.Pool
 	Preset   budget.Preset
@@ -39,10 +40,10 @@ func (a *Adviser) until(ctx context.Context) *Adviser {
 }
 
 // Nodes is all that engines have spent on advice so far. It grows during a search.
-func (a *Adviser) Nodes() enginepool.Nodes { return enginepool.Nodes(a.nodes.Load()) }
+func (a *Adviser) Nodes() proof.Nodes { return proof.Nodes(a.nodes.Load()) }
 
 // Worthwhile reports whether there is an engine, and the prover has failed for long enough to make it worth its time.
-func (a *Adviser) Worthwhile(variant board.Variant, proverSpent enginepool.Nodes) bool {
+func (a *Adviser) Worthwhile(variant board.Variant, proverSpent proof.Nodes) bool {
 	return proverSpent >= a.config.Preset.ProverNodes && a.config.Pool.Available(variant)
 }
 
@@ -57,7 +58,7 @@ func (a *Adviser) Advise(ctx context.Context, question Question) (Advice, error)
 	var stored []db.Analysis
 	var expected *expectation
 	if err := a.config.Store.View(ctx, func(tx *db.Tx) error {
-		stored, expected = tx.Analyses(position.Key()), expectationAfter(tx, question.Line)
+		stored, expected = tx.Search().Analyses(position.Key()), expectationAfter(tx, question.Line)
 		return nil
 	}); err != nil {
 		return Advice{}, err
@@ -73,7 +74,7 @@ func (a *Adviser) Advise(ctx context.Context, question Question) (Advice, error)
 
 // analyse gives a stored analysis that answers the question, or makes and stores one.
 func (a *Adviser) analyse(ctx context.Context, question Question, stored []db.Analysis, promised uci.MateMoves) (
-	analysis db.Analysis, spent enginepool.Nodes, err error,
+	analysis db.Analysis, spent proof.Nodes, err error,
 ) {
 	position, preset := question.Line.End(), a.config.Preset.Deeper(question.Step)
 	isNew := false
@@ -99,8 +100,8 @@ func (a *Adviser) analyse(ctx context.Context, question Question, stored []db.An
 		// It is kept for a person to see, and does not pass for the effort that was asked.
 		analysis.Effort = min(analysis.Nodes, analysis.Effort-1)
 	}
-	return analysis, enginepool.Nodes(analysis.Nodes), cmp.Or(a.config.Store.Update(context.WithoutCancel(ctx), func(tx *db.Tx) error {
-		tx.PutAnalysis(position.Key(), analysis)
+	return analysis, proof.Nodes(analysis.Nodes), cmp.Or(a.config.Store.Update(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+		tx.Search().PutAnalysis(position.Key(), analysis)
 		return nil
 	}), err)
 }
@@ -118,7 +119,7 @@ func covers(analysis db.Analysis, without []board.Move) bool {
 // Stored gives the deepest stored advice on a position, from any engine, without signals. It starts no engine.
 // A lent analysis states its own depth, so it counts only where there is no other.
 func (a *Adviser) Stored(tx *db.Tx, position board.Position) (Advice, bool) {
-	stored := tx.Analyses(position.Key())
+	stored := tx.Search().Analyses(position.Key())
 	if len(stored) == 0 {
 		return Advice{}, false
 	}
@@ -133,7 +134,8 @@ func (a *Adviser) Watch(ctx context.Context, position board.Position, lines int,
 		s := search{engine: engine, position: position}
 		_, err := engine.Search(ctx, uci.Request{Position: position, Lines: lines}, func(report uci.Report) bool {
 			s.lines = nil
-			if s.state.Spent = report.Nodes; s.accept(report) {
+			s.state.Spent = report.Nodes
+			if s.accept(report) {
 				show(a.until(ctx).read(position, s.analysis(nil), nil))
 			}
 			return true

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/uci"
 )
@@ -39,7 +40,7 @@ func (s *search) completeMate(ctx context.Context) error {
 }
 
 // continuation asks for a line on which the winner wins within left plies. It is empty if the engine sees none.
-func (s *search) continuation(ctx context.Context, from board.Position, left board.Plies, effort enginepool.Nodes) ([]board.Move, error) {
+func (s *search) continuation(ctx context.Context, from board.Position, left board.Plies, effort proof.Nodes) ([]board.Move, error) {
 	var rest []board.Move
 	winnerMoves := from.Turn() == s.position.Turn()
 	spent, err := s.engine.Search(ctx, uci.Request{Position: from, Nodes: effort, Threads: s.threads}, func(report uci.Report) bool {
@@ -65,5 +66,5 @@ func (a *Adviser) claim(position board.Position, best Candidate) *Claim {
 	if played.value.Result != enginepool.EndingWin || played.value.Plies > best.Score.Plies() {
 		return nil
 	}
-	return &Claim{enginepool.Win{Move: best.Move, Plies: played.value.Plies, Quiet: played.quiet}, played.moves}
+	return &Claim{proof.Win{Move: best.Move, Plies: played.value.Plies, DTZ: played.dtz}, played.moves}
 }

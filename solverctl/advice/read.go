@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/uci"
@@ -16,7 +17,7 @@ const tableWin uci.Centipawns = 20_000
 // read turns an analysis into advice. It checks every line again, since the clock and the tables may differ from
 // those under which it was stored.
 func (a *Adviser) read(position board.Position, analysis db.Analysis, without []board.Move) Advice {
-	advice := Advice{Engine: analysis.Engine, Nodes: enginepool.Nodes(analysis.Nodes), Depth: uci.Depth(analysis.Depth)}
+	advice := Advice{Engine: analysis.Engine, Nodes: proof.Nodes(analysis.Nodes), Depth: uci.Depth(analysis.Depth)}
 	for _, point := range analysis.Findings.History {
 		advice.History = append(advice.History, Point{uci.Depth(point.Depth), scoreOf(point)})
 	}
@@ -29,7 +30,7 @@ func (a *Adviser) read(position board.Position, analysis db.Analysis, without []
 			continue
 		}
 		candidate := Candidate{
-			Move: line.Moves[0], Score: scoreOf(line), Depth: uci.Depth(line.Depth), Nodes: enginepool.Nodes(line.Nodes),
+			Move: line.Moves[0], Score: scoreOf(line), Depth: uci.Depth(line.Depth), Nodes: proof.Nodes(line.Nodes),
 			Line: uci.LegalPrefix(position, line.Moves),
 		}
 		if candidate.Score.Compare(ceiling) < 0 {

@@ -14,8 +14,8 @@ type replayed struct {
 	atTables bool
 	// isCut says that the moves were sound as far as they went, but ran out.
 	isCut bool
-	// quiet is the plies up to and including the first capture, pawn move or last move.
-	quiet board.Plies
+	// DTZ is the plies up to and including the first capture, pawn move or last move.
+	dtz board.Plies
 }
 
 var opposite = map[enginepool.EndingResult]enginepool.EndingResult{
@@ -35,8 +35,8 @@ func replay(start board.Position, moves []board.Move, endgames enginepool.Endgam
 		r.end.Play(move)
 		r.moves = moves[:i+1]
 		plies := board.Plies(i + 1)
-		if r.quiet == 0 && r.end.Clock() == 0 {
-			r.quiet = plies
+		if r.dtz == 0 && r.end.Clock() == 0 {
+			r.dtz = plies
 		}
 		if seen[r.end.Key()] {
 			return r
@@ -49,9 +49,9 @@ func replay(start board.Position, moves []board.Move, endgames enginepool.Endgam
 			r.value.Result = opposite[r.value.Result]
 		}
 		r.value.Plies += plies
-		if r.quiet == 0 {
+		if r.dtz == 0 {
 			// The tables have vouched for the rest at this clock, and say no more about it.
-			r.quiet = min(r.value.Plies, board.ClockLimit-start.Clock())
+			r.dtz = min(r.value.Plies, board.ClockLimit-start.Clock())
 		}
 		return r
 	}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/uci"
@@ -62,7 +63,7 @@ func (s *search) run(ctx context.Context, without []board.Move) error {
 }
 
 // reach raises the effort so far.
-func (s *search) reach(spent enginepool.Nodes) {
+func (s *search) reach(spent proof.Nodes) {
 	spent = max(spent, s.state.Spent)
 	if s.meter != nil {
 		s.meter.Add(uint64(spent - s.state.Spent))
@@ -102,7 +103,7 @@ func (s *search) analysis(without []board.Move) db.Analysis {
 	return analysis
 }
 
-func storedLine(line uci.Line, nodes enginepool.Nodes) db.EngineLine {
+func storedLine(line uci.Line, nodes proof.Nodes) db.EngineLine {
 	return db.EngineLine{
 		Moves: line.Moves, Centipawns: int32(line.Score.Centipawns), Mate: int16(line.Score.Mate),
 		Depth: int16(line.Depth), Nodes: int64(nodes),

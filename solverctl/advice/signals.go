@@ -48,7 +48,7 @@ func expectationAfter(tx *db.Tx, line board.Line) *expectation {
 	for back := 2; back <= min(lookBack, len(line.Moves)); back += 2 {
 		at := len(line.Moves) - back
 		earlier := board.Line{Start: line.Start, Moves: line.Moves[:at]}.End()
-		for _, analysis := range tx.Analyses(earlier.Key()) {
+		for _, analysis := range tx.Search().Analyses(earlier.Key()) {
 			for _, said := range analysis.Findings.Lines {
 				if len(said.Moves) > 0 && said.Moves[0] == line.Moves[at] {
 					return &expectation{earlier.NumberedSAN(line.Moves[at]), scoreOf(said), board.Plies(back)}

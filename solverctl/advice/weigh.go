@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool/uci"
 	"lastpiece/solverctl/guide"
 )
@@ -163,7 +163,7 @@ func (l *lookAhead) search(position board.Position, width int) (lines []uci.Line
 	if l.err != nil {
 		return nil
 	}
-	var spent enginepool.Nodes
+	var spent proof.Nodes
 	request := uci.Request{Position: position, Lines: width, Nodes: l.config.Preset.Nodes/searchShare + 1, Threads: l.threads}
 	spent, l.err = l.engine.Search(l.ctx, request, func(report uci.Report) bool {
 		lines = report.Lines

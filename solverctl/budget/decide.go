@@ -1,7 +1,7 @@
 package budget
 
 import (
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool/uci"
 )
 
@@ -25,7 +25,7 @@ type Search struct {
 	// Reports are in order, none shallower than the one before unless it holds a better mate.
 	// Their nodes, like Spent, count from the beginning of the first and widest search.
 	Reports []uci.Report
-	Spent   enginepool.Nodes
+	Spent   proof.Nodes
 	// Lines is how many the engine keeps now, and zero before it begins.
 	Lines int
 	// Promised is the mate that an earlier position of the line leads us to expect here, or zero.
@@ -36,7 +36,7 @@ type Search struct {
 type Decision struct {
 	Action Action
 	Lines  int
-	Until  enginepool.Nodes
+	Until  proof.Nodes
 }
 
 // Deeper is the preset for a step from 0 to MaxStep.
@@ -62,7 +62,7 @@ func (p Preset) Decide(search Search) Decision {
 	return next
 }
 
-func (p Preset) share(of float64) enginepool.Nodes { return enginepool.Nodes(float64(p.Nodes) * of) }
+func (p Preset) share(of float64) proof.Nodes { return proof.Nodes(float64(p.Nodes) * of) }
 
 // phase starts wide, to find the move, and ends on one line, which goes deepest. A search never widens again.
 func (p Preset) phase(search Search) Decision {

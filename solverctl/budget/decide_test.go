@@ -5,7 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool/uci"
 )
 
@@ -16,10 +16,11 @@ var rules = Preset{
 	LongestClaim: 29, DepthPerMove: 1,
 }
 
-func cp(value uci.Centipawns) uci.Score  { return uci.Score{Centipawns: value} }
+func cp(value uci.Centipawns) uci.Score { return uci.Score{Centipawns: value} }
+
 func mate(value uci.MateMoves) uci.Score { return uci.Score{Mate: value} }
 
-func at(nodes enginepool.Nodes, depth uci.Depth, scores ...uci.Score) uci.Report {
+func at(nodes proof.Nodes, depth uci.Depth, scores ...uci.Score) uci.Report {
 	report := uci.Report{Nodes: nodes}
 	for _, score := range scores {
 		report.Lines = append(report.Lines, uci.Line{Score: score, Depth: depth})

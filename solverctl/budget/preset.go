@@ -17,8 +17,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"lastpiece/board/proof"
 	"lastpiece/db"
-	"lastpiece/enginepool"
 	"lastpiece/enginepool/uci"
 )
 
@@ -38,11 +38,11 @@ var builtIn embed.FS
 
 // A Preset holds the figures of the rules. The standard preset's file explains each.
 type Preset struct {
-	ProverNodes enginepool.Nodes `toml:"prover_nodes"`
-	Follow      uci.Centipawns   `toml:"follow_centipawns"`
+	ProverNodes proof.Nodes    `toml:"prover_nodes"`
+	Follow      uci.Centipawns `toml:"follow_centipawns"`
 
-	Nodes     enginepool.Nodes `toml:"nodes"`
-	Extension float64          `toml:"extension"`
+	Nodes     proof.Nodes `toml:"nodes"`
+	Extension float64     `toml:"extension"`
 
 	WideLines   int     `toml:"wide_lines"`
 	WideShare   float64 `toml:"wide_share"`

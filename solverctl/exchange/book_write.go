@@ -11,11 +11,11 @@ import (
 )
 
 // ErrBookVariant is returned for a book of atomic chess.
-var ErrBookVariant = errors.New("Lastpiece reads and writes books of antichess only")
+var ErrBookVariant = errors.New("there are books of antichess only")
 
-// WriteBook writes a solution in the Solver's book format, and returns the number of positions that it leaves out.
+// WriteSolution writes a solution in the Solver's book format, and returns the number of positions that it leaves out.
 // easy, which may be nil, says which those are. The first ones stay, and the records that stay are unchanged.
-func WriteBook(ctx context.Context, w io.Writer, outline *Outline, easy func(*board.Position) bool) (omitted int, _ error) {
+func WriteSolution(ctx context.Context, w io.Writer, outline *Outline, easy func(*board.Position) bool) (omitted int, _ error) {
 	if len(outline.tops) == 0 {
 		return 0, errors.New("the game ends before the winner has a move, so a book would be empty")
 	}
@@ -46,3 +46,5 @@ func WriteBook(ctx context.Context, w io.Writer, outline *Outline, easy func(*bo
 	}
 	return len(outline.nodes) - len(records), book.Write(w, records)
 }
+
+var ErrChessBook = fmt.Errorf("this is a book of standard or atomic chess, with castling rights: %w", ErrBookVariant)

@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/natefinch/atomic"
+
+	"lastpiece/internal/wholefile"
 )
 
 func isGzipName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }
@@ -26,8 +26,11 @@ func WriteWhole(path string, write func(io.Writer) error) error {
 // Drafts are files that belong together: none takes its name until all are complete and on disk.
 type Drafts struct{ pending []draft }
 
-// A draft has a hidden name beside its target, which is the user's path with links followed.
-type draft struct{ hidden, target, path string }
+// A draft's target is the user's path with links followed.
+type draft struct {
+	wholefile.Draft
+	path string
+}
 
 // Write is WriteWhole, but leaves the old file in place until Finish.
 func (d *Drafts) Write(path string, write func(io.Writer) error) error {
@@ -44,11 +47,9 @@ func (d *Drafts) Write(path string, write func(io.Writer) error) error {
 func (d *Drafts) Finish(failure error) error {
 	for _, draft := range d.pending {
 		if failure == nil {
-			failure = cannotWrite(draft.path, atomic.ReplaceFile(draft.hidden, draft.target))
+			failure = cannotWrite(draft.path, draft.Commit())
 		}
-		if failure != nil {
-			_ = os.Remove(draft.hidden)
-		}
+		draft.Discard()
 	}
 	d.pending = nil
 	return failure
@@ -65,27 +66,16 @@ func (d *Drafts) add(path string, write func(io.Writer) error) error {
 			return err
 		}
 	}
-	// Unlike os.CreateTemp, this leaves the permissions to the user's umask.
-	hidden := filepath.Join(filepath.Dir(target), ".lastpiece-"+rand.Text()+".part")
-	file, err := os.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	d.pending = append(d.pending, draft{hidden, target, path})
-	if exists {
-		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
-	}
-	if err = write(file); err == nil {
-		err = file.Sync()
-	}
-	return closeAfter(err, file)
+	added := draft{wholefile.NewDraft(target), path}
+	d.pending = append(d.pending, added)
+	return added.Fill(write)
 }
 
 func cannotWrite(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
+	return fmt.Errorf("cannot write %s: %w", path, WithoutPath(err))
 }
 
 // writeInPlace serves a pipe or a device, which a rename would destroy.
@@ -105,8 +95,8 @@ func closeAfter(err error, file io.Closer) error {
 	return err
 }
 
-// withoutPath keeps the cause of a file error, since the message names the user's file already.
-func withoutPath(err error) error {
+// WithoutPath keeps the cause of a file error, since the message names the user's file already.
+func WithoutPath(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 )
 
 // An Outline is a solution's positions with the ways between them, and how many lie below each.
@@ -23,7 +23,7 @@ type outlineIndex int32
 
 type outlineNode struct {
 	key board.Key
-	enginepool.Win
+	proof.Win
 	// size counts the distinct positions from this one down.
 	size     uint32
 	children struct{ from, to int }
@@ -40,14 +40,12 @@ func NewOutline(ctx context.Context, solution Solution) (*Outline, error) {
 	}
 	slices.SortStableFunc(o.nodes, func(a, b outlineNode) int { return cmp.Compare(a.Plies, b.Plies) })
 	for i := range o.nodes {
-		if i%checkInterval == 0 && ctx.Err() != nil {
+		if i%4096 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		n, from := &o.nodes[i], len(o.below)
-		defended := n.key.Position()
-		defended.Play(n.Move)
 		var err error
-		if o.below, err = o.appendDefended(o.below, &defended); err != nil {
+		if o.below, err = o.appendChildren(o.below, new(n.key.Position()), n.Move); err != nil {
 			return nil, err
 		}
 		o.index[n.key], n.children.from, n.children.to = outlineIndex(i), from, len(o.below)
@@ -57,7 +55,7 @@ func NewOutline(ctx context.Context, solution Solution) (*Outline, error) {
 		o.tops = []outlineIndex{top}
 		return o, o.count(ctx)
 	}
-	tops, err := o.appendDefended(nil, &root)
+	tops, err := o.appendChildren(nil, &root, board.NoMove)
 	if err != nil {
 		return nil, err
 	}
@@ -65,10 +63,8 @@ func NewOutline(ctx context.Context, solution Solution) (*Outline, error) {
 	return o, o.count(ctx)
 }
 
-func (o *Outline) appendDefended(children []outlineIndex, position *board.Position) ([]outlineIndex, error) {
-	var room board.MoveBuffer
-	for _, defence := range position.AppendMoves(room[:0]) {
-		next := position.After(defence)
+func (o *Outline) appendChildren(children []outlineIndex, position *board.Position, move board.Move) ([]outlineIndex, error) {
+	for _, next := range proof.Children(position, move) {
 		if child, found := o.index[next.Key()]; found {
 			children = append(children, child)
 		} else if next.Outcome() == board.Ongoing {

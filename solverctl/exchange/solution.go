@@ -9,7 +9,7 @@ import (
 	"iter"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 )
 
 // A Solution is a win with one move for each of the winner's positions. A *verify.Proof is one.
@@ -19,9 +19,9 @@ type Solution interface {
 	// Complete reports whether there is a move for every position down to the end of the game, endings included.
 	Complete() bool
 	// Win gives a position's move and its length.
-	Win(position *board.Position) (enginepool.Win, bool)
+	Win(position *board.Position) (proof.Win, bool)
 	// Wins yields each position once.
-	Wins() iter.Seq2[board.Key, enginepool.Win]
+	Wins() iter.Seq2[board.Key, proof.Win]
 }
 
 // ErrIncomplete is returned for a solution with lines that stop before the end of the game.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -82,29 +81,11 @@ func (s *swelling) Read(p []byte) (int, error) {
 	return s.text.Read(p)
 }
 
-func decoded(head []byte) []byte {
+func Decoded(head []byte) []byte {
 	// The head may end in the middle of a character, and what comes before that is enough.
 	text, _ := io.ReadAll(plaintext.NewReader(bytes.NewReader(head)))
 	return text
 }
 
 // IsText judges by the start of a file.
-func IsText(head []byte) bool { return bytes.IndexByte(decoded(head), 0) < 0 }
-
-// BeginsAsCertificate tells the start of a certificate, even a faulty one, from that of PGN.
-func BeginsAsCertificate(head []byte) bool {
-	hasFEN := false
-	for line := range strings.FieldsFuncSeq(strings.ToLower(string(decoded(head))), func(c rune) bool { return c == '\n' || c == '\r' }) {
-		line, _, _ = strings.Cut(line, "#")
-		switch words := strings.Fields(line); {
-		case len(words) == 0:
-		case strings.ContainsAny(words[0], "[{"):
-			return false
-		case words[0] == "proof" && len(words) == 2 && strings.Trim(words[1], "0123456789") == "":
-			return true
-		case words[0] == "fen" && len(words) > 4:
-			hasFEN = true
-		}
-	}
-	return hasFEN
-}
+func IsText(head []byte) bool { return bytes.IndexByte(Decoded(head), 0) < 0 }

@@ -4,13 +4,13 @@ import (
 	"context"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 	"lastpiece/solverctl/exchange/book"
 	"lastpiece/solverctl/exchange/watkins"
 )
 
 // OfStrategy advises the moves of a certificate. It has no sizes.
-func OfStrategy(strategy enginepool.Strategy) Guide {
+func OfStrategy(strategy proof.Strategy) Guide {
 	return byPosition(func(position *board.Position) (board.Move, size) { return strategy[position.Key()], 0 })
 }
 

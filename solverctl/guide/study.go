@@ -23,7 +23,8 @@ func OfStudy(ctx context.Context, games iter.Seq2[*pgn.Game, error], winner boar
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if s.add(game.Start, game.Moves); len(s.entries) > maxStudyPositions {
+		s.add(game.Start, game.Moves)
+		if len(s.entries) > maxStudyPositions {
 			return nil, fmt.Errorf("more than the limit of %d million positions", maxStudyPositions/1_000_000)
 		}
 	}

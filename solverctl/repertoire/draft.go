@@ -1,6 +1,9 @@
 package repertoire
 
-import "lastpiece/board"
+import (
+	"lastpiece/board"
+	"lastpiece/board/proof"
+)
 
 // A draft is the nodes that a new branch needs beside those of the repertoire.
 type draft struct {
@@ -15,30 +18,26 @@ func (r *Repertoire) newDraft(source Source, limit int) *draft {
 	return &draft{Repertoire: r, source: source, added: map[board.Key]*node{}, limit: limit}
 }
 
-// attack makes the branch of a move. Like defend and link, it fails if a line is not won, goes round, or needs more
-// nodes than the limit.
-func (d *draft) attack(key board.Key, move board.Move) (branch, bool) {
-	position := key.Position()
-	position.Play(move)
-	b := branch{move: move, step: span{1, 1}}
-	ok := d.defend(&b, &position, position.Clock() > 0)
-	return b, ok
-}
-
-func (d *draft) defend(b *branch, position *board.Position, reversible bool) bool {
-	if outcome := position.Outcome(); outcome != board.Ongoing {
-		return outcome == board.WinFor(d.winner)
+// attack makes the branch of a move, or of NoMove at the defender's turn. Like link, it fails if a line is not won,
+// goes round, or needs more nodes than the limit.
+func (d *draft) attack(position *board.Position, move board.Move) (branch, bool) {
+	b, reversible, defended := branch{move: move}, true, false
+	if move != board.NoMove {
+		b.step, reversible = span{1, 1}, !position.IsZeroing(move)
 	}
-	if b.step.plies++; reversible {
-		b.step.quiet++
+	for defence, child := range proof.Children(position, move) {
+		if !d.link(&b, child, reversible && child.Clock() > 0) {
+			return b, false
+		}
+		defended = defence != board.NoMove
 	}
-	var room board.MoveBuffer
-	for _, defence := range position.AppendMoves(room[:0]) {
-		if next := position.After(defence); !d.link(b, &next, reversible && next.Clock() > 0) {
-			return false
+	if defended {
+		b.step.plies++
+		if reversible {
+			b.step.dtz++
 		}
 	}
-	return true
+	return b, true
 }
 
 func (d *draft) link(b *branch, position *board.Position, reversible bool) bool {
@@ -64,7 +63,7 @@ func (d *draft) add(key board.Key) *node {
 		return nil
 	}
 	d.added[key] = nil
-	b, ok := d.attack(key, move)
+	b, ok := d.attack(&position, move)
 	if !ok {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 )
 
 // A Source gives a winning move for a position, or NoMove.
@@ -24,8 +24,8 @@ type Repertoire struct {
 	// top stands above the root, or is the root if the defender is to move there.
 	top   *node
 	nodes map[board.Key]*node
-	// mostPlies and mostQuiet limit top.
-	mostPlies, mostQuiet board.Plies
+	// mostPlies and mostDTZ limit top.
+	mostPlies, mostDTZ board.Plies
 }
 
 // A node is a position with the winner to move.
@@ -39,8 +39,8 @@ type node struct {
 	parents []*node
 }
 
-// A span is the length of a win and its quiet.
-type span struct{ plies, quiet board.Plies }
+// A span is the length of a win and its DTZ.
+type span struct{ plies, dtz board.Plies }
 
 // A branch is a move with the positions after each defence that does not end the game.
 type branch struct {
@@ -63,13 +63,14 @@ var ErrNoWin = errors.New("the moves are not a whole solution")
 func New(root board.Position, winner board.Color, source Source, mostPlies board.Plies) (*Repertoire, error) {
 	r := &Repertoire{
 		winner: winner, top: &node{uses: 1}, nodes: map[board.Key]*node{},
-		mostPlies: cmp.Or(mostPlies, math.MaxInt16), mostQuiet: board.ClockLimit - root.Clock(),
+		mostPlies: cmp.Or(mostPlies, math.MaxInt16), mostDTZ: board.ClockLimit - root.Clock(),
 	}
 	d, ok := r.newDraft(source, math.MaxInt), false
-	if root = root.WithClock(0); root.Turn() == winner {
+	root = root.WithClock(0)
+	if root.Turn() == winner {
 		ok = d.link(&r.top.branch, &root, true)
 	} else {
-		ok = d.defend(&r.top.branch, &root, true)
+		r.top.branch, ok = d.attack(&root, board.NoMove)
 	}
 	if !ok {
 		return nil, ErrNoWin
@@ -87,8 +88,8 @@ func (r *Repertoire) Positions() int { return len(r.nodes) }
 func (r *Repertoire) Plies() board.Plies { return r.top.plies }
 
 // Strategy is a copy of every move.
-func (r *Repertoire) Strategy() enginepool.Strategy {
-	strategy := make(enginepool.Strategy, len(r.nodes))
+func (r *Repertoire) Strategy() proof.Strategy {
+	strategy := make(proof.Strategy, len(r.nodes))
 	for key, n := range r.nodes {
 		strategy[key] = n.move
 	}
@@ -96,12 +97,12 @@ func (r *Repertoire) Strategy() enginepool.Strategy {
 }
 
 // ProvenWin implements enginepool.Facts, so that a search can stop where it costs no new position.
-func (r *Repertoire) ProvenWin(position *board.Position) (enginepool.Win, bool) {
+func (r *Repertoire) ProvenWin(position *board.Position) (proof.Win, bool) {
 	n := r.nodes[position.Key()]
-	if n == nil || position.Clock()+n.quiet > board.ClockLimit {
-		return enginepool.Win{}, false
+	if n == nil || position.Clock()+n.dtz > board.ClockLimit {
+		return proof.Win{}, false
 	}
-	return enginepool.Win{Move: n.move, Plies: n.plies, Quiet: n.quiet}, true
+	return proof.Win{Move: n.move, Plies: n.plies, DTZ: n.dtz}, true
 }
 
 // Weight is the number of positions that are needed only because of a position's move: the most that a swap can save.
@@ -131,7 +132,8 @@ func (r *Repertoire) Choices() (choices []Choice) {
 		n := order[i]
 		for _, l := range n.links {
 			depths[l.node] = max(depths[l.node], depths[n]+n.step.plies)
-			if met[l.node]++; met[l.node] == l.uses {
+			met[l.node]++
+			if met[l.node] == l.uses {
 				order = append(order, l.node)
 			}
 		}
@@ -150,7 +152,8 @@ func (r *Repertoire) Choices() (choices []Choice) {
 // hold counts a branch's links, and returns how many nodes that brings into use.
 func (b *branch) hold() (added int) {
 	for _, l := range b.links {
-		if l.uses++; l.uses == 1 {
+		l.uses++
+		if l.uses == 1 {
 			added += 1 + l.hold()
 		}
 	}
@@ -160,7 +163,8 @@ func (b *branch) hold() (added int) {
 // release undoes hold, and returns how many nodes that leaves unused.
 func (b *branch) release() (freed int) {
 	for _, l := range b.links {
-		if l.uses--; l.uses == 0 {
+		l.uses--
+		if l.uses == 0 {
 			freed += 1 + l.release()
 		}
 	}
@@ -172,7 +176,7 @@ func (b *branch) measure() span {
 	for _, l := range b.links {
 		whole.plies = max(whole.plies, b.step.plies+l.plies)
 		if l.reversible {
-			whole.quiet = max(whole.quiet, b.step.plies+l.quiet)
+			whole.dtz = max(whole.dtz, b.step.plies+l.dtz)
 		}
 	}
 	return whole

@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
 	"lastpiece/solverctl/verify"
 )
 
-func sourceOf(strategy enginepool.Strategy) Source {
+func sourceOf(strategy proof.Strategy) Source {
 	return func(position *board.Position) board.Move { return strategy[position.Key()] }
 }
 
@@ -25,8 +26,8 @@ func checked(t *testing.T, r *Repertoire, root board.Position) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if proof.Plies != r.Plies() || int(proof.Positions) != r.Positions() || proof.Quiet != r.top.quiet {
-		t.Fatalf("%d plies, %d quiet and %d positions are %+v to the checker", r.Plies(), r.top.quiet, r.Positions(), proof)
+	if proof.Plies != r.Plies() || int(proof.Positions) != r.Positions() || proof.DTZ != r.top.dtz {
+		t.Fatalf("%d plies, %d quiet and %d positions are %+v to the checker", r.Plies(), r.top.dtz, r.Positions(), proof)
 	}
 }
 
@@ -65,7 +66,8 @@ func TestRandomSwapsKeepTheSolutionValidAndItsFiguresExact(t *testing.T) {
 			move := position.Moves()[random.IntN(position.CountMoves())]
 			answer, _ := analyst.Analyse(t.Context(), enginepool.Question{Position: position, Moves: []board.Move{move}, Budget: 2000, Known: r})
 			gain := r.Swap(choice.Key, move, sourceOf(answer.Strategy), before)
-			if saved += gain; r.Positions() != before-gain || gain < 0 || gain > choice.Weight || mostPlies > 0 && r.Plies() > mostPlies {
+			saved += gain
+			if r.Positions() != before-gain || gain < 0 || gain > choice.Weight || mostPlies > 0 && r.Plies() > mostPlies {
 				t.Fatalf("a swap of %+v saved %d of %d positions, and left %d with %d plies", choice, gain, before, r.Positions(), r.Plies())
 			}
 			checked(t, r, root)

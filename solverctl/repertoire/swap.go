@@ -10,12 +10,12 @@ func (r *Repertoire) Swap(key board.Key, move board.Move, source Source, limit i
 		return 0
 	}
 	d := r.newDraft(source, limit)
-	swapped, ok := d.attack(key, move)
+	swapped, ok := d.attack(new(key.Position()), move)
 	if !ok || swapped.reaches(n, map[*node]bool{}) {
 		return 0
 	}
 	for _, added := range d.added {
-		if added.quiet > mostQuiet {
+		if added.dtz > mostDTZ {
 			return 0
 		}
 	}
@@ -34,8 +34,8 @@ func (r *Repertoire) Swap(key board.Key, move board.Move, source Source, limit i
 	return saved
 }
 
-// mostQuiet is safe below the root, where a run of reversible moves meets its first node at clock 0 or 1.
-const mostQuiet = board.ClockLimit - 1
+// mostDTZ is safe below the root, where a run of reversible moves meets its first node at clock 0 or 1.
+const mostDTZ = board.ClockLimit - 1
 
 // exchange gives a node another branch, and returns how many nodes fewer are in use.
 func (n *node) exchange(b branch) (saved int) {
@@ -51,7 +51,8 @@ func (b *branch) reaches(target *node, seen map[*node]bool) bool {
 		if !l.reversible || seen[l.node] {
 			continue
 		}
-		if seen[l.node] = true; l.node == target || l.reaches(target, seen) {
+		seen[l.node] = true
+		if l.node == target || l.reaches(target, seen) {
 			return true
 		}
 	}
@@ -67,11 +68,11 @@ func (r *Repertoire) remeasure(changed *node) bool {
 		if n.uses == 0 || now == n.span {
 			continue
 		}
-		limit := mostQuiet
+		limit := mostDTZ
 		if n == r.top {
-			limit = r.mostQuiet
+			limit = r.mostDTZ
 		}
-		fits = fits && now.quiet <= max(limit, n.quiet) && now.plies <= max(r.mostPlies, n.plies)
+		fits = fits && now.dtz <= max(limit, n.dtz) && now.plies <= max(r.mostPlies, n.plies)
 		n.span = now
 		pending = append(pending, n.parents...)
 	}

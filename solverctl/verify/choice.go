@@ -68,19 +68,19 @@ func (r *replay) sourceOfPin(pieces int) source {
 func (r *replay) ask(pieces int) (picked choice, found bool, err error) {
 	if pieces <= r.tablePieces {
 		if ending := r.task.Endgames.Probe(&r.asked); ending.Result == enginepool.EndingWin {
-			// A table gives no quiet. It is at most the length, and the table vouches for this clock.
-			quiet := min(ending.Plies, board.ClockLimit-r.asked.Clock())
-			return choice{source: tableLeaf, span: span{ending.Plies, quiet}}, true, nil
+			// A table gives no DTZ. It is at most the length, and the table vouches for this clock.
+			dtz := min(ending.Plies, board.ClockLimit-r.asked.Clock())
+			return choice{source: tableLeaf, span: span{ending.Plies, dtz}}, true, nil
 		}
 	}
 	if r.task.Strategy != nil {
 		if win, err := r.task.Strategy.Choose(&r.asked); err != nil || win.Move != board.NoMove {
-			return choice{fromStrategy, win.Move, span{win.Plies, win.Quiet}}, true, err
+			return choice{fromStrategy, win.Move, span{win.Plies, win.DTZ}}, true, err
 		}
 	}
 	if r.task.Known != nil {
 		if win, ok := r.task.Known.ProvenWin(&r.asked); ok {
-			return choice{knownLeaf, win.Move, span{win.Plies, win.Quiet}}, true, nil
+			return choice{knownLeaf, win.Move, span{win.Plies, win.DTZ}}, true, nil
 		}
 	}
 	return choice{}, false, nil
@@ -99,9 +99,9 @@ const longestLeaf = 10000
 
 func (r *replay) checkLeaf(leaf span, clock board.Plies) error {
 	switch {
-	case leaf.quiet < 1 || leaf.quiet > leaf.plies || leaf.plies > longestLeaf:
-		return r.reject(WrongLength, "the known win has impossible lengths: %d plies, %d quiet", leaf.plies, leaf.quiet)
-	case leaf.quiet > board.ClockLimit-clock:
+	case leaf.dtz < 1 || leaf.dtz > leaf.plies || leaf.plies > longestLeaf:
+		return r.reject(WrongLength, "the known win has impossible lengths: %d plies, %d quiet", leaf.plies, leaf.dtz)
+	case leaf.dtz > board.ClockLimit-clock:
 		return r.reject(FiftyMoves, "the known win breaks the 50-move rule at clock %d", clock)
 	}
 	return nil

@@ -8,15 +8,15 @@ import (
 	"testing"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
+	"lastpiece/board/proof"
 	"lastpiece/internal/shareddata"
-	"lastpiece/solverctl/exchange"
+	"lastpiece/solverctl/exchange/certificate"
 	"lastpiece/solverctl/verify"
 )
 
 func taskOf(t *testing.T, text string) verify.Task {
 	t.Helper()
-	certificate, err := exchange.ReadCertificate(t.Context(), strings.NewReader(text))
+	certificate, err := certificate.Read(t.Context(), strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +34,7 @@ b7/3p4/p1pP4/P1P5/8/8/8/7R w - -	h1h8
 `
 
 func TestPlantedFaults(t *testing.T) {
-	if proof := mustPass(t, taskOf(t, good)); proof.Plies != 5 || proof.Quiet != 5 || proof.Positions != 3 {
+	if proof := mustPass(t, taskOf(t, good)); proof.Plies != 5 || proof.DTZ != 5 || proof.Positions != 3 {
 		t.Fatalf("the good certificate gives %+v", proof)
 	}
 	mustPass(t, taskOf(t, strings.Replace(good, "0 1", "95 1", 1)))
@@ -74,7 +74,8 @@ func TestEveryPositionOfARealProofIsNeeded(t *testing.T) {
 	task, strategy := provenTask(t, "e4", board.Black)
 	tried := 0
 	for key, win := range mustPass(t, task).Wins() {
-		if tried++; tried%29 != 0 {
+		tried++
+		if tried%29 != 0 {
 			continue
 		}
 		delete(strategy, key)
@@ -117,23 +118,25 @@ func TestAQuietMoveIsIllegalWhileACaptureIsOn(t *testing.T) {
 func TestStatedLengthsAreChecked(t *testing.T) {
 	task, _ := provenTask(t, "e4", board.Black)
 	facts := maps.Collect(mustPass(t, task).Wins())
-	task.Strategy = chooser(func(position *board.Position) enginepool.Win { return facts[position.Key()] })
+	task.Strategy = chooser(func(position *board.Position) proof.Win { return facts[position.Key()] })
 	tried := 0
 	for key, win := range mustPass(t, task).Wins() {
-		if tried++; tried%29 != 1 {
+		tried++
+		if tried%29 != 1 {
 			continue
 		}
-		for _, lie := range []enginepool.Win{
-			{Move: win.Move, Plies: win.Plies - 1, Quiet: win.Quiet}, {Move: win.Move, Plies: win.Plies, Quiet: win.Quiet - 1},
+		for _, lie := range []proof.Win{
+			{Move: win.Move, Plies: win.Plies - 1, DTZ: win.DTZ}, {Move: win.Move, Plies: win.Plies, DTZ: win.DTZ - 1},
 		} {
-			if facts[key] = lie; lie.Plies == 0 || lie.Quiet == 0 {
+			facts[key] = lie
+			if lie.Plies == 0 || lie.DTZ == 0 {
 				continue
 			}
 			if end := mustReject(t, task, verify.WrongLength).Line.End(); end.Key() != key {
 				t.Fatalf("the line leads to %s", end.FEN())
 			}
 		}
-		facts[key] = enginepool.Win{Move: win.Move, Plies: win.Plies + 2, Quiet: win.Quiet + 1}
+		facts[key] = proof.Win{Move: win.Move, Plies: win.Plies + 2, DTZ: win.DTZ + 1}
 		mustPass(t, task)
 		facts[key] = win
 	}

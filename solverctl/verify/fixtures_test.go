@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
 	"lastpiece/internal/fixture"
@@ -52,19 +53,19 @@ func mustReject(t *testing.T, task verify.Task, fault verify.Fault) verify.Rejec
 }
 
 // chooser is a function as a Strategy and as Facts.
-type chooser func(position *board.Position) enginepool.Win
+type chooser func(position *board.Position) proof.Win
 
-func (c chooser) Choose(position *board.Position) (enginepool.Win, error) { return c(position), nil }
+func (c chooser) Choose(position *board.Position) (proof.Win, error) { return c(position), nil }
 
-func (c chooser) ProvenWin(position *board.Position) (enginepool.Win, bool) {
+func (c chooser) ProvenWin(position *board.Position) (proof.Win, bool) {
 	win := c(position)
 	return win, win.Move != board.NoMove
 }
 
 // pawnWalk wins for White by walking into stalemate while Black's kings, too far away, try everything.
-func pawnWalk(position *board.Position) enginepool.Win {
+func pawnWalk(position *board.Position) proof.Win {
 	pawn := position.Side(board.White).First()
-	return enginepool.Win{Move: board.NewMove(pawn, pawn+8, board.NoRole)}
+	return proof.Win{Move: board.NewMove(pawn, pawn+8, board.NoRole)}
 }
 
 // An oracle finds the fastest short wins at any clock by trying everything. It serves as a table too.
@@ -128,15 +129,15 @@ func (o *oracle) WinningMoves(position *board.Position) (moves []board.Move) {
 	return moves
 }
 
-func (o *oracle) Choose(position *board.Position) (enginepool.Win, error) {
+func (o *oracle) Choose(position *board.Position) (proof.Win, error) {
 	if moves := o.WinningMoves(position); len(moves) > 0 {
-		return enginepool.Win{Move: moves[0], Plies: o.Probe(position).Plies}, nil
+		return proof.Win{Move: moves[0], Plies: o.Probe(position).Plies}, nil
 	}
-	return enginepool.Win{}, nil
+	return proof.Win{}, nil
 }
 
 // replayed measures a proof's moves the slow way: every line, with package board and the true clock.
-func replayed(t *testing.T, proof *verify.Proof, position board.Position, reached map[board.Key]bool) (plies, quiet board.Plies) {
+func replayed(t *testing.T, proof *verify.Proof, position board.Position, reached map[board.Key]bool) (plies, dtz board.Plies) {
 	t.Helper()
 	if outcome := position.Outcome(); outcome == board.WinFor(proof.Winner()) {
 		return 0, 0
@@ -156,25 +157,26 @@ func replayed(t *testing.T, proof *verify.Proof, position board.Position, reache
 		if position.IsZeroing(move) {
 			quietBelow = 0
 		}
-		plies, quiet = max(plies, pliesBelow+1), max(quiet, quietBelow+1)
+		plies, dtz = max(plies, pliesBelow+1), max(dtz, quietBelow+1)
 	}
-	if attacking && (win.Plies != plies || win.Quiet != quiet) {
-		t.Fatalf("%s: the proof has %+v, but the lines take %d plies, %d quiet", position.FEN(), win, plies, quiet)
+	if attacking && (win.Plies != plies || win.DTZ != dtz) {
+		t.Fatalf("%s: the proof has %+v, but the lines take %d plies, %d quiet", position.FEN(), win, plies, dtz)
 	}
-	return plies, quiet
+	return plies, dtz
 }
 
 func wantTrueFigures(t *testing.T, proof *verify.Proof) {
 	t.Helper()
 	reached := map[board.Key]bool{}
-	plies, quiet := replayed(t, proof, proof.Root(), reached)
+	plies, dtz := replayed(t, proof, proof.Root(), reached)
 	listed := 0
 	for key := range proof.Wins() {
-		if listed++; !reached[key] {
+		listed++
+		if !reached[key] {
 			t.Fatal("the proof lists a position that it does not reach")
 		}
 	}
-	if proof.Plies != plies || proof.Quiet != quiet || int(proof.Positions) != len(reached) || listed != len(reached) || !proof.Complete() {
-		t.Fatalf("got %+v; want %d plies, %d quiet, %d positions", proof, plies, quiet, len(reached))
+	if proof.Plies != plies || proof.DTZ != dtz || int(proof.Positions) != len(reached) || listed != len(reached) || !proof.Complete() {
+		t.Fatalf("got %+v; want %d plies, %d quiet, %d positions", proof, plies, dtz, len(reached))
 	}
 }

@@ -2,8 +2,8 @@ package verify
 
 import (
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/board/reference"
-	"lastpiece/enginepool"
 )
 
 // A node is a position with the winner to move. The defender's positions need none: each follows from one move of the
@@ -12,7 +12,7 @@ type node struct {
 	key    reference.Key
 	move   board.Move
 	plies  board.Plies
-	quiet  uint8
+	dtz    uint8
 	source source
 	state  state
 }
@@ -27,10 +27,10 @@ const (
 	closed
 )
 
-func (n *node) span() span { return span{n.plies, board.Plies(n.quiet)} }
+func (n *node) span() span { return span{n.plies, board.Plies(n.dtz)} }
 
-func (n *node) win() enginepool.Win {
-	return enginepool.Win{Move: n.move, Plies: n.plies, Quiet: board.Plies(n.quiet)}
+func (n *node) win() proof.Win {
+	return proof.Win{Move: n.move, Plies: n.plies, DTZ: board.Plies(n.dtz)}
 }
 
 // A memo is an exact map from positions to nodes. Nodes never move, so growth copies only the index, and nothing in it

@@ -4,8 +4,8 @@ import (
 	"iter"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/board/reference"
-	"lastpiece/enginepool"
 )
 
 // A Proof is a strategy that has passed the check, with the lengths that the replay found. It is safe for concurrent
@@ -15,8 +15,8 @@ type Proof struct {
 	Move board.Move
 	// Plies is the length of the longest line.
 	Plies board.Plies
-	// Quiet is the most plies from the root up to and including the next capture, pawn move or last move.
-	Quiet board.Plies
+	// DTZ is the most plies from the root up to and including the next capture, pawn move or last move.
+	DTZ board.Plies
 	// Positions counts those whose move was replayed. In a Complete proof that is a certificate's count.
 	Positions board.Positions
 	// Stored is Positions without those whose move came from a table.
@@ -39,27 +39,27 @@ func (p *Proof) Winner() board.Color { return p.winner }
 func (p *Proof) Complete() bool { return p.TableLeaves == 0 && p.KnownLeaves == 0 }
 
 // Win gives the replayed move of a position, whatever its clock.
-func (p *Proof) Win(position *board.Position) (enginepool.Win, bool) {
+func (p *Proof) Win(position *board.Position) (proof.Win, bool) {
 	plain := reference.From(position)
 	n := p.memo.find(plain.Key())
 	if n == nil || n.state != closed || n.source.isLeaf() {
-		return enginepool.Win{}, false
+		return proof.Win{}, false
 	}
 	return n.win(), true
 }
 
 // Wins yields every position that Positions counts, in an order that is the same on every run.
-func (p *Proof) Wins() iter.Seq2[board.Key, enginepool.Win] {
+func (p *Proof) Wins() iter.Seq2[board.Key, proof.Win] {
 	return p.wins(func(s source) bool { return !s.isLeaf() })
 }
 
 // StoredWins yields every position that Stored counts: the facts for a store to keep.
-func (p *Proof) StoredWins() iter.Seq2[board.Key, enginepool.Win] {
+func (p *Proof) StoredWins() iter.Seq2[board.Key, proof.Win] {
 	return p.wins(func(s source) bool { return s == fromStrategy })
 }
 
-func (p *Proof) wins(wanted func(source) bool) iter.Seq2[board.Key, enginepool.Win] {
-	return func(yield func(board.Key, enginepool.Win) bool) {
+func (p *Proof) wins(wanted func(source) bool) iter.Seq2[board.Key, proof.Win] {
+	return func(yield func(board.Key, proof.Win) bool) {
 		for i := range p.memo.size {
 			n := p.memo.node(i)
 			if n.state != closed || !wanted(n.source) {

@@ -11,15 +11,15 @@ import (
 // checkInterval is how many positions pass between looks at the context: some 10 ms, even from a database.
 const checkInterval = 1024
 
-// A span is the plies and the quiet of a win.
-type span struct{ plies, quiet board.Plies }
+// A span is the plies and the DTZ of a win.
+type span struct{ plies, dtz board.Plies }
 
 // before is the span one move earlier, given the clock that the move led to.
 func (s span) before(clock board.Plies) span {
 	if clock == 0 {
 		return span{s.plies + 1, 1}
 	}
-	return span{s.plies + 1, s.quiet + 1}
+	return span{s.plies + 1, s.dtz + 1}
 }
 
 // A tally counts positions by their source.
@@ -73,7 +73,7 @@ func (r *replay) defend(position *reference.Position, named *board.Position) (sp
 		}
 		r.line = r.line[:len(r.line)-1]
 		below = below.before(next.Clock())
-		longest = span{max(longest.plies, below.plies), max(longest.quiet, below.quiet)}
+		longest = span{max(longest.plies, below.plies), max(longest.dtz, below.dtz)}
 	}
 	r.defences = r.defences[:first]
 	return longest, nil
@@ -86,7 +86,7 @@ func (r *replay) attack(position *reference.Position, parent *board.Position, la
 	switch {
 	case n != nil && n.state == onLine:
 		return span{}, r.reject(Repetition, "the position repeats")
-	case n != nil && n.state == closed && position.Clock()+n.span().quiet <= board.ClockLimit:
+	case n != nil && n.state == closed && position.Clock()+n.span().dtz <= board.ClockLimit:
 		return n.span(), nil
 	}
 	if outcome := position.Outcome(); outcome != board.Ongoing {
@@ -124,7 +124,7 @@ func (r *replay) attack(position *reference.Position, parent *board.Position, la
 		}
 	}
 	n.move, n.source, n.state = picked.move, picked.source, closed
-	n.plies, n.quiet = found.plies, uint8(found.quiet)
+	n.plies, n.dtz = found.plies, uint8(found.dtz)
 	return found, nil
 }
 
@@ -164,7 +164,8 @@ func (r *replay) judgeEnd(position *reference.Position, outcome board.Outcome) e
 }
 
 func (r *replay) poll() error {
-	if r.visits++; r.visits%checkInterval != 0 {
+	r.visits++
+	if r.visits%checkInterval != 0 {
 		return nil
 	}
 	if r.task.Progress != nil {

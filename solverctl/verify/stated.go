@@ -6,7 +6,7 @@ import (
 )
 
 func (c choice) understates(found span) bool {
-	return c.span.plies != 0 && found.plies > c.span.plies || c.span.quiet != 0 && found.quiet > c.span.quiet
+	return c.span.plies != 0 && found.plies > c.span.plies || c.span.dtz != 0 && found.dtz > c.span.dtz
 }
 
 // excuse judges a statement that the replay has exceeded. It can still be true: a pin, or a clock from another line,
@@ -14,8 +14,8 @@ func (c choice) understates(found span) bool {
 // stands if, at the highest clock that it claims, every defence has a stated win that is short enough.
 func (r *replay) excuse(named *board.Position, stated choice, found span) error {
 	start := *named
-	if stated.span.quiet != 0 {
-		start = named.WithClock(max(board.ClockLimit-stated.span.quiet, 0))
+	if stated.span.dtz != 0 {
+		start = named.WithClock(max(board.ClockLimit-stated.span.dtz, 0))
 	}
 	supported, err := r.supports(start.After(stated.move), stated.span.plies)
 	switch {
@@ -26,7 +26,7 @@ func (r *replay) excuse(named *board.Position, stated choice, found span) error 
 			named.SAN(stated.move), stated.span.plies, found.plies)
 	default:
 		return r.reject(WrongLength, "%s is said to reset the clock or win within %d plies, but takes %d",
-			named.SAN(stated.move), stated.span.quiet, found.quiet)
+			named.SAN(stated.move), stated.span.dtz, found.dtz)
 	}
 }
 
@@ -49,8 +49,8 @@ func (r *replay) supports(defender board.Position, plies board.Plies) (bool, err
 		}
 		r.asked = defender.After(defence)
 		below, found, err := r.ask(next.Pieces())
-		if err != nil || !found || below.span.plies < 1 || below.span.quiet < 1 ||
-			!fits(min(below.span.plies, longestLeaf)+2) || below.span.quiet > board.ClockLimit-next.Clock() {
+		if err != nil || !found || below.span.plies < 1 || below.span.dtz < 1 ||
+			!fits(min(below.span.plies, longestLeaf)+2) || below.span.dtz > board.ClockLimit-next.Clock() {
 			return false, err
 		}
 	}

@@ -13,22 +13,23 @@ import (
 	"context"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 )
 
 // A Strategy supplies the winner's moves. Nothing that it says is trusted.
 type Strategy interface {
 	// Choose gives the move for a position at the position's clock, or the zero Win if it has none.
-	// Plies and Quiet, unless they are zero, are checked as upper bounds. Choose must not keep the pointer.
-	Choose(position *board.Position) (enginepool.Win, error)
+	// Plies and DTZ, unless they are zero, are checked as upper bounds. Choose must not keep the pointer.
+	Choose(position *board.Position) (proof.Win, error)
 }
 
 // Moves is a Strategy that states no lengths, such as a prover's or a certificate's.
-type Moves enginepool.Strategy
+type Moves proof.Strategy
 
 // Choose implements Strategy.
-func (m Moves) Choose(position *board.Position) (enginepool.Win, error) {
-	return enginepool.Win{Move: m[position.Key()]}, nil
+func (m Moves) Choose(position *board.Position) (proof.Win, error) {
+	return proof.Win{Move: m[position.Key()]}, nil
 }
 
 // A Task is a win to be checked. In each of the winner's positions the first source that answers decides, in the order
@@ -76,7 +77,7 @@ func Check(ctx context.Context, task Task) (*Proof, error) {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	proof := &Proof{
-		Plies: span.plies, Quiet: span.quiet,
+		Plies: span.plies, DTZ: span.dtz,
 		Positions: r.tally[fromStrategy] + r.tally[playedOut], Stored: r.tally[fromStrategy],
 		TableLeaves: r.tally[tableLeaf], KnownLeaves: r.tally[knownLeaf],
 		root: task.Root, winner: task.Winner, memo: r.memo,

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl/verify"
 )
@@ -30,12 +31,12 @@ func TestKnownWinsAreLeaves(t *testing.T) {
 			delete(strategy, key)
 		}
 	}
-	task.Known = chooser(func(position *board.Position) enginepool.Win {
+	task.Known = chooser(func(position *board.Position) proof.Win {
 		win, _ := whole.Win(position)
 		return win
 	})
 	proof := mustPass(t, task)
-	if proof.Plies != whole.Plies || proof.Quiet != whole.Quiet || proof.Complete() || proof.Positions >= whole.Positions {
+	if proof.Plies != whole.Plies || proof.DTZ != whole.DTZ || proof.Complete() || proof.Positions >= whole.Positions {
 		t.Errorf("got %+v, from %+v", proof, whole)
 	}
 	task.Strategy = nil
@@ -47,13 +48,13 @@ func TestKnownWinsAreLeaves(t *testing.T) {
 func TestAKnownWinMustBeSafeAtItsClock(t *testing.T) {
 	task := taskOf(t, good)
 	move, _ := board.ParseUCI("h1h8")
-	known := enginepool.Win{Move: move, Plies: 4, Quiet: 4}
-	task.Strategy, task.Known = nil, chooser(func(*board.Position) enginepool.Win { return known })
+	known := proof.Win{Move: move, Plies: 4, DTZ: 4}
+	task.Strategy, task.Known = nil, chooser(func(*board.Position) proof.Win { return known })
 	task.Root = task.Root.WithClock(95)
 	mustPass(t, task)
 	task.Root = task.Root.WithClock(96)
 	mustReject(t, task, verify.FiftyMoves)
-	known.Quiet = 0
+	known.DTZ = 0
 	mustReject(t, task, verify.WrongLength)
 }
 
@@ -63,7 +64,7 @@ func TestAPinIsPlayedEvenIfLonger(t *testing.T) {
 	pinned := board.Line{Start: detour.Start, Moves: detour.Moves[:1]}.End()
 	shortest, stated := newOracle(8, 0), mustPass(t, task)
 	task.Pins = verify.Moves{pinned.Key(): detour.Moves[1]}
-	task.Strategy = chooser(func(position *board.Position) enginepool.Win {
+	task.Strategy = chooser(func(position *board.Position) proof.Win {
 		win, ok := stated.Win(position)
 		if !ok {
 			win, _ = shortest.Choose(position)
@@ -71,7 +72,8 @@ func TestAPinIsPlayedEvenIfLonger(t *testing.T) {
 		return win
 	})
 	proof := mustPass(t, task)
-	if wantTrueFigures(t, proof); proof.Plies <= stated.Plies {
+	wantTrueFigures(t, proof)
+	if proof.Plies <= stated.Plies {
 		t.Errorf("the pin left the length at %d", proof.Plies)
 	}
 }
@@ -109,7 +111,7 @@ func TestTablesAndClocksOnSmallPositions(t *testing.T) {
 		played := mustPass(t, task)
 		wantTrueFigures(t, played)
 		if trusting.Plies != fastest.Plies || played.Plies != fastest.Plies || trusting.Stored != played.Stored ||
-			trusting.Quiet < played.Quiet || !slices.Contains(table.WinningMoves(&root), trusting.Move) {
+			trusting.DTZ < played.DTZ || !slices.Contains(table.WinningMoves(&root), trusting.Move) {
 			t.Fatalf("%s wins in %d: got %+v and %+v", root.FEN(), fastest.Plies, trusting, played)
 		}
 		for key := range played.StoredWins() {
@@ -152,22 +154,22 @@ func TestAPositionIsSettledAtItsHighestClock(t *testing.T) {
 			king := position.Pieces(winner, board.King).First()
 			return board.NewMove(king, king-1, board.NoRole)
 		}
-		task := verify.Task{Root: root, Winner: winner, Strategy: chooser(func(position *board.Position) enginepool.Win {
+		task := verify.Task{Root: root, Winner: winner, Strategy: chooser(func(position *board.Position) proof.Win {
 			if position.Pieces(winner, board.King).First().File() == 4 {
-				return enginepool.Win{}
+				return proof.Win{}
 			}
-			return enginepool.Win{Move: aside(position)}
+			return proof.Win{Move: aside(position)}
 		})}
 		slowIsKnown := true
-		task.Known = chooser(func(position *board.Position) enginepool.Win {
+		task.Known = chooser(func(position *board.Position) proof.Win {
 			movedPawnOnce := position.Role(board.Pawn).First().Rank() == 4-board.Rank(winner)
 			switch {
 			case !movedPawnOnce:
-				return enginepool.Win{Move: aside(position), Plies: 2, Quiet: 1}
+				return proof.Win{Move: aside(position), Plies: 2, DTZ: 1}
 			case position.Clock() <= 1 || !slowIsKnown:
-				return enginepool.Win{Move: aside(position), Plies: 100, Quiet: 99}
+				return proof.Win{Move: aside(position), Plies: 100, DTZ: 99}
 			default:
-				return enginepool.Win{Move: aside(position), Plies: 200, Quiet: 1}
+				return proof.Win{Move: aside(position), Plies: 200, DTZ: 1}
 			}
 		})
 		proof := mustPass(t, task)
@@ -209,14 +211,14 @@ func TestAVeryLongLine(t *testing.T) {
 	}
 	proof := mustPass(t, verify.Task{
 		Root: root, Winner: board.White,
-		Strategy: chooser(func(position *board.Position) enginepool.Win {
+		Strategy: chooser(func(position *board.Position) proof.Win {
 			if i := int(position.MoveNumber()) - 1; i < len(plan) {
-				return enginepool.Win{Move: plan[i]}
+				return proof.Win{Move: plan[i]}
 			}
-			return enginepool.Win{}
+			return proof.Win{}
 		}),
-		Known: chooser(func(position *board.Position) enginepool.Win {
-			return enginepool.Win{Move: position.Moves()[0], Plies: 2, Quiet: 1}
+		Known: chooser(func(position *board.Position) proof.Win {
+			return proof.Win{Move: position.Moves()[0], Plies: 2, DTZ: 1}
 		}),
 	})
 	if int(proof.Plies) != 2*len(plan)+2 || proof.Plies < 1000 {
@@ -245,8 +247,8 @@ func TestStopsWhenAsked(t *testing.T) {
 
 type failingStrategy struct{ err error }
 
-func (f failingStrategy) Choose(*board.Position) (enginepool.Win, error) {
-	return enginepool.Win{}, f.err
+func (f failingStrategy) Choose(*board.Position) (proof.Win, error) {
+	return proof.Win{}, f.err
 }
 
 func TestAFailedLookupIsNotARejection(t *testing.T) {

@@ -69,7 +69,8 @@ func TestASolveThatIsKilledResumes(t *testing.T) {
 			_, _ = log.ReadString('\n') // a solve that has ended has no more to say
 		}
 		_ = process.Process.Kill() // it may have ended by itself
-		if _ = process.Wait(); !process.ProcessState.Exited() {
+		_ = process.Wait()
+		if !process.ProcessState.Exited() {
 			killed++
 		}
 	}

@@ -96,8 +96,10 @@ func (k *killer) run(t *testing.T, kills int) {
 			k.note(fmt.Sprint("before kill ", killed))
 			before := k.countTraces()
 			took, wasKilled := k.attempt(time.Duration(k.random.Int64N(int64(span))))
-			if ended = !wasKilled; wasKilled {
-				if killed++; k.countTraces() > before {
+			ended = !wasKilled
+			if wasKilled {
+				killed++
+				if k.countTraces() > before {
 					midWrite++
 				}
 			} else if len(k.notes) == 2 {

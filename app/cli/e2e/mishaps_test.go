@@ -130,7 +130,8 @@ func TestADamagedFileIsNamedAndLeftAlone(t *testing.T) {
 	} {
 		u.write(name, damaged)
 		refused := u.run("solve", "--db", name, "--moves", "e3 d5").exits(failed)
-		if refused.ends("the file is damaged"); strings.Count(refused.errors, name) != 1 {
+		refused.ends("the file is damaged")
+		if strings.Count(refused.errors, name) != 1 {
 			t.Errorf("want the file named once in %q", refused.errors)
 		}
 		if got := u.run("check", "--db", name).exits(failed); !strings.Contains(got.output+got.errors, "is damaged") {
@@ -150,7 +151,8 @@ func TestABackupDuringARunCanBeSolvedOn(t *testing.T) {
 	stillWhole()
 	u.must(process.Process.Signal(os.Interrupt))
 	_, _ = io.Copy(io.Discard, log)
-	if _ = process.Wait(); process.ProcessState.ExitCode() != noWin {
+	_ = process.Wait()
+	if process.ProcessState.ExitCode() != noWin {
 		t.Errorf("the run ended with %v", process.ProcessState)
 	}
 

@@ -146,7 +146,7 @@ func (u user) countPins(database string) map[string]int {
 	u.must(err)
 	pins := map[string]int{}
 	u.must(store.View(u.Context(), func(tx *db.Tx) error {
-		for _, solution := range tx.Solutions() {
+		for _, solution := range tx.Solutions().All() {
 			tx.EachPin(solution.ID, func(board.Key, board.Move) { pins[solution.Name]++ })
 		}
 		return nil

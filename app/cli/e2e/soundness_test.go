@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"lastpiece/internal/shareddata"
 )
@@ -30,6 +31,36 @@ func (r reply) notWon() {
 	}
 }
 
+// searched repeats a command with more and more time until it has settled its position or searched so many nodes.
+// A run that a busy machine starves shows nothing.
+func (u user) searched(command string, position []string, nodes int64) reply {
+	u.Helper()
+	for limit := 20 * time.Millisecond; limit < time.Minute; limit *= 3 {
+		r := u.json(command, position, "--time", limit.String(), "--threads", "1", "--memory", "16MiB")
+		if got := r.result(); got.State != "open" || got.Nodes >= nodes {
+			return r
+		}
+	}
+	u.Fatalf("%s %q never got to search", command, position)
+	return reply{}
+}
+
+const sampleNodes = 5000
+
+// This is the control of the next test: such a search does find wins.
+func TestShortSampledWinsAreProven(t *testing.T) {
+	u, tried := newUser(t), 0
+	for _, row := range shareddata.Table(t, "data/endgame/dtw-sample.tsv") {
+		if row["result"] == "win" && row["plies"] == "4" && tried < 20 {
+			u.searched("prove", fen(row["fen"]), sampleNodes).proven()
+			tried++
+		}
+	}
+	if tried == 0 {
+		t.Error("the sample has no win in 4 plies")
+	}
+}
+
 func TestNoSampledEndgameThatIsNotAWinIsProven(t *testing.T) {
 	const shares = 8
 	positions := withoutWins(t, "dtw-sample.tsv")
@@ -38,7 +69,7 @@ func TestNoSampledEndgameThatIsNotAWinIsProven(t *testing.T) {
 			t.Parallel()
 			u := newUser(t)
 			for i := share; i < len(positions); i += shares {
-				u.json("prove", positions[i], "--time", "20ms", "--threads", "1", "--memory", "16MiB").notWon()
+				u.searched("prove", positions[i], sampleNodes).notWon()
 			}
 		})
 	}
@@ -48,7 +79,7 @@ func TestNoEndgameThatTheClockDrawsIsProven(t *testing.T) {
 	for _, position := range withoutWins(t, "clock.tsv") {
 		t.Run(position[1], func(t *testing.T) {
 			t.Parallel()
-			newUser(t).json("solve", position, "--time", "300ms", "--threads", "1").notWon()
+			newUser(t).searched("solve", position, 100_000).notWon()
 		})
 	}
 }
@@ -61,7 +92,7 @@ func TestAShortWinIsNotReusedAtAClockThatDrawsIt(t *testing.T) {
 	if status := u.json("status", at(95)).exits(done).result(); status.State == "proven" {
 		t.Errorf("status at clock 95: %+v", status)
 	}
-	u.json("solve", at(95), "--time", "1s").notWon()
+	u.searched("solve", at(95), 500_000).notWon()
 	u.json("verify", at(95)).exits(failed)
 	u.run(append([]string{"export", "-o", "drawn.txt"}, at(95)...)...).exits(failed).complains("not proven")
 

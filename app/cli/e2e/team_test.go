@@ -133,7 +133,8 @@ func TestAWorkerSwitchesToAPublishedBuildThatWorks(t *testing.T) {
 	worker := u.daemon(u.path("lent"), "worker", at.Workers, "--token", token, "--update", "worker")
 	next[contributor](worker)
 	next[contributor](worker)
-	if worker.stop(); u.read("lent") != build+"more" || u.read("lent.old") != build {
+	worker.stop()
+	if u.read("lent") != build+"more" || u.read("lent.old") != build {
 		t.Error("the new build is not in place, with the old beside it")
 	}
 }

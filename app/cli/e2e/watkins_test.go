@@ -51,7 +51,7 @@ func TestAuditListsTheDrawOfACertificate(t *testing.T) {
 	u.write("sound.proof", strings.Replace(certificate, "CLOCK", "98", 1))
 	u.write("late.txt", strings.Replace(certificate, "CLOCK", "99", 1))
 	u.run("audit", "sound.proof").exits(done).prints("bxa2", "draws no line")
-	u.run("audit", "late.txt").exits(done).prints("draws 1 line", "1.Ra2 (the clock runs out)")
+	u.run("audit", "late.txt").exits(failed).prints("draws 1 line", "1.Ra2 (the clock runs out)")
 	u.run("audit", "late.txt", "-o", "-").exits(failed).prints(`[ChapterName "50-move draws"]`)
 	if audit := decode[auditReport](u.json("audit late.txt", nil).exits(failed)); audit.OK || len(audit.Draws) != 1 || audit.Draws[0].Moves != "a1a2" {
 		t.Errorf("got %+v", audit)

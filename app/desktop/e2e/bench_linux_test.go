@@ -7,23 +7,25 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"lastpiece/internal/xscreen"
 )
 
-var database = flag.String("database", "", "the `file` that BenchmarkWindow opens, named from the project's root")
+var database = flag.String("database", "", "the `file` that BenchmarkWindow opens, by its absolute path")
 
 // processorTime is what the program's threads have used so far.
-func (p *program) processorTime() (total time.Duration) {
-	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p.process.Process.Pid))
-	p.check(err)
+func processorTime(p *xscreen.Program) (total time.Duration) {
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p.Process.Process.Pid))
+	p.Check(err)
 	if len(threads) == 0 {
-		p.t.Skip("the kernel keeps no scheduler statistics")
+		p.T.Fatal("the kernel keeps no scheduler statistics")
 	}
 	for _, thread := range threads {
 		text, err := os.ReadFile(thread)
-		p.check(err)
+		p.Check(err)
 		var used time.Duration
 		_, err = fmt.Sscan(string(text), &used)
-		p.check(err)
+		p.Check(err)
 		total += used
 	}
 	return total
@@ -34,30 +36,30 @@ func (p *program) processorTime() (total time.Duration) {
 func BenchmarkWindow(b *testing.B) {
 	var arguments []string
 	if *database != "" {
-		arguments = []string{fromRoot(*database)}
+		arguments = []string{*database}
 	}
 	b.Run("launch", func(b *testing.B) {
-		p := install(b, 1, "welcomed = true\n")
+		p := installed(b, 1, "welcomed = true\n")
 		// The first launch compiles the shaders.
-		p.launch(arguments...)
-		p.quit()
+		p.Launch(arguments...)
+		p.Quit()
 		for b.Loop() {
-			p.launch(arguments...)
+			p.Launch(arguments...)
 			b.StopTimer()
-			p.quit()
+			p.Quit()
 			b.StartTimer()
 		}
 	})
 	b.Run("idle", func(b *testing.B) {
 		const settling, round = 8 * time.Second, 3 * time.Second
-		p := install(b, 1, "welcomed = true\n")
-		p.launch(arguments...)
+		p := installed(b, 1, "welcomed = true\n")
+		p.Launch(arguments...)
 		time.Sleep(settling)
-		before := p.processorTime()
+		before := processorTime(p)
 		for b.Loop() {
 			time.Sleep(round)
 		}
-		b.ReportMetric(100*float64(p.processorTime()-before)/float64(b.Elapsed()), "%core")
-		p.quit()
+		b.ReportMetric(100*float64(processorTime(p)-before)/float64(b.Elapsed()), "%core")
+		p.Quit()
 	})
 }

@@ -150,12 +150,12 @@ func TestSpecAsPeopleSaveIt(t *testing.T) {
 
 func TestFaultsOfASpecAreNamed(t *testing.T) {
 	for want, text := range map[string]string{
-		`no "opening"`:                            "[info]\nwin_in=3\n",
-		"line 5: move 2":                          strings.Replace(exampleSpec, "Bb5_Nh6", "Bb5_Nh5", 1),
-		"line 6: expected a number":               strings.Replace(exampleSpec, "=60", "=sixty", 1),
-		"line 4: skipped branch 2 of 2":           strings.Replace(exampleSpec, "size=1", "size=2", 1),
-		"line 10: \"opening\" contradicts line 2": exampleSpec + "opening=d4\n",
-		"limit of 1 MiB":                          exampleSpec + strings.Repeat("\n", maxSpecBytes),
+		`no "opening"`:                 "[info]\nwin_in=3\n",
+		`\1\branch: move 2`:            strings.Replace(exampleSpec, "Bb5_Nh6", "Bb5_Nh5", 1),
+		`\1\win_in: expected a number`: strings.Replace(exampleSpec, "=60", "=sixty", 1),
+		`\size: skipped branch 2 of 2`: strings.Replace(exampleSpec, "size=1", "size=2", 1),
+		"opening: it is given twice":   exampleSpec + "opening=d4\n",
+		"limit of 1 MiB":               exampleSpec + strings.Repeat("\n", maxSpecBytes),
 	} {
 		if _, err := ReadSpec(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, not %q", err, want)

@@ -1,11 +1,14 @@
 package book
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
+
+	"gopkg.in/ini.v1"
 
 	"lastpiece/board"
 	"lastpiece/board/plaintext"
@@ -37,14 +40,11 @@ type Skip struct {
 // settings are the values of the section "meta", by their keys in lower case.
 type settings map[string]setting
 
-type setting struct {
-	value string
-	line  int
-}
+type setting struct{ key, value string }
 
-func (s setting) fault(err error) error { return fmt.Errorf("line %d: %w", s.line, err) }
+func (s setting) fault(err error) error { return fmt.Errorf("%.60s: %w", s.key, err) }
 
-// ReadSpec reads the text of a .spec file. Its error names the line.
+// ReadSpec reads the text of a .spec file. Its error names the key.
 func ReadSpec(r io.Reader) (Spec, error) {
 	meta, err := readMeta(r)
 	if err != nil {
@@ -122,26 +122,22 @@ func readMeta(r io.Reader) (settings, error) {
 	if len(text) > maxSpecBytes {
 		return nil, fmt.Errorf("larger than the limit of %d MiB", maxSpecBytes>>20)
 	}
-	meta, inMeta := settings{}, false
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
-		line = strings.TrimSpace(line)
-		if section, opens := strings.CutPrefix(line, "["); opens {
-			inMeta = strings.EqualFold(strings.Trim(section, "] \t"), "meta")
-			continue
+	// Qt writes backslashes into keys, and nothing that would need the format's other features.
+	options := ini.LoadOptions{Insensitive: true, AllowShadows: true, AllowBooleanKeys: true, IgnoreContinuation: true, IgnoreInlineComment: true, KeyValueDelimiters: "="}
+	file, err := ini.LoadSources(options, bytes.ReplaceAll(text, []byte("\r"), []byte("\n")))
+	if err != nil {
+		return nil, fmt.Errorf("not an INI file: %.80q", err.Error())
+	}
+	meta := settings{}
+	for _, key := range file.Section("meta").Keys() {
+		found := setting{strings.ReplaceAll(key.Name(), "/", `\`), key.Value()}
+		if strings.ContainsAny(found.key, " \t:") {
+			return nil, fmt.Errorf("expected key=value, found %.40q", found.key)
 		}
-		if !inMeta || line == "" || line[0] == ';' || line[0] == '#' {
-			continue
+		if earlier, repeated := meta[found.key]; len(key.ValueWithShadows()) > 1 || repeated && earlier != found {
+			return nil, found.fault(errors.New("it is given twice, with different values"))
 		}
-		key, value, isSetting := strings.Cut(line, "=")
-		key = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(key)), "/", `\`)
-		found := setting{strings.Trim(value, "\" \t"), i + 1}
-		if !isSetting {
-			return nil, found.fault(fmt.Errorf("expected key=value, found %.40q", line))
-		}
-		if earlier, repeated := meta[key]; repeated && earlier.value != found.value {
-			return nil, found.fault(fmt.Errorf("%.40q contradicts line %d", key, earlier.line))
-		}
-		meta[key] = found
+		meta[found.key] = found
 	}
 	return meta, nil
 }

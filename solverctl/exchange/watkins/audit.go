@@ -173,7 +173,7 @@ func (in *inspection) inspect(ctx context.Context, record Record, position board
 			in.note(DrawnLine)
 		}
 		return nil
-	case clock >= board.ClockLimit || clock+board.Plies(m.quiet) <= board.ClockLimit:
+	case clock >= board.ClockLimit || clock+board.Plies(m.dtz) <= board.ClockLimit:
 		if m.flags&suspect == 0 {
 			return nil
 		}
@@ -186,7 +186,8 @@ func (in *inspection) inspect(ctx context.Context, record Record, position board
 	if !in.inspected[clock].add(record) {
 		return nil
 	}
-	if in.visits++; in.visits%checkInterval == 0 && ctx.Err() != nil {
+	in.visits++
+	if in.visits%checkInterval == 0 && ctx.Err() != nil {
 		return ctx.Err()
 	}
 	children, err := in.followed(record, &position)
@@ -235,7 +236,8 @@ func (in *inspection) note(flaw Flaw, more ...board.Move) {
 			in.drawsAfter[in.trail.Moves[reply]]++
 		}
 	}
-	if findings.Total++; findings.Total <= MostListed {
+	findings.Total++
+	if findings.Total <= MostListed {
 		findings.Listed = append(findings.Listed, Finding{in.trail.Then(more...), flaw})
 	}
 }

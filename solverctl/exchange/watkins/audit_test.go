@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl/verify"
 )
@@ -55,8 +56,8 @@ func TestGapsAreListedOnce(t *testing.T) {
 
 type chooserStrategy Chooser
 
-func (c chooserStrategy) Choose(position *board.Position) (enginepool.Win, error) {
-	return enginepool.Win{Move: c(*position)}, nil
+func (c chooserStrategy) Choose(position *board.Position) (proof.Win, error) {
+	return proof.Win{Move: c(*position)}, nil
 }
 
 // drawnPositions follows every line of a strategy to each position and clock that it can reach.
@@ -82,7 +83,7 @@ func TestTheAuditAgreesWithTheCheckerAtEveryClock(t *testing.T) {
 	start := h.line.End()
 	whole, err := verify.Check(t.Context(), verify.Task{Root: start, Winner: h.winner, Strategy: chooserStrategy(h.fastest)})
 	must(t, err)
-	for clock := board.ClockLimit - whole.Quiet - 1; clock <= board.ClockLimit; clock++ {
+	for clock := board.ClockLimit - whole.DTZ - 1; clock <= board.ClockLimit; clock++ {
 		line := board.Line{Start: start.WithClock(clock)}
 		f, err := Build(t.Context(), line, h.winner, h.fastest)
 		must(t, err)
@@ -172,14 +173,14 @@ func TestAnUnfoldedProofIsAsLongAsItsSource(t *testing.T) {
 }
 
 // keptWins stands for a store: what the checker has accepted.
-type keptWins map[board.Key]enginepool.Win
+type keptWins map[board.Key]proof.Win
 
-func (k keptWins) ProvenWin(position *board.Position) (enginepool.Win, bool) {
+func (k keptWins) ProvenWin(position *board.Position) (proof.Win, bool) {
 	win, kept := k[position.Key()]
-	return win, kept && position.Clock()+win.Quiet <= board.ClockLimit
+	return win, kept && position.Clock()+win.DTZ <= board.ClockLimit
 }
 
-func TestPiecesOfAnySizeAddUpToAllThatIsSound(t *testing.T) {
+func TestMovesCheckedOneByOneAddUpToAllThatIsSound(t *testing.T) {
 	h, random := newHunt(t), rand.New(rand.NewPCG(8, 8))
 	holes := map[board.Key]bool{}
 	holed := func(position board.Position) board.Move {
@@ -196,23 +197,18 @@ func TestPiecesOfAnySizeAddUpToAllThatIsSound(t *testing.T) {
 		choose Chooser
 	}{"whole": {h.written(t, h.fastest), h.fastest}, "unfolded": {h.unfolded(t, 5000), h.fastest}, "holed": {h.written(t, holed), holed}} {
 		sound := soundPositions(h, c.choose)
-		for _, most := range []int{1, 30, 1 << 20} {
-			kept := keptWins{}
-			must(t, surveyed(t, c.file, nil).Deal(t.Context(), most, func(position board.Position, strategy enginepool.Strategy) (Kept, error) {
-				if len(strategy) > most {
-					t.Errorf("%s: a piece of %d positions, over %d", name, len(strategy), most)
-				}
-				proof, err := verify.Check(t.Context(), verify.Task{Root: position, Winner: h.winner, Strategy: verify.Moves(strategy), Known: kept})
-				if _, rejected := errors.AsType[*verify.Rejection](err); rejected {
-					return nil, nil
-				}
-				must(t, err)
+		kept := keptWins{}
+		must(t, surveyed(t, c.file, nil).EachMove(t.Context(), func(position board.Position, move board.Move) error {
+			proof, err := verify.Check(t.Context(), verify.Task{Root: position, Winner: h.winner, Strategy: verify.Moves{position.Key(): move}, Known: kept})
+			if err == nil {
 				maps.Insert(kept, proof.Wins())
-				return proof, nil
-			}))
-			if len(kept) != sound || sound == 0 {
-				t.Errorf("%s in pieces of %d: %d positions are kept, and %d are sound", name, most, len(kept), sound)
+			} else if _, rejected := errors.AsType[*verify.Rejection](err); rejected {
+				return nil
 			}
+			return err
+		}))
+		if len(kept) != sound || sound == 0 {
+			t.Errorf("%s: %d positions are kept, and %d are sound", name, len(kept), sound)
 		}
 	}
 }

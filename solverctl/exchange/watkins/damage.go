@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-
-	"lastpiece/board"
 )
 
 // ErrDamaged marks a file that breaks the format: cut short, with a bad index or an illegal move, or cyclic.
@@ -16,18 +14,6 @@ var ErrUnreadable = errors.New("the file has shrunk or can no longer be read")
 
 func damagedAt(offset int64, format string, args ...any) error {
 	return fmt.Errorf("%w: byte %d: %s", ErrDamaged, offset, fmt.Sprintf(format, args...))
-}
-
-func (f *File) damaged(record Record, format string, args ...any) error {
-	offset := f.offset(record)
-	if record == root {
-		offset = 0
-	}
-	return fmt.Errorf("%w: record %d at byte %d: %s", ErrDamaged, record, offset, fmt.Sprintf(format, args...))
-}
-
-func (f *File) illegal(child child, position *board.Position) error {
-	return f.damaged(child.own, "%s is not legal in %s", child.move, position.FEN())
 }
 
 // catchFaults turns a fault in mapped memory into a panic, until survive is given its result.

@@ -15,7 +15,6 @@ import (
 	"testing"
 
 	"lastpiece/board"
-	"lastpiece/enginepool"
 )
 
 func branchesAt(t *testing.T, f *File, line board.Line) string {
@@ -92,7 +91,8 @@ func TestTheExampleIsWrittenExactly(t *testing.T) {
 		f := parsed(t, data.Bytes())
 		below, err := f.count(t.Context(), 7)
 		must(t, err)
-		if f.addSize(7, below.Size); !bytes.Equal(f.data, example) {
+		addSize(f, 7, below.Size)
+		if !bytes.Equal(f.data, example) {
 			t.Errorf("from ply %d:\n got %x\nwant %x", plies, f.data, example)
 		}
 	}
@@ -173,7 +173,7 @@ func useFully(ctx context.Context, data []byte) error {
 		return err
 	}
 	_, auditing := survey.Audit(ctx)
-	return cmp.Or(browsing, auditing, survey.Deal(ctx, 2, func(board.Position, enginepool.Strategy) (Kept, error) { return nil, nil }))
+	return cmp.Or(browsing, auditing, survey.EachMove(ctx, func(board.Position, board.Move) error { return nil }))
 }
 
 func TestDamageIsRefusedWithItsCauseAndPlace(t *testing.T) {
@@ -258,7 +258,7 @@ func TestASizeTableAgreesWithCounting(t *testing.T) {
 	h := newHunt(t)
 	f := h.written(t, h.fastest)
 	counted, plain := branchesAt(t, f, f.Prolog()), len(f.data)
-	must(t, f.addSizeTable(t.Context(), 1))
+	must(t, addSizeTable(t.Context(), f, 1))
 	if got := branchesAt(t, parsed(t, f.data), f.Prolog()); got != counted || len(f.data) == plain {
 		t.Errorf("%d bytes of table give %q, and counting %q", len(f.data)-plain, got, counted)
 	}

@@ -2,6 +2,7 @@ package watkins
 
 import (
 	"encoding/binary"
+	"fmt"
 
 	"lastpiece/board"
 )
@@ -114,7 +115,8 @@ func (f *File) appendChildren(children []child, parent Record) ([]child, error) 
 func (f *File) sibling(record Record, l link) (Record, error) {
 	next := l.index()
 	if l&transposes != 0 || l.isOldUnsolved() {
-		if next = root; l&continues != 0 {
+		next = root
+		if l&continues != 0 {
 			next = record + 1
 		}
 	}
@@ -143,4 +145,16 @@ func (f *File) resolve(own Record, l link) (Record, error) {
 		}
 	}
 	return record, nil
+}
+
+func (f *File) damaged(record Record, format string, args ...any) error {
+	offset := f.offset(record)
+	if record == root {
+		offset = 0
+	}
+	return fmt.Errorf("%w: record %d at byte %d: %s", ErrDamaged, record, offset, fmt.Sprintf(format, args...))
+}
+
+func (f *File) illegal(child child, position *board.Position) error {
+	return f.damaged(child.own, "%s is not legal in %s", child.move, position.FEN())
 }

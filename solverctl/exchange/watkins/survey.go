@@ -45,12 +45,12 @@ type mark struct {
 	// digest tells a transposition to the wrong position, 65,535 times in 65,536.
 	digest uint16
 	plies  board.Plies
-	// quiet stops at tooQuiet.
-	quiet uint8
+	// DTZ stops at unsafeDTZ.
+	dtz   uint8
 	flags flags
 }
 
-const tooQuiet = uint8(board.ClockLimit + 1)
+const unsafeDTZ = uint8(board.ClockLimit + 1)
 
 type flags uint8
 
@@ -65,11 +65,11 @@ const (
 
 // before is a mark's lengths and faults as seen one move earlier.
 func (m mark) before(zeroing bool) mark {
-	earlier := mark{plies: m.plies + 1, quiet: min(m.quiet+1, tooQuiet), flags: m.flags & (suspect | unchecked)}
+	earlier := mark{plies: m.plies + 1, dtz: min(m.dtz+1, unsafeDTZ), flags: m.flags & (suspect | unchecked)}
 	if zeroing {
-		earlier.quiet = 1
+		earlier.dtz = 1
 	}
-	if earlier.quiet == tooQuiet {
+	if earlier.dtz == unsafeDTZ {
 		earlier.flags |= suspect
 	}
 	return earlier
@@ -125,7 +125,8 @@ func (s *Survey) measure(ctx context.Context, c child, position board.Position, 
 	case m.flags&reached != 0:
 		return m, nil
 	}
-	if s.walked++; s.walked%checkInterval == 0 {
+	s.walked++
+	if s.walked%checkInterval == 0 {
 		if s.progress != nil {
 			s.progress(s.walked)
 		}
@@ -163,7 +164,7 @@ func (s *Survey) measureBelow(ctx context.Context, record Record, position board
 			return all, err
 		}
 		below = below.before(position.IsZeroing(c.move))
-		all = mark{plies: max(all.plies, below.plies), quiet: max(all.quiet, below.quiet), flags: all.flags | below.flags}
+		all = mark{plies: max(all.plies, below.plies), dtz: max(all.dtz, below.dtz), flags: all.flags | below.flags}
 	}
 	if position.Turn() == s.file.winner {
 		c := s.best(s.children[first:end])
@@ -195,8 +196,8 @@ func (s *Survey) followed(record Record, position *board.Position) ([]child, err
 
 func (s *Survey) measureLeaf(position *board.Position) mark {
 	plies, flaw := s.judgeLeaf(position.WithClock(0))
-	// A table gives no quiet, but it is at most the length.
-	m := mark{plies: plies, quiet: uint8(min(plies, board.ClockLimit))}
+	// A table gives no DTZ, but it is at most the length.
+	m := mark{plies: plies, dtz: uint8(min(plies, board.ClockLimit))}
 	if flaw == noTable {
 		s.unchecked++
 		m.flags = unchecked

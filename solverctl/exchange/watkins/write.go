@@ -54,7 +54,7 @@ func Write(ctx context.Context, w io.Writer, line board.Line, winner board.Color
 	if err != nil {
 		return err
 	}
-	if err := f.addSizeTable(ctx, worthKeeping); err != nil {
+	if err := addSizeTable(ctx, f, worthKeeping); err != nil {
 		return err
 	}
 	_, err = w.Write(f.data)
@@ -62,7 +62,7 @@ func Write(ctx context.Context, w io.Writer, line board.Line, winner board.Color
 }
 
 // addSizeTable spares a reader the counting of the large replies.
-func (f *File) addSizeTable(ctx context.Context, least Size) error {
+func addSizeTable(ctx context.Context, f *File, least Size) error {
 	replies, err := f.appendChildren(nil, root)
 	if err != nil {
 		return err
@@ -73,13 +73,13 @@ func (f *File) addSizeTable(ctx context.Context, least Size) error {
 			return err
 		}
 		if below.Size >= least {
-			f.addSize(reply.record, below.Size)
+			addSize(f, reply.record, below.Size)
 		}
 	}
 	return nil
 }
 
-func (f *File) addSize(record Record, size Size) {
+func addSize(f *File, record Record, size Size) {
 	f.data = binary.LittleEndian.AppendUint32(f.data, uint32(record))
 	f.data = binary.LittleEndian.AppendUint32(f.data, uint32(size))
 }
@@ -161,7 +161,8 @@ func (b *builder) listMoves(position board.Position) error {
 	}
 	move := b.choose(position)
 	legal := slices.Contains(b.moves[first:], move)
-	if b.moves = b.moves[:first]; legal {
+	b.moves = b.moves[:first]
+	if legal {
 		b.moves = append(b.moves, move)
 	} else if move != board.NoMove {
 		return fmt.Errorf("%s is not legal in %s", move, position.FEN())
@@ -171,7 +172,8 @@ func (b *builder) listMoves(position board.Position) error {
 
 func (b *builder) addChild(parent board.Position, move board.Move, hasSibling bool) error {
 	record := b.records
-	if b.records++; b.records == oldUnsolved {
+	b.records++
+	if b.records == oldUnsolved {
 		return fmt.Errorf("%w: it needs more than %d records", ErrCannotHold, record)
 	} else if record%checkInterval == 0 && b.ctx.Err() != nil {
 		return b.ctx.Err()

@@ -1,0 +1,111 @@
+package call
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"lastpiece/app/options"
+	"lastpiece/board"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/search"
+)
+
+// GlobalFlags are accepted by every command, which ignores those that it does not need.
+type GlobalFlags struct {
+	Database, Tablebase, Engine string
+	JSON                        bool
+}
+
+func (f *GlobalFlags) AddGlobalFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&f.Database, "db", "", "the database `FILE` (default: in your data folder)")
+	flags.StringVar(&f.Tablebase, "tablebase", "", "the folder of endgame tables: `DIR` or none (default: in your data folder)")
+	flags.StringVar(&f.Engine, "engine", "", "the UCI engine: auto, none or a `PATH` (default: auto)")
+	flags.BoolVar(&f.JSON, "json", false, "print the result as JSON")
+}
+
+// SearchFlags limit a command that searches. A zero time or memory leaves the choice to the solver.
+type SearchFlags struct {
+	time    time.Duration
+	Threads int
+	Memory  enginepool.Bytes
+}
+
+func (f *SearchFlags) AddTo(command *cobra.Command) {
+	f.Threads = runtime.GOMAXPROCS(0)
+	flags := command.Flags()
+	flags.Func("time", "stop after this `DURATION`, such as 30s or 2h (default: no limit)", Into(&f.time, parseDuration))
+	flags.Func("threads", "search on `N` threads (default: every core)", Into(&f.Threads, options.ParseThreads))
+	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+strings.Replace(humanize.IBytes(uint64(job.DefaultMemory)), ".0 ", "", 1)+")",
+		Into(&f.Memory, options.ParseMemory))
+}
+
+// Limit ends the context when --time is up.
+func (f *SearchFlags) Limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if f.time == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, f.time)
+}
+
+// Into makes a flag's setter from a parser.
+func Into[Value any](target *Value, parse func(string) (Value, error)) func(string) error {
+	return func(text string) (err error) {
+		*target, err = parse(text)
+		return err
+	}
+}
+
+func parseDuration(text string) (time.Duration, error) {
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration < 0 {
+		return 0, errors.New("give a time with its unit, such as 30s, 10m or 2h")
+	}
+	return duration, nil
+}
+
+func ParsePlies(text string) (board.Plies, error) {
+	return ParseCount[board.Plies](text, board.MaxLinePlies)
+}
+
+func ParseCount[Count ~int | ~int16 | ~int64](text string, most Count) (Count, error) {
+	count, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || count < 1 || count > int64(most) {
+		return 0, fmt.Errorf("give a number from 1 to %d", most)
+	}
+	return Count(count), nil
+}
+
+// Require makes it a wrong call to leave out a flag that the command has.
+func Require(command *cobra.Command, flag string) {
+	if err := command.MarkFlagRequired(flag); err != nil {
+		panic(err)
+	}
+}
+
+type SolveFlags struct {
+	SearchFlags
+	EngineFlags
+	Level   search.Level
+	Guide   string
+	Verbose bool
+}
+
+func ParseLevel(text string) (search.Level, error) {
+	switch strings.ToLower(text) {
+	case "full":
+		return search.Full, nil
+	case "upper":
+		return search.Upper, nil
+	}
+	return search.Full, errors.New("use full or upper")
+}

@@ -1,0 +1,66 @@
+package call
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"lastpiece/app/userdata"
+	"lastpiece/enginepool/uci"
+	"lastpiece/solverctl"
+	"lastpiece/solverctl/job"
+)
+
+// An ifMissing says what a command does when the database does not exist.
+type ifMissing uint8
+
+const (
+	// CreateMissing is for a command that adds to the database.
+	CreateMissing ifMissing = iota
+	// ReadEmpty is for a command that reports on it. It leaves no file behind.
+	ReadEmpty
+	// RefuseMissing is for a command that needs earlier work.
+	RefuseMissing
+)
+
+// RunOptions are the means that the global flags and a command's limits allow.
+func (c *Call) RunOptions(limits SearchFlags) job.Options {
+	options := userdata.Options(c.Tablebase)
+	options.Engine = cmp.Or(c.Engine, uci.Auto)
+	options.TableDamaged = c.warnOfTable
+	options.Threads, options.Memory = limits.Threads, limits.Memory
+	return options
+}
+
+// WithWorkbench keeps the database open for one piece of work that does not search.
+func (c *Call) WithWorkbench(missing ifMissing, work func(*solverctl.Workbench) error) error {
+	return c.WithOptions(missing, c.RunOptions(SearchFlags{}), work)
+}
+
+// WithOptions is WithWorkbench for work that searches.
+func (c *Call) WithOptions(missing ifMissing, options job.Options, work func(*solverctl.Workbench) error) error {
+	path, err := userdata.Database(c.Database)
+	if err != nil {
+		return fmt.Errorf("%w; name a file with --db", err)
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && missing != CreateMissing {
+		if missing == RefuseMissing {
+			return fmt.Errorf("there is no database at %s: solve makes one", path)
+		}
+		c.Notef("There is no database at %s yet: solve makes one.", path)
+		scratch, err := os.MkdirTemp("", "lastpiece")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(scratch)
+		path = filepath.Join(scratch, "empty.db")
+	}
+	workbench, err := solverctl.OpenWorkbench(path, options)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(workbench), workbench.Close())
+}

@@ -1,0 +1,65 @@
+package desktop
+
+import (
+	"net/url"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/storage"
+
+	"lastpiece/app/desktop/dialog"
+	"lastpiece/app/desktop/panel"
+	"lastpiece/solverctl/importer"
+)
+
+func (w *window) dialogOpeners() *panel.Dialogs {
+	h := w.dialogs
+	return &panel.Dialogs{
+		Verify:      func() { dialog.Verify(h, w.Nav, w.Solutions, w.Log) },
+		Export:      func() { dialog.Export(h, w.Nav, w.Solutions) },
+		Overview:    func() { dialog.Overview(h, w.Nav, w.Solutions) },
+		Rename:      func() { dialog.Rename(h, w.Solutions) },
+		NewSolution: func() { dialog.NewSolution(h, w.Nav, w.Solutions) },
+		Skip:        func() { dialog.Skip(h, w.Nav, w.Decisions) },
+		Note:        func() { dialog.Note(h, w.Nav, w.Decisions) },
+		Shrink:      func() { dialog.FewestPositions(h, w.Solutions, w.Runs) },
+	}
+}
+
+func (w *window) importPaths(paths ...string) {
+	dialog.Import(w.dialogs, w.Nav, w.Tasks, w.Log, importer.Options{}, paths...)
+}
+
+func (w *window) dropped(_ fyne.Position, files []fyne.URI) {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = filepath.FromSlash(file.Path())
+	}
+	w.importPaths(paths...)
+}
+
+func (w *window) audit(path string) { dialog.Audit(w.dialogs, w.Nav, w.Tasks, w.Log, path) }
+
+func (w *window) nextReview() {
+	if w.review.Next() {
+		w.ShowReview()
+	} else {
+		w.Notices.Say("Nothing waits for review.")
+	}
+}
+
+// showInbox opens its folder in the desktop's file manager.
+func (w *window) showInbox() {
+	if w.Inbox.Folder() == "" {
+		w.Notices.Say("The inbox is turned off. Choose a folder under File, Settings.")
+		return
+	}
+	if runtime.GOOS == "windows" {
+		// Fyne would pass an escaped URL, which Windows does not read as UTF-8. Explorer exits with 1 when all is well.
+		go func(folder string) { _ = exec.Command("explorer", folder).Run() }(filepath.Clean(w.Inbox.Folder()))
+	} else if err := w.app.OpenURL(&url.URL{Scheme: "file", Path: storage.NewFileURI(w.Inbox.Folder()).Path()}); err != nil {
+		w.Notices.Fail("Cannot start a file manager for "+w.Inbox.Folder(), err)
+	}
+}

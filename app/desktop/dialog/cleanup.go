@@ -1,0 +1,45 @@
+package dialog
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+
+	"lastpiece/app/desktop/model"
+	"lastpiece/app/desktop/widgets"
+	"lastpiece/app/display"
+	"lastpiece/solverctl"
+	"lastpiece/solverctl/facts"
+)
+
+// CleanUp counts first and asks, since what it drops is gone for good.
+func CleanUp(h *Host, runs *model.Runner) {
+	const failure = "Cannot clean the database up"
+	if runs.Current != nil {
+		h.Notices.Say("Stop or pause the run before cleaning up.")
+		return
+	}
+	clean := func(dryRun bool) model.Query[facts.Cleaning] {
+		return func(ctx context.Context, bench *solverctl.Workbench) (facts.Cleaning, error) {
+			return bench.Facts.CleanUp(ctx, dryRun)
+		}
+	}
+	h.Notices.Say("Looking for wins that nothing reaches…")
+	model.Change(h.File, failure, clean(true), func(found facts.Cleaning) {
+		if found.Dropped == 0 {
+			h.Notices.Say("There is nothing to clean up.")
+			return
+		}
+		h.Notices.Say("")
+		h.form("Clean up", "Drop them", widgets.Paragraph(fmt.Sprintf(
+			"No solution and no decision reaches %s of the %s in the database. Those of deleted solutions are among them. Dropping them cannot be undone.",
+			display.Number(found.Dropped), display.Counted(found.Dropped+found.Kept, "win"))), func() error {
+			model.Change(h.File, failure, clean(false), func(done facts.Cleaning) {
+				h.Notices.Say(fmt.Sprintf("Dropped %s. The file went from %s to %s.",
+					display.Counted(done.Dropped, "win"), humanize.IBytes(uint64(done.Before)), humanize.IBytes(uint64(done.After))))
+			})
+			return nil
+		})
+	})
+}

@@ -1,0 +1,180 @@
+package model
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/solution"
+)
+
+// A run is the job in progress.
+type run struct {
+	Goal
+	started time.Time
+	cancel  context.CancelFunc
+	// notified is set once the user has been called to a review, until they decide something.
+	notified bool
+	// interrupted is set when the run was told to end, and resumes when it is to be queued again.
+	interrupted, resumes bool
+	// waiting is what must be done once it has ended.
+	waiting []func()
+}
+
+// A Runner works through jobs one at a time, since each uses every core.
+type Runner struct {
+	m       *Model
+	Current *run
+	Queue   []Goal
+	Paused  bool
+	// held counts the changes under way during which no job may start.
+	held     int
+	Progress job.Progress
+	// Speed is the nodes a second since the report before.
+	Speed proof.Nodes
+
+	// Changed fires when the queue has, and progressed after each report.
+	Changed, Started, Progressed Signal
+}
+
+// Add queues a job unless it is queued or running. Shortening has no end, so it gives way to all else.
+func (r *Runner) Add(next Goal) {
+	if running := r.Current != nil && !r.Current.interrupted && r.Current.Same(next); !running {
+		r.enqueue(next)
+	}
+	if at := slices.IndexFunc(r.Queue, next.Same); at >= 0 {
+		if first := slices.IndexFunc(r.Queue, func(queued Goal) bool { return queued.Kind == Shortening }); first >= 0 && first < at {
+			r.Queue = slices.Insert(slices.Delete(r.Queue, at, at+1), first, next)
+		}
+		if r.Current != nil && r.Current.Kind == Shortening {
+			r.interrupt(true)
+		}
+	}
+	r.Paused = false
+	r.advance()
+}
+
+func (r *Runner) enqueue(next Goal) {
+	if !slices.ContainsFunc(r.Queue, next.Same) {
+		r.Queue = append(r.Queue, next)
+	}
+}
+
+func (r *Runner) interrupt(resumes bool) {
+	if r.Current != nil {
+		r.Current.resumes = resumes && (r.Current.resumes || !r.Current.interrupted)
+		r.Current.interrupted = true
+		r.Current.cancel()
+	}
+}
+
+func (r *Runner) Stop() {
+	r.Queue, r.Paused = nil, false
+	r.interrupt(false)
+	r.Changed.Fire()
+}
+
+// TogglePause frees the processor and keeps the queue.
+func (r *Runner) TogglePause() {
+	r.Paused = !r.Paused && r.Busy()
+	if r.Paused {
+		r.interrupt(true)
+	}
+	r.advance()
+}
+
+// changeSolution changes a solution while no job works on it, since jobs know their solution by name.
+// Its jobs then go on under the new name, or with an empty one are dropped.
+func (r *Runner) changeSolution(name, newName, failure string, work Query[Nothing], then func()) {
+	r.held++
+	begin := func() {
+		Ask(r.m.File.Session, work, func(_ Nothing, err error) {
+			r.held--
+			if err != nil {
+				r.m.Notices.Fail(failure, err)
+			} else {
+				r.rename(name, newName)
+				then()
+			}
+			r.advance()
+			r.m.File.Reload()
+		})
+	}
+	if !r.IsRunning(name) {
+		begin()
+		return
+	}
+	r.Current.waiting = append(r.Current.waiting, begin)
+	r.interrupt(true)
+}
+
+func (r *Runner) rename(name, newName string) {
+	r.Queue = slices.DeleteFunc(r.Queue, func(queued Goal) bool { return queued.Target.Solution == name && newName == "" })
+	for i := range r.Queue {
+		if r.Queue[i].Target.Solution == name {
+			r.Queue[i].Target.Solution = newName
+		}
+	}
+	r.Paused = r.Paused && r.Busy()
+}
+
+// restart follows a change of session, which has ended the run. The jobs go on only in the same file.
+func (r *Runner) restart(sameFile bool) {
+	if r.Current != nil && (!r.Current.interrupted || r.Current.resumes) {
+		r.Queue = slices.Insert(r.Queue, 0, r.Current.Goal)
+	}
+	r.Current, r.held = nil, 0
+	if !sameFile {
+		r.Queue, r.Paused = nil, false
+	}
+	r.advance()
+}
+
+func (r *Runner) Busy() bool { return r.Current != nil || len(r.Queue) > 0 }
+
+func (r *Runner) IsRunning(solution string) bool {
+	return r.Current != nil && r.Current.Kind != Answering && r.Current.Target.Solution == solution
+}
+
+func (r *Runner) IsDoing(kind GoalKind, solution string) bool {
+	return r.IsRunning(solution) && r.Current.Kind == kind
+}
+
+func (r *Runner) IsQueued(solution string) bool {
+	return slices.ContainsFunc(r.Queue, func(queued Goal) bool { return queued.Target.Solution == solution })
+}
+
+func (r *Runner) advance() {
+	if r.Current == nil && !r.Paused && r.held == 0 && len(r.Queue) > 0 {
+		this := &run{Goal: r.Queue[0], started: time.Now()}
+		r.Current, r.Queue, r.Progress, r.Speed = this, r.Queue[1:], job.Progress{}, 0
+		r.Started.Fire()
+		r.m.Log.Note(this.Target, string(this.Kind)+" started")
+		this.cancel = Ask(r.m.File.Session, r.work(this), func(end runResult, err error) { r.finish(this, end, err) })
+	}
+	r.Changed.Fire()
+}
+
+// Solve works on the solution from its root, or outside a solution on the board's position.
+func (r *Runner) Solve() { r.SolveFrom(r.m.Nav.Cursor.Root()) }
+
+func (r *Runner) SolveHere() { r.SolveFrom(r.m.Nav.Cursor.Target()) }
+
+func (r *Runner) SolveFrom(target solution.Target) {
+	if r.m.Nav.Cursor.InSolution() && board.StartsWith(target.Line, r.m.Nav.Cursor.Solution.Root) {
+		r.Add(Goal{Kind: Solving, Target: target})
+		return
+	}
+	target.Solution = ""
+	r.m.Solutions.Create(target, true)
+}
+
+// Shorten works on the solution's headline, and solves it first if need be.
+func (r *Runner) Shorten() {
+	if summary, found := r.m.Solutions.Chosen(); found {
+		r.Add(Goal{Kind: Shortening, Target: solution.TargetOf(summary.Solution)})
+	}
+}

@@ -1,0 +1,124 @@
+package model
+
+import (
+	"context"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/db/record"
+	"lastpiece/solverctl"
+	"lastpiece/solverctl/solution"
+)
+
+// A Solutions is the file's solutions.
+type Solutions struct {
+	m       *Model
+	All     []solution.Summary
+	Feed    Loader
+	Changed Signal
+}
+
+func (l *Solutions) load() {
+	Load(l.m.File, &l.Feed, "", func(ctx context.Context, bench *solverctl.Workbench) ([]solution.Summary, error) {
+		return bench.Solutions.List(ctx)
+	}, func(all []solution.Summary) {
+		l.All = all
+		// A solution may have been started, renamed or deleted, also by another process.
+		c := l.m.Nav.Cursor
+		summary, _ := l.Current()
+		c.Solution = summary.Solution
+		if c.among(all).Solution.Name != l.m.Nav.Cursor.Solution.Name {
+			l.m.Nav.goTo(c)
+		}
+		l.Changed.Fire()
+	})
+}
+
+func (l *Solutions) Find(id record.SolutionID) (solution.Summary, bool) {
+	at := slices.IndexFunc(l.All, func(summary solution.Summary) bool { return summary.ID == id })
+	if at < 0 {
+		return solution.Summary{}, false
+	}
+	return l.All[at], true
+}
+
+// admit lists a solution at once, and drops a listing under way that would not have it.
+func (l *Solutions) admit(sol record.Solution) {
+	l.Feed.stop()
+	if _, listed := l.Find(sol.ID); !listed {
+		l.All = append(l.All, solution.Summary{Solution: sol})
+	}
+}
+
+// Current is where the cursor's solution stands.
+func (l *Solutions) Current() (solution.Summary, bool) {
+	return l.Find(l.m.Nav.Cursor.Solution.ID)
+}
+
+// Chosen is the cursor's solution. Without one it tells the user so.
+func (l *Solutions) Chosen() (solution.Summary, bool) {
+	summary, found := l.Current()
+	if !found {
+		l.m.Notices.Say("Choose a solution in the list first.")
+	}
+	return summary, found
+}
+
+// Create starts a solution, or goes to the one that has this root already.
+func (l *Solutions) Create(target solution.Target, solve bool) {
+	begin := func(sol record.Solution) {
+		l.m.Nav.Choose(sol)
+		if solve {
+			l.m.Runs.Add(Goal{Kind: Solving, Target: solution.TargetOf(sol)})
+		}
+	}
+	for _, summary := range l.All {
+		if target.Solution == "" && summary.Winner == target.Winner && board.SameLine(summary.Root, target.Line) {
+			begin(summary.Solution)
+			return
+		}
+	}
+	Change(l.m.File, "Cannot create the solution", func(ctx context.Context, bench *solverctl.Workbench) (record.Solution, error) {
+		return bench.Solutions.Create(ctx, target)
+	}, func(solution record.Solution) {
+		l.admit(solution)
+		begin(solution)
+	})
+}
+
+func (l *Solutions) DeleteChosen() {
+	summary, found := l.Chosen()
+	if !found {
+		return
+	}
+	l.m.Runs.changeSolution(summary.Name, "", "Cannot delete the solution", func(ctx context.Context, bench *solverctl.Workbench) (Nothing, error) {
+		return Nothing{}, bench.Solutions.Delete(ctx, summary.ID)
+	}, func() {
+		l.Feed.stop()
+		l.All = slices.DeleteFunc(l.All, func(other solution.Summary) bool { return other.ID == summary.ID })
+		l.m.Nav.Cursor.Solution = record.Solution{}
+		l.m.Nav.goTo(l.m.Nav.Cursor)
+		l.m.Notices.Offer("Deleted "+summary.Name+".", "Undo", func() { l.restore(summary.Solution) })
+	})
+}
+
+func (l *Solutions) restore(solution record.Solution) {
+	Change(l.m.File, "Cannot restore the solution", func(ctx context.Context, bench *solverctl.Workbench) (Nothing, error) {
+		return Nothing{}, bench.Solutions.Restore(ctx, solution.ID)
+	}, func(Nothing) {
+		l.admit(solution)
+		l.m.Nav.Choose(solution)
+	})
+}
+
+// Rename also sets the tags.
+func (l *Solutions) Rename(summary solution.Summary, newName string, newTags []string) {
+	l.m.Runs.changeSolution(summary.Name, newName, "Cannot rename the solution", func(ctx context.Context, bench *solverctl.Workbench) (Nothing, error) {
+		return Nothing{}, bench.Solutions.Rename(ctx, summary.ID, newName, newTags)
+	}, func() {
+		if l.m.Nav.Cursor.Solution.ID == summary.ID {
+			l.m.Nav.Cursor.Solution.Name = newName
+		}
+		l.Feed.stop()
+	})
+}

@@ -1,0 +1,4 @@
+package proof
+
+// Nodes is an amount of search.
+type Nodes uint64

@@ -1,0 +1,112 @@
+package nnue
+
+import (
+	"math/bits"
+	"sync/atomic"
+	"unsafe"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/enginepool/internal/cacheline"
+)
+
+// A History table holds how a move last fared in positions like the present one. It is safe for concurrent use.
+//
+// Most defences lose in the same way, and most tries fail in the same way. Positions that share all the winner's
+// pieces differ only in what the defender did, so looking moves up by them replays a sibling's whole proof;
+// the defender's pieces does the same for refutations. The net learns how far to trust each.
+type History struct {
+	buckets [historyBuckets]bucket
+}
+
+// A bucket holds the moves of one context, so that reading them all touches two cache lines.
+// A slot is 26 check bits above a HistoryEntry.
+type bucket [32]atomic.Uint32
+
+const (
+	historyBuckets = 1 << 13
+	contexts       = 3
+)
+
+// A HistoryEntry is how a move fared, in as much detail as the net is told.
+type HistoryEntry uint8
+
+const (
+	noEntry     HistoryEntry = 0
+	firstProven HistoryEntry = 1
+	firstOpen   HistoryEntry = 13
+	// Refuted is the entry of a move behind which there was no win.
+	Refuted HistoryEntry = 31
+	// onceProven is added when the move was proven on an earlier occasion.
+	onceProven HistoryEntry = 32
+)
+
+const historyEntries = 64
+
+// Proven is the entry of a move that was proven with that much work.
+func Proven(work proof.Nodes) HistoryEntry {
+	return firstProven + min(HistoryEntry(MagnitudeOf(work)), firstOpen-firstProven-1)
+}
+
+// Open is the entry of a move that was left with that much still to prove.
+func Open(left Effort) HistoryEntry {
+	return firstOpen + min(HistoryEntry(log2(float32(left)))*2/3, Refuted-firstOpen-1)
+}
+
+// HistoryKeys name the contexts under which a position's moves are recorded.
+type HistoryKeys [contexts]historyKey
+
+type historyKey struct {
+	bucket *bucket
+	check  uint32
+}
+
+// Find sets the keys of a situation, and starts fetching what they hold.
+func (h *History) Find(c *HistoryKeys, s Situation) {
+	p := s.Position
+	steppers := p.Role(board.Pawn) | p.Role(board.Knight)
+	turn := uint64(p.Turn())<<1 | uint64(s.Winner)
+	for i, side := range [2]board.Color{s.Winner, s.Winner.Other()} {
+		own := p.Side(side)
+		c[i] = h.key(uint64(own)^bits.RotateLeft64(uint64(own&steppers), 29), turn|uint64(s.Left)<<2)
+	}
+	c[2] = h.key(uint64(s.Previous), turn)
+}
+
+func (h *History) key(context, salt uint64) historyKey {
+	high, low := bits.Mul64(context^0x9e3779b97f4a7c15, salt<<20^0xd6e8feb86659fd93)
+	mixed := high ^ low
+	w := &h.buckets[mixed%historyBuckets]
+	cacheline.Prefetch(unsafe.Pointer(w))
+	return historyKey{w, uint32(mixed >> 32)}
+}
+
+// A moveHash is a move's scrambled bits.
+type moveHash uint32
+
+func hashOf(m board.Move) moveHash { return moveHash(m) * 0x9e3779b1 }
+
+func (c historyKey) slot(move moveHash) (slot *atomic.Uint32, check uint32) {
+	check = c.check ^ uint32(move)
+	return &c.bucket[check>>27], check << 6
+}
+
+func (c historyKey) lookUp(move moveHash) HistoryEntry {
+	slot, check := c.slot(move)
+	held := slot.Load() ^ check
+	return HistoryEntry(held) * HistoryEntry(flag(held < historyEntries))
+}
+
+// Record stores a move's entry under each key.
+func (keys *HistoryKeys) Record(move board.Move, entry HistoryEntry) {
+	for _, c := range keys {
+		before, now := c.lookUp(hashOf(move)), entry
+		if before != noEntry && (before < firstOpen || before >= onceProven) {
+			now += onceProven
+		}
+		if now != before {
+			slot, check := c.slot(hashOf(move))
+			slot.Store(check | uint32(now))
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package nnue
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"lastpiece/board"
+	"lastpiece/enginepool/internal/games"
+)
+
+func evaluateRandom(random *rand.Rand, variant board.Variant, e *Evaluator, history *History) (HistoryKeys, []board.Move) {
+	p := games.Random(random, variant, board.Plies(random.IntN(50)))
+	moves, lefts := p.Moves(), [2]board.Plies{Unbounded, board.Plies(1 + random.IntN(200))}
+	s := Situation{Position: &p, Winner: board.Color(random.IntN(2)), Left: lefts[random.IntN(2)]}
+	var keys HistoryKeys
+	history.Find(&keys, s)
+	e.Evaluate(s, moves, &keys)
+	return keys, moves
+}
+
+func TestTheShippedNetsFitTheModel(t *testing.T) {
+	if size := len(new(Net).Bytes()); len(antichessNet) != size || len(atomicNet) != size {
+		t.Errorf("the nets have %d and %d bytes, and the model needs %d", len(antichessNet), len(atomicNet), size)
+	}
+}
+
+// The portable version indexes with bounds checks, so this also shows that no input lies outside the net.
+func TestVectorCodeAgreesWithItsPortableVersion(t *testing.T) {
+	random, history, g := rand.New(rand.NewPCG(1, 1)), new(History), Evaluator{}
+	for i := range 1000 {
+		variant := board.Variant(i % 2)
+		g.Net = BuiltIn(variant)
+		keys, moves := evaluateRandom(random, variant, &g, history)
+		keys.Record(moves[0], Refuted)
+		want := make([]score, len(moves))
+		g.Net.evaluatePortably(&g.Net.heads[flag(g.Defending)], g.Position, g.Moves, want)
+		if !slices.Equal(g.scores[:len(moves)], want) {
+			t.Fatalf("got %v, want %v", g.scores[:len(moves)], want)
+		}
+	}
+}
+
+func TestHistoryKeepsThatAMoveWasOnceProven(t *testing.T) {
+	keys, moves := evaluateRandom(rand.New(rand.NewPCG(2, 2)), board.Antichess, new(Evaluator), new(History))
+	for _, c := range []struct{ noted, want HistoryEntry }{{Open(100), Open(100)}, {Proven(8), Proven(8)}, {Refuted, Refuted + onceProven}} {
+		keys.Record(moves[0], c.noted)
+		if keys[0].lookUp(hashOf(moves[0])) != c.want {
+			t.Errorf("after %d: recalled %d, want %d", c.noted, keys[0].lookUp(hashOf(moves[0])), c.want)
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package prover
+
+import "sync/atomic"
+
+// virtualLoss counts the workers below each move of the larger positions, so that they spread out. All workers search from
+// the root and share the table; nothing else passes between them. Positions that share a slot only spread a little more.
+type virtualLoss [1 << 10][8]atomic.Uint64
+
+// counter is the word and the shift of a move's one-byte count.
+func (c *virtualLoss) counter(f *frame, index int) (*atomic.Uint64, int) {
+	return &c[f.hash>>54][index/8%8], index % 8 * 8
+}
+
+func (c *virtualLoss) at(f *frame, index int) effort {
+	word, shift := c.counter(f, index)
+	return effort(uint8(word.Load() >> shift))
+}
+
+// spreadAttack ranks the winner's moves, each a little dearer for each worker on it: only one needs proving.
+func (j *job) spreadAttack(f *frame, until thresholds) bestTwo {
+	best, free := noBest(), attackWorkers
+	if j.strict || j.Within > 0 {
+		// Such a search mostly fails, and then every move needs refuting.
+		free = 0
+	}
+	for i := range f.edges {
+		if e := &f.edges[i]; e.isOpen() {
+			best = best.with(e.proof*virtualLossFactor(greater(j.virtualLoss.at(f, i)-free, 0), attackVirtualLoss, e.proof < until.proof), i)
+		}
+	}
+	return best
+}
+
+// spreadDefence ranks the defences, those with a worker on them last: all need proving.
+func (j *job) spreadDefence(f *frame, until thresholds) bestTwo {
+	best := noBest()
+	for i := range f.edges {
+		if e := &f.edges[i]; e.isOpen() {
+			best = best.with(e.disproof*virtualLossFactor(j.virtualLoss.at(f, i), defenceVirtualLoss, e.disproof < until.disproof), i)
+		}
+	}
+	return best
+}
+
+// virtualLossFactor is the factor by which a move counts as dearer. One that is past the position's thresholds comes last.
+func virtualLossFactor(workers, perWorker effort, withinLimit bool) effort {
+	if !withinLimit {
+		return 1e6
+	}
+	return 1 + perWorker*workers
+}
+
+// tryShared searches a move in sight of the other workers, and then takes up what they have found.
+// It reports a value if one of them has settled the position.
+func (w *worker) tryShared(f *frame, c choice) (value, bool) {
+	w.store(f, c.value, 0, f.tried|moveBit(c.index))
+	word, shift := w.virtualLoss.counter(f, c.index)
+	word.Add(1 << shift)
+	w.try(f, c.index, c.thresholds)
+	word.Add(^uint64(0) << shift)
+
+	r := w.table.load(f.hash)
+	if f.ply == 0 && len(w.Moves) > 0 {
+		f.tried = ^moveSet(0) // such a root has no record of its own
+	} else if v, ok := r.settles(f.position.Clock(), f.left, w.doubt); ok {
+		return v, true
+	}
+	f.tried |= r.tried()
+	others := f.tried &^ moveBit(c.index)
+	w.locate(f, others)
+	w.refresh(f, others)
+	return value{}, false
+}
+
+// followOthers turns the worker back if another has settled a position on its line, or found it too dear.
+func (w *worker) followOthers(f *frame) {
+	for _, above := range w.frames[min(1, f.ply):f.ply] {
+		if !above.shared {
+			continue
+		}
+		r := w.table.load(above.hash)
+		_, settled := r.settles(above.position.Clock(), above.left, w.doubt)
+		if v, ok := r.estimate(above.left); settled || ok && v.proof >= above.thresholds.proof {
+			w.unwindTo = min(w.unwindTo, above.ply)
+			return
+		}
+	}
+}

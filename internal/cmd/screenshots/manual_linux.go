@@ -1,0 +1,95 @@
+package main
+
+import (
+	"image"
+	"image/png"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"lastpiece/internal/xscreen"
+	"lastpiece/solverctl/solution"
+)
+
+// Places in a window of 1280x720.
+var (
+	lastSolution = image.Pt(90, 230)
+	engineToggle = image.Pt(780, 402)
+	proverToggle = image.Pt(780, 553)
+	nowhere      = image.Pt(700, 12)
+)
+
+func shoot(p *xscreen.Program, name string) {
+	p.Point(nowhere)
+	p.Save(filepath.Join(*folder, name+".png"), p.Still(), png.BestCompression)
+}
+
+func manualPictures() {
+	// First launch.
+	scene(func(t xscreen.Owner) {
+		p := xscreen.Install(t, 1, "theme = 'dark'\n")
+		p.Launch()
+		p.Until("the last opening has been shortened", func() bool { return p.Summary("1.e3 g6").Spent > 3*time.Second })
+		p.Click(lastSolution)
+		target := solution.TargetOf(p.Summary("1.e3 g6").Solution)
+		// Stop where the defender first has a real choice.
+		for view := p.Look(target); len(view.Rows) > 0 && (view.Move != 0 || len(view.Rows) < 4); view = p.Look(target) {
+			target = target.Then(view.Rows[0].Move)
+			p.Press("Right")
+			p.Still() // sizes are counted only where the board rests
+		}
+		shoot(p, "window")
+		p.Press("ctrl+e")
+		p.Write("1-e3-g6.pgn")
+		shoot(p, "export")
+		p.Press("Escape", "Home", "p")
+		shoot(p, "practice")
+	})
+	// A hard opening.
+	scene(func(t xscreen.Owner) {
+		p := xscreen.Install(t, 1, "theme = 'light'\nwelcomed = true\npatience = 300000\npreset = 'quick'\n")
+		p.Launch()
+		p.NewSolution("1. e3 b6")
+		p.Until("positions wait for review", func() bool {
+			reviews, err := p.Store.Review.Queue(t.Context())
+			p.Check(err)
+			return len(reviews) > 0
+		})
+		p.Still()
+		p.Press("r", "a")
+		p.Until("the engine has given its scores", func() bool {
+			reviews, err := p.Store.Review.Queue(t.Context())
+			p.Check(err)
+			return len(reviews) > 0 && len(reviews[0].Scores) > 0
+		})
+		p.Press("F7")
+		shoot(p, "review")
+		p.Press("3")
+		p.Click(engineToggle)
+		p.Click(proverToggle)
+		shoot(p, "analysis")
+	})
+	// A proof from elsewhere.
+	scene(func(t xscreen.Owner) {
+		p := xscreen.Install(t, 1, "theme = 'dark'\nwelcomed = true\nexport_folder = '"+filepath.Dir(sampleProof(t))+"'\n")
+		p.Launch()
+		p.Press("ctrl+g")
+		pickOnlyFile(p)
+		p.Still()
+		p.Press(slices.Repeat([]string{"space"}, 8)...)
+		shoot(p, "proof")
+	})
+	// Shortening.
+	scene(func(t xscreen.Owner) {
+		p := xscreen.Install(t, 1, "theme = 'light'\nwelcomed = true\n")
+		p.Launch()
+		p.Press("4")
+		p.NewSolution("1. e3 Na6")
+		p.Until("it has been shortened for a while", func() bool {
+			history, err := p.Store.Solutions.History(t.Context(), p.Summary("1.e3 Na6").ID)
+			p.Check(err)
+			return len(history) > 0 && time.Since(history[0].Time) > 10*time.Second
+		})
+		shoot(p, "shorten")
+	})
+}

@@ -1,0 +1,127 @@
+package facts_test
+
+import (
+	"flag"
+	"path/filepath"
+	"runtime"
+	"runtime/metrics"
+	"sync"
+	"testing"
+	"time"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/internal/workbenchtest"
+	"lastpiece/solverctl/exchange/format"
+	"lastpiece/solverctl/exporter"
+	"lastpiece/solverctl/importer"
+	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/solution"
+)
+
+var growthWaits = flag.Int("waits", 18, "the waiting moves in BenchmarkGrowth's proof, each of which makes it 1.65 times as large")
+
+// storeInParts takes the loop's way: a proof of some 30,000 positions at a time, and minimax above them.
+// It counts the positions of all parts. Parts overlap, the more so in a larger proof, and each is checked whole.
+func storeInParts(b *workbenchtest.Bench, timer *testing.B, target solution.Target, waits workbenchtest.Dawdling) (checked board.Positions) {
+	const waitsInPart = 16
+	position := target.Line.End()
+	if position.MoveNumber()+waitsInPart <= board.MoveNumber(waits) {
+		win, err := waits.Choose(&position)
+		workbenchtest.Must(b.T, err)
+		for _, defence := range new(position.After(win.Move)).Moves() {
+			checked += storeInParts(b, timer, target.Then(win.Move).Then(defence), waits)
+		}
+		return checked
+	}
+	timer.StopTimer()
+	strategy := proof.Strategy{}
+	for key, win := range workbenchtest.ProofBy(b.T, target, waits).Wins() {
+		strategy[key] = win.Move
+	}
+	timer.StartTimer()
+	part, err := b.Facts.ProofGate(b.T.Context(), target.Line, target.Winner, strategy)
+	workbenchtest.Must(b.T, err)
+	return part.Positions
+}
+
+// peakHeap gives the most bytes that Go's heap held during work, garbage included.
+func peakHeap(work func()) (peak uint64) {
+	runtime.GC()
+	done := make(chan struct{})
+	var sampler sync.WaitGroup
+	sampler.Go(func() {
+		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+		for ticks := time.Tick(10 * time.Millisecond); ; {
+			select {
+			case <-done:
+				return
+			case <-ticks:
+				metrics.Read(heap)
+				peak = max(peak, heap[0].Value.Uint64())
+			}
+		}
+	})
+	defer sampler.Wait()
+	defer close(done)
+	work()
+	return
+}
+
+// BenchmarkGrowth takes one proof of any size through each job whose cost should be in line with that size.
+// A job works on the files of those before it.
+func BenchmarkGrowth(b *testing.B) {
+	root, waits, folder := workbenchtest.Caged(b), workbenchtest.Dawdling(*growthWaits), b.TempDir()
+	facts := float64(workbenchtest.ProofBy(b, root, waits).Positions)
+	solved, certificate := filepath.Join(folder, "solved.db"), filepath.Join(folder, "proof.txt")
+	job := func(name, file string, work func(*testing.B, *workbenchtest.Bench)) {
+		b.Run(name, func(b *testing.B) {
+			if b.N > 1 {
+				b.Fatal("a second round would find the work done: pass -benchtime 1x")
+			}
+			w := &workbenchtest.Bench{T: b}
+			w.Open(file, job.Options{})
+			heap := peakHeap(func() { work(b, w) })
+			workbenchtest.Must(b, w.Close())
+			b.ReportMetric(facts, "facts")
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/facts, "µs/fact")
+			b.ReportMetric(float64(heap)/1e6, "heap-MB")
+		})
+	}
+	verified := func(b *testing.B, verdict solution.Verification, err error) {
+		workbenchtest.Must(b, err)
+		if !verdict.OK || float64(verdict.Positions) != facts {
+			b.Fatalf("%+v, not a proof of %.0f positions", verdict, facts)
+		}
+	}
+	exportTo := func(path string, format format.Format) func(*testing.B, *workbenchtest.Bench) {
+		return func(b *testing.B, w *workbenchtest.Bench) {
+			_, err := w.Exporter.ExportFile(b.Context(), root, path, exporter.Options{Format: format})
+			workbenchtest.Must(b, err)
+		}
+	}
+	importFrom := func(path string) func(*testing.B, *workbenchtest.Bench) {
+		return func(b *testing.B, w *workbenchtest.Bench) {
+			if imported := w.Take(path, importer.Options{}); float64(imported.New) != facts {
+				b.Fatalf("%d new positions, not %.0f", imported.New, facts)
+			}
+		}
+	}
+	job("solve", solved, func(b *testing.B, w *workbenchtest.Bench) {
+		checked := float64(storeInParts(w, b, root, waits))
+		b.ReportMetric(checked, "checked")
+		b.ReportMetric(float64(b.Elapsed().Microseconds())/checked, "µs/checked")
+	})
+	job("verify", solved, func(b *testing.B, w *workbenchtest.Bench) {
+		verdict, err := w.Solutions.Verify(b.Context(), root, nil)
+		verified(b, verdict, err)
+	})
+	job("export-study", solved, exportTo(filepath.Join(folder, "study.pgn"), format.Study))
+	job("export-certificate", solved, exportTo(certificate, format.Certificate))
+	job("verify-certificate", solved, func(b *testing.B, _ *workbenchtest.Bench) {
+		verdict, err := solution.VerifyFile(b.Context(), certificate, nil)
+		verified(b, verdict, err)
+	})
+	job("import-certificate", filepath.Join(folder, "first.db"), importFrom(certificate))
+	job("import-database", filepath.Join(folder, "second.db"), importFrom(solved))
+}

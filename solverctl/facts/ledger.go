@@ -1,0 +1,168 @@
+package facts
+
+import (
+	"context"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/db"
+	"lastpiece/enginepool"
+	"lastpiece/solverctl/tables"
+)
+
+// A Store is the facts of one database, with the tables that they may rest on. It is safe for concurrent use.
+type Store struct {
+	DB     *db.Store
+	Tables *tables.Folder
+}
+
+// A Ledger is the facts as one transaction sees them. It remembers what it has read, and writes in sorted batches.
+// Nothing is cached between transactions, so any process may add facts at any time.
+type Ledger struct {
+	Tx *db.Tx
+	// Ctx is the transaction's. Its end cuts slow probes short and fails the transaction, so nothing comes to rest on one.
+	Ctx context.Context
+	// Endgames may be nil. The figures of its tables are read once, so that they hold for the whole transaction.
+	Endgames    enginepool.Endgames
+	TablePieces int
+	TableStamp  uint32
+	AllTables   bool
+	// Tables explains what is lacking.
+	Tables *tables.Folder
+
+	cache  map[board.Key]Wins
+	bounds map[board.Key][]db.Bound
+	// original holds the stored wins of each position that has been changed.
+	original map[board.Key]Wins
+	// unsettled lists changed positions whose parents have not heard yet, and newEdges the edges not yet stored.
+	unsettled []board.Key
+	newEdges  []db.Edge
+	// leastTrust is the lowest trust that any stored win can have. It is zero until it has been looked up.
+	leastTrust proof.Trust
+}
+
+func (w *Store) NewLedger(ctx context.Context, tx *db.Tx) *Ledger {
+	l := &Ledger{
+		Tx: tx, Ctx: ctx, Endgames: w.Tables.Endgames(), TableStamp: w.Tables.Stamp(), AllTables: w.Tables.Complete(), Tables: w.Tables,
+		cache: map[board.Key]Wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]Wins{},
+	}
+	if l.Endgames != nil {
+		l.Endgames, l.TablePieces = l.Endgames.WithContext(ctx), l.Endgames.MaxPieces()
+	}
+	return l
+}
+
+// Read runs body on a snapshot of the facts.
+func (w *Store) Read(ctx context.Context, body func(*Ledger) error) error {
+	return w.DB.View(ctx, func(tx *db.Tx) error { return body(w.NewLedger(ctx, tx)) })
+}
+
+// Write runs body, carries its changes to every ancestor, and stores all of that or nothing.
+func (w *Store) Write(ctx context.Context, body func(*Ledger) error) error {
+	return w.DB.Update(ctx, func(tx *db.Tx) error {
+		l := w.NewLedger(ctx, tx)
+		if err := body(l); err != nil {
+			return err
+		}
+		l.commit()
+		return nil
+	})
+}
+
+// WinsOf gives the stored wins of the side to move.
+func (l *Ledger) WinsOf(key board.Key) Wins {
+	ws, ok := l.cache[key]
+	if !ok {
+		ws = l.Tx.Facts().Wins(key)
+		l.cache[key] = ws
+	}
+	return ws
+}
+
+// Fetch reads the wins of many positions at once, which costs far less than WinsOf for each.
+func (l *Ledger) Fetch(keys []board.Key) {
+	l.Tx.Facts().WinsAt(MarkRead(l.cache, keys), func(key board.Key, ws []proof.Win) { l.cache[key] = ws })
+}
+
+// FetchPositions is fetch for those of the positions that can have a row.
+func (l *Ledger) FetchPositions(positions []board.Position) {
+	var keys []board.Key
+	for i := range positions {
+		position := &positions[i]
+		if _, cached := l.cache[position.Key()]; !cached && position.Outcome() == board.Ongoing {
+			if _, inTables := l.tablebaseGate(position); !inTables {
+				keys = append(keys, position.Key())
+			}
+		}
+	}
+	l.Fetch(keys)
+}
+
+// MarkRead gives the keys that a cache lacks, and enters them as empty.
+func MarkRead[Value any](cache map[board.Key]Value, keys []board.Key) (missing []board.Key) {
+	for _, key := range keys {
+		if _, ok := cache[key]; !ok {
+			cache[key] = *new(Value)
+			missing = append(missing, key)
+		}
+	}
+	return missing
+}
+
+// setWins replaces a position's wins. Its parents hear of it at the next BackUp.
+func (l *Ledger) setWins(key board.Key, ws Wins) {
+	old := l.WinsOf(key)
+	if slices.Equal(old, ws) {
+		return
+	}
+	if _, changed := l.original[key]; !changed {
+		l.original[key] = old
+	}
+	l.cache[key] = ws
+	l.unsettled = append(l.unsettled, key)
+}
+
+// HasUnproven reports whether the file holds any claim or assumption. Most hold none, which saves much looking.
+func (l *Ledger) HasUnproven() bool {
+	if l.leastTrust == 0 {
+		l.leastTrust = proof.Proven
+		if l.Tx.Facts().HasSources() {
+			l.leastTrust = proof.Assumed
+		}
+	}
+	return l.leastTrust != proof.Proven
+}
+
+func (l *Ledger) commit() {
+	l.BackUp()
+	l.dropContradictions()
+	l.BackUp()
+	if len(l.original) == 0 {
+		return
+	}
+	changed, revised := make(map[board.Key][]proof.Win, len(l.original)), false
+	for key, old := range l.original {
+		changed[key] = l.cache[key]
+		if proven := old.proven(); len(proven) > 0 && !slices.Equal(proven, l.cache[key].proven()) {
+			revised = true
+		}
+		l.forgetSources(key, old)
+	}
+	l.Tx.Facts().PutWins(changed)
+	l.Tx.Advance(db.Extended)
+	if revised {
+		l.Tx.Advance(db.Revised)
+	}
+}
+
+// cachedPositions limits what a long walk keeps of its look-ups.
+const cachedPositions = 1 << 16
+
+// Forget empties the cache of a ledger that only reads, once that has grown large.
+func (l *Ledger) Forget() {
+	if len(l.cache) > cachedPositions && len(l.original) == 0 {
+		clear(l.cache)
+		clear(l.bounds)
+	}
+}

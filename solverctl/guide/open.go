@@ -1,0 +1,118 @@
+package guide
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"lastpiece/board"
+	"lastpiece/board/pgn"
+	"lastpiece/solverctl/exchange"
+	"lastpiece/solverctl/exchange/book"
+	"lastpiece/solverctl/exchange/certificate"
+	"lastpiece/solverctl/exchange/format"
+	"lastpiece/solverctl/exchange/watkins"
+	"lastpiece/solverctl/solution"
+)
+
+// Open reads a file as advice for a target. It gives nil for an empty path.
+func Open(ctx context.Context, path string, target solution.Target, warn func(string)) (Guide, error) {
+	if path == "" {
+		return nil, nil
+	}
+	opened, err := readGuide(ctx, path, target, warn)
+	if err != nil {
+		return nil, fmt.Errorf("the guide %s: %w", path, err)
+	}
+	return opened, nil
+}
+
+func readGuide(ctx context.Context, path string, target solution.Target, warn func(string)) (Guide, error) {
+	kind, err := format.OfFile(path)
+	if err != nil {
+		return nil, err
+	}
+	switch kind {
+	case format.Certificate:
+		return certificateGuide(ctx, path, target)
+	case format.Study:
+		return studyGuide(ctx, path, target, warn)
+	case format.Watkins:
+		return watkinsGuide(ctx, path, target)
+	case format.Book, format.SolutionFolder:
+		return bookGuide(ctx, path, kind, target)
+	}
+	return nil, errors.New("a database cannot be a guide: import it instead")
+}
+
+// checkAim refuses a guide that was made for another game or for the other side.
+func checkAim(target solution.Target, variant board.Variant, winner board.Color) error {
+	switch {
+	case variant != target.Line.Start.Variant():
+		return fmt.Errorf("it is for %s, and the position is %s", variant, target.Line.Start.Variant())
+	case winner != target.Winner:
+		return fmt.Errorf("it is a win for %s, and the winner here is %s", winner.Title(), target.Winner.Title())
+	}
+	return nil
+}
+
+func certificateGuide(ctx context.Context, path string, target solution.Target) (Guide, error) {
+	text, err := exchange.OpenText(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = text.Close() }()
+	certificate, err := certificate.Read(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	return OfStrategy(certificate.Strategy), checkAim(target, certificate.Root.Variant(), certificate.Winner)
+}
+
+func studyGuide(ctx context.Context, path string, target solution.Target, warn func(string)) (Guide, error) {
+	text, err := exchange.OpenText(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = text.Close() }()
+	return OfStudy(ctx, pgn.Readable(pgn.Games(text, target.Line.Start.Variant()), func(fault *pgn.GameError) error {
+		warn("the guide's " + fault.Error() + ": that game is left out")
+		return ctx.Err()
+	}), target.Winner)
+}
+
+func watkinsGuide(ctx context.Context, path string, target solution.Target) (Guide, error) {
+	file, err := watkins.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkAim(target, board.Antichess, file.Winner()); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return OfWatkins(file), nil
+}
+
+// bookGuide needs no winner: a book's keys hold the side to move, so one for the other side is merely silent.
+func bookGuide(ctx context.Context, path string, kind format.Format, target solution.Target) (Guide, error) {
+	if target.Line.Start.Variant() != board.Antichess {
+		return nil, exchange.ErrBookVariant
+	}
+	if kind == format.Book {
+		lone, err := book.Open(ctx, path)
+		if err == nil && lone.IsForChess() {
+			err = exchange.ErrChessBook
+		}
+		return OfBooks(lone), err
+	}
+	specs, err := book.Specs(path)
+	if err != nil {
+		return nil, err
+	}
+	books := make([]Book, len(specs))
+	for i, spec := range specs {
+		if books[i], err = book.OpenSolution(ctx, spec); err != nil {
+			return nil, err
+		}
+	}
+	return OfBooks(books...), nil
+}

@@ -1,0 +1,161 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/db"
+	"lastpiece/db/record"
+	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/review"
+	"lastpiece/solverctl/solution"
+)
+
+// ServeOptions steer Serve.
+type ServeOptions struct {
+	SolveOptions
+	// Target is what to solve. When nil it is each of the file's open solutions, the oldest first, except those
+	// that carry VisitorsTag.
+	Target *solution.Target
+	// Ended, which may be nil, hears how each run on a target has ended.
+	Ended func(solution.Target, solution.Result)
+}
+
+// agenda changes whenever there may be something new to do.
+type agenda struct {
+	counters
+	pinned    int64
+	solutions int
+}
+
+// Serve solves and answers requests, and then waits for more to do, until ctx is done, which is no error.
+// While it waits, other runs may have the file.
+func (w *Solver) Serve(ctx context.Context, options ServeOptions) error {
+	ctx, cancel := context.WithCancel(ctx)
+	changes := w.Facts.DB.Changes(ctx, job.PollInterval)
+	defer func() {
+		cancel()
+		// The watch must be over before the caller closes the file.
+		for range changes {
+		}
+	}()
+	served, server := agenda{pinned: -1}, server{Solver: w, options: options}
+	for ctx.Err() == nil {
+		now, err := w.agenda(ctx)
+		if err == nil && now != served {
+			// An override gives a proven target work again.
+			server.overridden = now.pinned != served.pinned
+			server.settled = server.settled && !server.overridden
+			err = server.round(ctx)
+		}
+		switch {
+		case errors.Is(err, db.ErrLocked):
+			server.noteLock()
+		case err != nil && !errors.Is(err, ctx.Err()):
+			return err
+		default:
+			served, server.waiting = now, false
+			if _, open := <-changes; !open && ctx.Err() == nil {
+				return errors.New("cannot watch the database for new work")
+			}
+		}
+	}
+	return nil
+}
+
+func (w *Solver) agenda(ctx context.Context) (now agenda, err error) {
+	err = w.Facts.DB.View(ctx, func(tx *db.Tx) error {
+		now = agenda{readCounters(tx), tx.Count(db.Pinned), len(tx.Solutions().All())}
+		return nil
+	})
+	return now, err
+}
+
+// A server is the state of one call of Serve.
+type server struct {
+	*Solver
+	options ServeOptions
+	// settled says that the options' target needs no more work, and waiting that another run has the file.
+	settled, waiting bool
+	// overridden says that there may be an override which has not been tried.
+	overridden bool
+}
+
+// round does all that there is to do.
+func (s *server) round(ctx context.Context) (err error) {
+	switch {
+	case s.options.Target == nil:
+		err = s.solveAll(ctx)
+	case !s.settled:
+		err = s.solve(ctx, *s.options.Target)
+	}
+	if err != nil {
+		return err
+	}
+	return s.AnswerRequests(ctx, s.options.SolveOptions)
+}
+
+func (s *server) solve(ctx context.Context, target solution.Target) error {
+	result, err := s.Solve(ctx, target, s.options.SolveOptions)
+	if err != nil {
+		return err
+	}
+	s.settled = s.isSettled(result.State)
+	if s.options.Ended != nil {
+		s.options.Ended(target, result)
+	}
+	return ctx.Err()
+}
+
+func (s *server) solveAll(ctx context.Context) error {
+	// One solution may take days, in which those after it are renamed or deleted, so each is read when its turn comes.
+	for last := record.SolutionID(0); ; {
+		next, err := s.solutionAfter(ctx, last)
+		if err != nil || next.ID == 0 {
+			return err
+		}
+		if err := s.solve(ctx, solution.TargetOf(next)); err != nil {
+			return err
+		}
+		last = next.ID
+	}
+}
+
+// solutionAfter gives the next one that wants work, or the zero Solution.
+func (s *server) solutionAfter(ctx context.Context, last record.SolutionID) (next record.Solution, err error) {
+	err = s.Facts.Read(ctx, func(l *facts.Ledger) error {
+		for _, solution := range l.Tx.Solutions().All() {
+			if solution.ID > last && !slices.Contains(solution.Tags, review.VisitorsTag) && s.wantsWork(l, solution) {
+				next = solution
+				break
+			}
+		}
+		return nil
+	})
+	return next, err
+}
+
+func (s *server) wantsWork(l *facts.Ledger, sol record.Solution) bool {
+	root := sol.Root.End()
+	if !s.isSettled(solution.ScopeIn(l, sol, sol.Winner).Result(&root).State) {
+		return true
+	}
+	return s.overridden && slices.ContainsFunc(l.Tx.Decisions().Steering(sol.Winner, sol.ID), func(d record.Decision) bool {
+		return d.Action == record.Override && d.Solution == sol.ID
+	})
+}
+
+func (s *server) isSettled(state solution.State) bool {
+	return state == solution.Proven || state == solution.Refuted || state == solution.Claimed && s.options.Level == Upper
+}
+
+// noteLock says once that Serve is waiting for the file. Each try for the lock takes a second.
+func (s *server) noteLock() {
+	if !s.waiting {
+		(&job.Reporter{Watcher: s.options.Watcher}).Log(job.Warning, board.Line{}, "%v: waiting for it to end", db.ErrLocked)
+	}
+	s.waiting = true
+}

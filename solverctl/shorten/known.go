@@ -1,0 +1,86 @@
+package shorten
+
+import (
+	"sync"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/db"
+	"lastpiece/solverctl/facts"
+)
+
+// recalledWins offers the proven wins to the prover from memory. Shortening asks many small questions, and each looks
+// up thousands of positions. A win that has been bettered since is still a win, so being out of date costs only time.
+type recalledWins struct {
+	store facts.LatestWins
+	// complete says that the file was small enough to be read whole.
+	complete bool
+
+	mutex sync.RWMutex
+	// wins holds the zero Win for a position that is known to have none.
+	wins map[board.Key]proof.Win
+}
+
+const (
+	// mostPreloaded takes a few tenths of a second to read, and mostRecalled some 200 MB to hold.
+	mostPreloaded = 200_000
+	mostRecalled  = 2_000_000
+)
+
+func recallWins(store *db.Store, tx *db.Tx) *recalledWins {
+	r := &recalledWins{store: facts.LatestWins{Store: store}, complete: !tx.HasMoreRows("facts", mostPreloaded), wins: map[board.Key]proof.Win{}}
+	if r.complete {
+		tx.Facts().EachFact(func(key board.Key, ws []proof.Win) {
+			if win, won := facts.Wins(ws).Best(proof.Proven, 0); won {
+				r.wins[key] = proof.Win{Move: win.Move, Plies: win.Plies, DTZ: win.DTZ}
+			}
+		})
+	}
+	return r
+}
+
+// ProvenWin implements enginepool.Facts.
+func (r *recalledWins) ProvenWin(position *board.Position) (proof.Win, bool) {
+	r.mutex.RLock()
+	win, recalled := r.wins[position.Key()]
+	recalled = recalled || r.complete
+	r.mutex.RUnlock()
+	if !recalled {
+		win, _ = r.store.ProvenWin(position)
+		r.learn(position.Key(), win)
+	} else if position.Clock()+win.DTZ > board.ClockLimit {
+		return r.store.ProvenWin(position)
+	}
+	return win, win.Move != board.NoMove
+}
+
+// learn notes a win that is in the store, unless a shorter one is known.
+func (r *recalledWins) learn(key board.Key, win proof.Win) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if len(r.wins) >= mostRecalled {
+		clear(r.wins)
+		r.complete = false
+	}
+	if old := r.wins[key]; old.Move == board.NoMove || win.Move != board.NoMove && win.Plies < old.Plies {
+		r.wins[key] = win
+	}
+}
+
+// answersAll reports whether every defence leads to a known win, so that the game ends within so many plies.
+func (r *recalledWins) answersAll(position board.Position, winner board.Color, within board.Plies) bool {
+	if outcome := position.Outcome(); outcome != board.Ongoing {
+		return outcome == board.WinFor(winner)
+	}
+	var room board.MoveBuffer
+	for _, defence := range position.AppendMoves(room[:0]) {
+		next := position.After(defence)
+		if next.Outcome() == board.WinFor(winner) {
+			continue
+		}
+		if win, won := r.ProvenWin(&next); !won || win.Plies >= within {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,94 @@
+package solution
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"lastpiece/board"
+)
+
+// A LongLine is one game of a solution, to its last move.
+type LongLine struct {
+	// Target leads to the end of the game.
+	Target Target
+	// Plies counts from the position that was asked about.
+	Plies board.Plies
+	// Fork is how many of the line's moves lead up to and include the defence that sets it apart from the lines before it.
+	Fork int
+}
+
+// LongestLines lists up to count of the longest games below a position, and none if it is not proven.
+// Of equally long games, those that part earliest come first.
+func (w *Service) LongestLines(ctx context.Context, target Target, count int) (lines []LongLine, err error) {
+	root := target.Line.End()
+	err = w.Within(ctx, target, func(s *Scope) error {
+		if _, proven := s.ProvenWin(&root); !proven {
+			return nil
+		}
+		played, err := s.playedWins(ctx, &root)
+		if err != nil {
+			return err
+		}
+		walk := lineWalk{played: played, start: len(target.Line.Moves), seen: map[board.Key]bool{}, forks: []LongLine{{Target: target}}}
+		for len(lines) < count && len(walk.forks) > 0 {
+			lines = append(lines, walk.follow())
+		}
+		return nil
+	})
+	return lines, err
+}
+
+// A lineWalk finds the longest lines one by one. Its forks are the defences that it has passed by.
+type lineWalk struct {
+	played PlayedWin
+	start  int
+	seen   map[board.Key]bool
+	forks  []LongLine
+}
+
+func longestFirst(a, b LongLine) int {
+	return cmp.Or(cmp.Compare(b.Plies, a.Plies), cmp.Compare(a.Fork, b.Fork))
+}
+
+// follow takes the best fork to the end of the game, by the toughest defences.
+func (w *lineWalk) follow() LongLine {
+	slices.SortStableFunc(w.forks, longestFirst)
+	line := w.forks[0]
+	w.forks = w.forks[1:]
+	for position := line.Target.Line.End(); position.Outcome() == board.Ongoing; {
+		var move board.Move
+		if position.Turn() == line.Target.Winner {
+			move, _ = w.played(&position)
+		} else {
+			move = w.toughest(line.Target, &position)
+		}
+		if move == board.NoMove {
+			// The rest of the line is in a table that is missing.
+			return line
+		}
+		position.Play(move)
+		line.Target = line.Target.Then(move)
+		line.Plies = max(line.Plies, board.Plies(len(line.Target.Line.Moves)-w.start))
+	}
+	return line
+}
+
+// toughest is the defence that lasts longest. The others become forks, unless they transpose into a known one.
+func (w *lineWalk) toughest(target Target, position *board.Position) board.Move {
+	var forks []LongLine
+	for _, defence := range position.Moves() {
+		next, moves := position.After(defence), len(target.Line.Moves)+1
+		_, plies := w.played(&next)
+		forks = append(forks, LongLine{Target: target.Then(defence), Plies: board.Plies(moves-w.start) + plies, Fork: moves})
+	}
+	slices.SortStableFunc(forks, longestFirst)
+	for i, fork := range forks {
+		next := position.After(fork.Target.Line.Moves[fork.Fork-1])
+		if i > 0 && !w.seen[next.Key()] {
+			w.forks = append(w.forks, fork)
+		}
+		w.seen[next.Key()] = true
+	}
+	return forks[0].Target.Line.Moves[forks[0].Fork-1]
+}
