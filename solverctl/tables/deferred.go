@@ -24,16 +24,16 @@ type deferredTables struct {
 
 // ForOneSearch is the tables for a process that searches from one position and ends. used gives what the search's
 // strategy may rest on, which is nil if the tables stayed shut.
-func (t *Folder) ForOneSearch(root *board.Position) (endgames enginepool.Endgames, used func() enginepool.Endgames) {
-	if t.set == nil || root.Occupied().Count() <= endingPieces {
-		return t.Endgames(), t.Endgames
+func (f *Folder) ForOneSearch(root *board.Position) (endgames enginepool.Endgames, used func() enginepool.Endgames) {
+	if f.set == nil || root.Occupied().Count() <= endingPieces {
+		return f.Endgames(), f.Endgames
 	}
-	deferred := &deferredTables{t.set, new(atomic.Int32)}
+	deferred := &deferredTables{f.set, new(atomic.Int32)}
 	return deferred, func() enginepool.Endgames {
 		if deferred.asked.Load() < deferredProbes {
 			return nil
 		}
-		return t.set
+		return f.set
 	}
 }
 

@@ -64,7 +64,7 @@ func Open(config Config) (*Folder, error) {
 			config.Damaged(damage)
 		}
 	}
-	return t, nil
+	return f, nil
 }
 
 // Close releases the files. Calls in progress must have returned.
