@@ -2,7 +2,7 @@ package nnue
 
 import "lastpiece/board"
 
-// A attackMap is what one side's pieces attack and can reach.
+// An attackMap is what one side's pieces attack and can reach.
 type attackMap struct {
 	side board.Bitboard
 	// attacked and twice are the squares attacked by at least one piece and by at least two.

@@ -14,7 +14,7 @@ import (
 //
 // Most defences lose in the same way, and most tries fail in the same way. Positions that share all the winner's
 // pieces differ only in what the defender did, so looking moves up by them replays a sibling's whole proof;
-// the defender's pieces does the same for refutations. The net learns how far to trust each.
+// looking them up by the defender's pieces does the same for refutations. The net learns how far to trust each.
 type History struct {
 	buckets [historyBuckets]bucket
 }

@@ -40,7 +40,7 @@ const Unbounded board.Plies = 1<<15 - 1
 type Situation struct {
 	Position *board.Position
 	Winner   board.Color
-	// Left is the most plies that a win may fill from here.
+	// Left is the most plies that a win may take from here.
 	Left board.Plies
 	// Previous is the move that led here, or NoMove.
 	Previous board.Move

@@ -24,7 +24,7 @@ const (
 	weightBits     = 10
 	outputBits     = activationBits + weightBits
 
-	// maxMagnitude is that of the largest nnue.
+	// maxMagnitude is that of the largest estimate.
 	maxMagnitude = 30
 )
 

@@ -35,7 +35,7 @@ type terms struct {
 	doubt doubt
 }
 
-// A doubt marks a lost value that is only uncertain. A search accepts certain values, and those with its own doubt.
+// A doubt marks a lost value that is uncertain. A search accepts certain values, and those with its own doubt.
 type doubt uint16
 
 const (

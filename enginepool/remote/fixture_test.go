@@ -33,7 +33,7 @@ func eventually(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-// A ledger is an result store that believes every result. A person's token is "token of NAME".
+// A ledger is a result store that believes every result. A person's token is "token of NAME".
 type ledger struct {
 	sync.Mutex
 	revoked  map[string]bool

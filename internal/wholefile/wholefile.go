@@ -34,7 +34,10 @@ func (d Draft) Fill(write func(io.Writer) error) error {
 	if old, err := os.Stat(d.Target); err == nil {
 		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
 	}
-	return cmp.Or(write(file), file.Sync(), file.Close())
+	if err = write(file); err == nil {
+		err = file.Sync()
+	}
+	return cmp.Or(err, file.Close())
 }
 
 // Commit gives the draft its name.

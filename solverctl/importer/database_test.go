@@ -23,7 +23,7 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// atRest copies a bench's file as it would be sent to a foreign database.
+// atRest copies a bench's file as it would be sent to someone else.
 func atRest(b *workbenchtest.Bench) string {
 	b.T.Helper()
 	b.Restart()

@@ -101,7 +101,7 @@ type run struct {
 	// theirClashes describe those that still wait for review in another database.
 	theirClashes map[solution.WorkKey]string
 
-	// Any of these may be nil. pieces stores a file that is too large to be staged, afterwards stores what only
+	// Any of these may be nil. storeParts stores a file that is too large to be staged, afterwards stores what only
 	// orders the work, and release lets go of the file.
 	storeParts func(context.Context) error
 	afterwards func(context.Context) error

@@ -12,7 +12,7 @@ import (
 	"lastpiece/solverctl/verify"
 )
 
-// A moveCheck has the checker replay one move of an staged import against every defence. Each defence must lead to a finished
+// A moveCheck has the checker replay one move of a staged import against every defence. Each defence must lead to a finished
 // game, a table win, a move that the checker has accepted before, or a stored proof. So no line can repeat, and a
 // flaw costs only the positions above it.
 type moveCheck struct {

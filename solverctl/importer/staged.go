@@ -15,7 +15,7 @@ var errTooManyPositions = fmt.Errorf("more than the limit of %d million position
 
 // A staged is the moves of a file, none of them believed yet. It holds no pointer a position, for the collector's sake.
 type staged struct {
-	// source names whose entry the assumed lengths are, except those in sources.
+	// source names whose word the assumed lengths are, except those in sources.
 	source  string
 	sources map[entryIndex]string
 	// entries[0] is unused. latest leads to the last entry with a hash, and from there entry.earlier to the others.
@@ -41,9 +41,9 @@ type entry struct {
 	defence board.Move
 	// move is NoMove for a skipped branch.
 	move board.Move
-	// assumed, unless it is zero, is the length to take on the file's entry. It is cleared if that proves no news.
+	// assumed, unless it is zero, is the length to take on the file's word. It is cleared if that proves no news.
 	assumed board.Plies
-	// plies and DTZ are set once the checker has accepted the move, at clock.
+	// plies and dtz are set once the checker has accepted the move, at clock.
 	plies      board.Plies
 	dtz, clock uint8
 	// tentative says that the file does not call the position won, so that its failing is no flaw.

@@ -17,7 +17,7 @@ import (
 // The positions of one transaction: at first, and at most. In between, as many as take two turns' time.
 const firstBatch, importBatch = 1 << 5, 1 << 16
 
-// storeStaged replays and stores an staged import from the ends up.
+// storeStaged replays and stores a staged import from the ends up.
 func (im *run) storeStaged(ctx context.Context, o *staged) error {
 	before, err := im.provenLengths(ctx, o)
 	if err != nil {

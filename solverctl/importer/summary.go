@@ -19,7 +19,7 @@ type Imported struct {
 	// New, Better and Known count the file's positions that are proven now: those that had no proof, those whose
 	// proof got shorter, and the rest. Table positions do not count.
 	New, Better, Known board.Positions
-	// Assumed counts the lengths that were newly taken on the file's entry.
+	// Assumed counts the lengths that were newly taken on the file's word.
 	Assumed board.Positions
 	// Unproven counts the file's positions whose move is not proven, for a flaw or an unfinished line below them.
 	Unproven board.Positions

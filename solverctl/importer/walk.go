@@ -26,13 +26,13 @@ type fileMove struct {
 // A moveSource gives a file's entry on a position, if it has one. line leads there, and is valid during the call.
 type moveSource func(position *board.Position, line board.Line) (_ fileMove, found bool, _ error)
 
-// stage stages a file's moves below a destination's root. It asks depth first, once for each position that has a entry, and
+// stage stages a file's moves below a destination's root. It asks depth first, once for each position that has an entry, and
 // not for finished games or table wins. An illegal move or a cycle is an error: no sound file has one.
 func (im *run) stage(ctx context.Context, h *destination, ask moveSource) error {
 	return im.stageInto(ctx, im.newStaged(im.name), h, h.target.Line, ask)
 }
 
-// stageInto is walk from any root, into an staged import that may hold earlier walks.
+// stageInto is stage from any root, into a staged import that may hold earlier walks.
 func (im *run) stageInto(ctx context.Context, o *staged, h *destination, root board.Line, ask moveSource) error {
 	w := walker{run: im, ctx: ctx, staged: o, dest: h, Walk: proof.NewWalk(root), rootPlies: len(root.Moves), ask: ask}
 	// The tables are all that the walk needs of a ledger, so it holds no snapshot of the file.

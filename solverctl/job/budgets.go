@@ -9,9 +9,9 @@ import (
 // DefaultPatience is the effort without progress after which a position goes to review: about a minute of one core.
 const DefaultPatience proof.Nodes = 1 << 26
 
-// A Budgets holds the loop's budgets, all in nodes, so that a run does the same on a slow machine as on a fast one.
+// Budgets are the loop's, all in nodes, so that a run does the same on a slow machine as on a fast one.
 type Budgets struct {
-	// FirstSlice is a position's first search. Later ones double, up to slice a thread: short enough that threads are
+	// FirstSlice is a position's first search. Later ones double, up to Slice a thread: short enough that threads are
 	// soon shared out afresh, and long enough that the bookkeeping between them does not count.
 	FirstSlice, Slice proof.Nodes
 	// Probe is a search that only asks whether a search from above has finished the position.

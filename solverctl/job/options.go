@@ -7,7 +7,7 @@ import (
 	"lastpiece/solverctl/tables"
 )
 
-// Options are the means that a workbench may use. The zero value is every core, with no tables and no engine.
+// Options are the resources that a workbench may use. The zero value is every core, with no tables and no engine.
 type Options struct {
 	// Threads is shared by the prover and the engines. Zero is every core.
 	Threads int

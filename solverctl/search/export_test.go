@@ -14,7 +14,7 @@ import (
 
 var ReplyOn = replyOn
 
-// CostsAfterAdvice gives what the search takes each move to cost, once it has report an engine on a guide's position.
+// CostsAfterAdvice gives what the search takes each move to cost, once it has heard an engine on a guide's position.
 func CostsAfterAdvice(guidance db.Guidance, given advice.Advice) func(board.Move) float64 {
 	n := &node{work: &Work{}}
 	n.work.Guidance = guidance

@@ -113,7 +113,7 @@ func TestAWinIsNotReusedAtAClockThatDrawsIt(t *testing.T) {
 	if !won {
 		t.Fatal("the position is meant to be a quick win")
 	}
-	// The rook is given away by a DTZ move, so at clock 99 the game is drawn before the capture.
+	// The rook is given away by a quiet move, so at clock 99 the game is drawn before the capture.
 	if late := workbenchtest.AtClock(fresh, 99); b.View(late).State == solution.Proven || b.Solve(late, workbenchtest.Hasty).State != solution.Refuted {
 		t.Errorf("at clock 99: %+v", b.View(late).Result)
 	}

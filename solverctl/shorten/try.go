@@ -70,7 +70,7 @@ func (t *trimming) try(ctx context.Context, a attempt, in lane) (proof.Nodes, er
 	})
 }
 
-// isRoomy reports whether the length leaves time for many DTZ moves. An exhaustive search can lose itself among them.
+// isRoomy reports whether the length leaves time for many quiet moves. An exhaustive search can lose itself among them.
 // With less room it finds wins as soon as one that drops lines, and does not miss the stalemates that end many.
 func (a *attempt) isRoomy(winner board.Color) bool {
 	const pliesAPiece = 5

@@ -13,7 +13,7 @@ import (
 	"lastpiece/solverctl/verify"
 )
 
-// An result store is the store as the workers meet it. It needs no run, so a result is kept whenever it arrives.
+// results is the store as the workers meet it. It needs no run, so a result is kept whenever it arrives.
 type results struct{ *Team }
 
 // Holder implements remote.ResultStore.

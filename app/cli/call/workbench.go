@@ -26,7 +26,7 @@ const (
 	RefuseMissing
 )
 
-// RunOptions are the means that the global flags and a command's limits allow.
+// RunOptions are the resources that the global flags and a command's limits allow.
 func (c *Call) RunOptions(limits SearchFlags) job.Options {
 	options := userdata.Options(c.Tablebase)
 	options.Engine = cmp.Or(c.Engine, uci.Auto)

@@ -13,7 +13,7 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// A Decisions records what people decide, and holds it all, the latest first.
+// Decisions records what people decide, and holds it all, the latest first.
 type Decisions struct {
 	m                     *Model
 	All                   []record.Decision

@@ -28,7 +28,7 @@ type File struct {
 	work    sync.WaitGroup
 	closed  atomic.Bool
 
-	// Changed fires when the file's content may have, reopened when it has a new session, and switched before that
+	// Changed fires when the file's content may have, Reopened when it has a new session, and Switched before that
 	// if it is another file.
 	Changed, Reopened, Switched Signal
 }

@@ -53,6 +53,7 @@ func New(options Options, window Window) *Model {
 	m.Practice = &Practice{m: m, Defender: Random, dice: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))}
 	m.Tasks, m.Builder, m.Inbox, m.Sharing, m.Log = &Tasks{m: m}, &TableBuilder{m: m}, &inbox{m: m}, &Sharing{m: m}, &Log{m: m}
 	ListenTo(m.Sharing.tellWatcher, &m.Sharing.Changed, &m.File.Changed)
+	m.File.Changed.Listen(m.Log.Changed.Fire)
 	return m
 }
 

@@ -12,13 +12,13 @@ type Navigator struct {
 	Cursor Cursor
 	Lookup lookup
 	Bottom board.Color
-	// Order is that of the moves table, and hovered the move under the mouse in any table.
+	// Order is that of the moves table, and Hovered the move under the mouse in any table.
 	Order   Order
 	Hovered board.Move
-	// Overriding makes the next move on the board an override, and following has the board follow the search.
+	// Overriding makes the next move on the board an override, and Following has the board follow the search.
 	Overriding, Following bool
 
-	// Changed fires when the cursor or its view has, and moved after the cursor has.
+	// Changed fires when the cursor or its view has, and Moved after the cursor has.
 	Changed, Moved, ArrowsChanged Signal
 }
 

@@ -16,7 +16,7 @@ import (
 // noticeTime is long enough to read a notice and reach for its button.
 const noticeTime = 12 * time.Second
 
-// A Notices holds the latest notice, for a while.
+// Notices holds the latest notice, for a while.
 type Notices struct {
 	m *Model
 	Notice

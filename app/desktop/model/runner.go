@@ -36,7 +36,7 @@ type Runner struct {
 	// Speed is the nodes a second since the report before.
 	Speed proof.Nodes
 
-	// Changed fires when the queue has, and progressed after each report.
+	// Changed fires when the queue has, and Progressed after each report.
 	Changed, Started, Progressed Signal
 }
 

@@ -54,7 +54,7 @@ func (s *session) Post(news func()) {
 	})
 }
 
-// after is tell with a delay.
+// after is Post with a delay.
 func (s *session) after(delay time.Duration, news func()) {
 	time.AfterFunc(delay, func() { s.Post(news) })
 }

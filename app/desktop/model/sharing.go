@@ -13,7 +13,7 @@ import (
 // A Sharing lets other machines work on the open database.
 type Sharing struct {
 	m *Model
-	// Team is nil until the server listens. stop is nil unless it does, or is starting or ending.
+	// Team is nil until the server listens. Stop is nil unless it does, or is starting or ending.
 	Team    *team.Team
 	Stop    context.CancelFunc
 	Changed Signal

@@ -10,7 +10,7 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// A Solutions is the file's solutions.
+// Solutions are the file's solutions.
 type Solutions struct {
 	m       *Model
 	All     []solution.Summary

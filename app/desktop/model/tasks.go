@@ -16,7 +16,7 @@ type Task struct {
 	Cancel          context.CancelFunc
 }
 
-// A Tasks holds the tasks that are running, the latest last.
+// Tasks holds the tasks that are running, the latest last.
 type Tasks struct {
 	m       *Model
 	Running []*Task

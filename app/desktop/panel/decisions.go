@@ -12,7 +12,7 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// A Decisions lists what people have decided, the latest first.
+// Decisions lists what people have decided, the latest first.
 type Decisions struct {
 	decisions *model.Decisions
 	Tab

@@ -17,7 +17,7 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// A Moves is the table of the legal moves.
+// Moves is the table of the legal moves.
 type Moves struct {
 	nav       *model.Navigator
 	decisions *model.Decisions

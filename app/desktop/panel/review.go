@@ -168,7 +168,7 @@ func advisedFirst(entry review.Entry) review.Entry {
 	return entry
 }
 
-// OnBoard is the index of the board's position in the queue, or -1.
+// onBoard is the index of the board's position in the queue, or -1.
 func (p *Review) onBoard() int {
 	c := p.nav.Cursor
 	return slices.IndexFunc(p.Reviews, func(review review.Entry) bool {

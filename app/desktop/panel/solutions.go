@@ -20,7 +20,7 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// A Solutions lists the file's solutions.
+// Solutions lists the file's solutions.
 type Solutions struct {
 	nav       *model.Navigator
 	solutions *model.Solutions

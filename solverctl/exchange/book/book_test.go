@@ -155,6 +155,8 @@ func TestFaultsOfASpecAreNamed(t *testing.T) {
 		`\1\win_in: expected a number`: strings.Replace(exampleSpec, "=60", "=sixty", 1),
 		`\size: skipped branch 2 of 2`: strings.Replace(exampleSpec, "size=1", "size=2", 1),
 		"opening: it is given twice":   exampleSpec + "opening=d4\n",
+		"branches_to_skip":             exampleSpec + `branches_to_skip\si`,
+		"key=value":                    exampleSpec + "opening\n",
 		"limit of 1 MiB":               exampleSpec + strings.Repeat("\n", maxSpecBytes),
 	} {
 		if _, err := ReadSpec(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -123,17 +123,14 @@ func readMeta(r io.Reader) (settings, error) {
 		return nil, fmt.Errorf("larger than the limit of %d MiB", maxSpecBytes>>20)
 	}
 	// Qt writes backslashes into keys, and nothing that would need the format's other features.
-	options := ini.LoadOptions{Insensitive: true, AllowShadows: true, AllowBooleanKeys: true, IgnoreContinuation: true, IgnoreInlineComment: true, KeyValueDelimiters: "="}
+	options := ini.LoadOptions{Insensitive: true, AllowShadows: true, IgnoreContinuation: true, IgnoreInlineComment: true, KeyValueDelimiters: "="}
 	file, err := ini.LoadSources(options, bytes.ReplaceAll(text, []byte("\r"), []byte("\n")))
 	if err != nil {
-		return nil, fmt.Errorf("not an INI file: %.80q", err.Error())
+		return nil, fmt.Errorf("a line is not of the form [section] or key=value: %.80q", strings.TrimSpace(err.Error()))
 	}
 	meta := settings{}
 	for _, key := range file.Section("meta").Keys() {
 		found := setting{strings.ReplaceAll(key.Name(), "/", `\`), key.Value()}
-		if strings.ContainsAny(found.key, " \t:") {
-			return nil, fmt.Errorf("expected key=value, found %.40q", found.key)
-		}
 		if earlier, repeated := meta[found.key]; len(key.ValueWithShadows()) > 1 || repeated && earlier != found {
 			return nil, found.fault(errors.New("it is given twice, with different values"))
 		}

@@ -14,7 +14,7 @@ func (s size) plus(other size) size {
 
 func (l StudyLimits) admit(s size) bool { return s.moves <= l.Moves && s.characters <= l.Characters }
 
-// The most characters that each part of a chapter can take, as study_book.go words it.
+// The most characters that each part of a chapter can take, as words.go words it.
 const (
 	headingCharacters   = 3000
 	numberCharacters    = len("10000... ")

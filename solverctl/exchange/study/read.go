@@ -10,7 +10,7 @@ import (
 	"lastpiece/board/pgn"
 )
 
-// The patterns here undo what study_words.go writes: change the two together.
+// The patterns here undo what words.go writes: change the two together.
 var (
 	ownRemarks = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:#(\d{1,4})\.?(?:\s+|$))?(?:(?:Transposes to \d.*?|\d+\.+\S+: (?:study \d+, )?chapter \d+|Cut here(?:: .*?)?|Cut: .*?#\d+)\.(?:\s+|$))*`)

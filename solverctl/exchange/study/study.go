@@ -46,7 +46,7 @@ const maxNameCharacters = 80
 // ErrNoMoves is returned for the study of a game that is over before it has a move.
 var ErrNoMoves = errors.New("the game is already over, so a study would have no moves")
 
-// An Options says how to present a solution. Its zero value will do.
+// Options say how to present a solution. The zero value will do.
 type Options struct {
 	// Name heads the study. Without one, the study is named after its position.
 	Name string

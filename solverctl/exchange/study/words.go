@@ -10,7 +10,7 @@ import (
 	"lastpiece/board/pgn"
 )
 
-// A scribe words a divided tree. study_chapters.go reserves room for these words: change the two together.
+// A scribe words a divided tree. chapters.go reserves room for these words: change the two together.
 type scribe struct {
 	tree     *studyTree
 	chapters []chapter

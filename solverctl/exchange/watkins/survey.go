@@ -45,7 +45,7 @@ type mark struct {
 	// digest tells a transposition to the wrong position, 65,535 times in 65,536.
 	digest uint16
 	plies  board.Plies
-	// DTZ stops at unsafeDTZ.
+	// dtz stops at unsafeDTZ.
 	dtz   uint8
 	flags flags
 }
