@@ -35,6 +35,8 @@ type Question struct {
 	Exhaustive bool
 	// Moves, when not empty, are the only first moves that the winner may try. NoWin then speaks of these alone.
 	Moves []board.Move
+	// Polish goes on for a while after the first win, to make it shorter.
+	Polish bool
 
 	// Budget ends the search after about this much effort. Zero sets no limit.
 	Budget proof.Nodes
@@ -93,6 +95,8 @@ type Candidate struct {
 	// Proof and Disproof estimate the effort that is left to prove and to refute the win after the move.
 	// They are rough, often ten times too high, and serve to compare moves.
 	Proof, Disproof proof.Nodes
+	// Plies is the length of the win with the move if it is Won, and otherwise an estimate of it, or 0 for none.
+	Plies board.Plies
 }
 
 // Facts looks up proven wins. It is safe for concurrent use, and may cost as much as a database query.

@@ -41,14 +41,14 @@ func Prove(ctx context.Context, target solution.Target, options job.Options, wat
 	defer func() { err = errors.Join(err, tables.Close()) }()
 	position := target.Line.End()
 	endgames, usedEndgames := tables.ForOneSearch(&position)
-	searcher, err := prover.New(prover.Config{Memory: options.Memory, Endgames: endgames})
+	searcher, err := prover.New(prover.Config{Memory: options.Memory, Endgames: endgames, Net: options.Net})
 	if err != nil {
 		return nil, err
 	}
 	stopReports := job.ReportEvery(job.PollInterval, watcher, func() job.Progress {
 		return job.Progress{Elapsed: time.Since(started), Nodes: searcher.Nodes()}
 	})
-	answer, err := searcher.Analyse(ctx, enginepool.Question{Position: position, Winner: target.Winner, Threads: options.Threads})
+	answer, err := searcher.Analyse(ctx, enginepool.Question{Position: position, Winner: target.Winner, Threads: options.Threads, Polish: true})
 	stopReports()
 	// Giving the table back takes a while, and the replay does not need it.
 	released := make(chan error, 1)

@@ -47,6 +47,7 @@ func commands(c *call.Call) []*cobra.Command {
 		sharing.TokenCommand(c),
 		sharing.PublishCommand(c),
 		proveCommand(c),
+		trainCommand(c),
 		engineCommand(c),
 		verifyCommand(c),
 		exportCommand(c),

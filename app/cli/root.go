@@ -45,7 +45,7 @@ Exit status: 0 done, 1 failed or rejected, 2 wrong call, 3 the search ended with
 	root.SetErr(c.Errors)
 	root.SetVersionTemplate("lastpiece {{.Version}}\n")
 	c.AddGlobalFlags(root)
-	limits.AddTo(root)
+	limits.AddLimitsTo(root)
 	root.AddCommand(commands(c)...)
 	return root
 }

@@ -26,7 +26,7 @@ Searches use them when they are there. The window builds them by itself.`,
 
 // addTableLimits is SearchFlags.AddTo for work on tables, where memory means something else.
 func addTableLimits(limits *call.SearchFlags, command *cobra.Command) {
-	limits.AddTo(command)
+	limits.AddLimitsTo(command)
 	command.Flags().Lookup("threads").Usage = "work on `N` tables at a time (default: one for each core)"
 	command.Flags().Lookup("memory").Usage = "use at most this `SIZE` of memory (default: " +
 		strings.Replace(humanize.IBytes(uint64(tablebase.DefaultMemory)), ".0 ", "", 1) + ")"

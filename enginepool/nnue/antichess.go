@@ -39,7 +39,7 @@ func (in *Inputs) describeAntichess(s Situation, moves []board.Move) {
 
 func (in *Inputs) describeAntichessSide(rows []Row, s Situation, side board.Color) []Row {
 	p, own, enemy := s.Position, &in.attacks[side&1], &in.attacks[side&1^1]
-	flip, which := 56*board.Square(s.Winner), flag(side != s.Winner)
+	flip, which := in.flip, flag(side != s.Winner)
 	kind := func(at board.Square) Row { return which*roles + Row(in.roleAt[at&63]-board.Pawn) }
 
 	exposed := enemy.attacked &^ p.Occupied()
@@ -66,7 +66,7 @@ func (in *Inputs) describeAntichessSide(rows []Row, s Situation, side board.Colo
 func (in *Inputs) describeAntichessMoves(s Situation, moves []board.Move) {
 	p, side := s.Position, s.Position.Turn()
 	own, enemy := &in.attacks[side&1], &in.attacks[side&1^1]
-	flip, occupied := 56*board.Square(s.Winner), p.Occupied()
+	flip, occupied := in.flip, p.Occupied()
 	screens, exposed, hanging := own.screens(p), enemy.attacked&^occupied, own.side&enemy.attacked
 
 	for i, m := range moves {

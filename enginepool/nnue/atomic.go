@@ -90,7 +90,7 @@ func (in *Inputs) describeAtomic(s Situation, moves []board.Move) {
 
 func (in *Inputs) describeAtomicSide(rows []Row, s Situation, side board.Color) []Row {
 	own, ours, theirs := &in.attacks[side&1], &in.kingAttacks[side&1], &in.kingAttacks[side&1^1]
-	flip, which := 56*board.Square(s.Winner), flag(side != s.Winner)
+	flip, which := in.flip, flag(side != s.Winner)
 	for b := own.side; b != 0; b = b.Rest() {
 		at := b.First()
 		kind := which*roles + Row(in.roleAt[at&63]-board.Pawn)
@@ -114,7 +114,7 @@ func (in *Inputs) describeAtomicSide(rows []Row, s Situation, side board.Color) 
 func (in *Inputs) describeAtomicMoves(s Situation, moves []board.Move) {
 	p, side := s.Position, s.Position.Turn()
 	own, enemy, ours, theirs := &in.attacks[side&1], &in.attacks[side&1^1], &in.kingAttacks[side&1], &in.kingAttacks[side&1^1]
-	flip, occupied, screens := 56*board.Square(s.Winner), p.Occupied(), own.screens(p)
+	flip, occupied, screens := in.flip, p.Occupied(), own.screens(p)
 	prizes := prizesOf(p, enemy.side)
 	var ownQueens board.Bitboard
 	for b := own.side & p.Role(board.Queen); b != 0; b = b.Rest() {

@@ -97,6 +97,11 @@ func (c historyKey) lookUp(move moveHash) HistoryEntry {
 	return HistoryEntry(held) * HistoryEntry(flag(held < historyEntries))
 }
 
+func (keys *HistoryKeys) lookUp(move board.Move) MoveHistory {
+	hash := hashOf(move)
+	return MoveHistory{keys[0].lookUp(hash), keys[1].lookUp(hash), keys[2].lookUp(hash)}
+}
+
 // Record stores a move's entry under each key.
 func (keys *HistoryKeys) Record(move board.Move, entry HistoryEntry) {
 	for _, c := range keys {

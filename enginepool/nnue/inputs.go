@@ -24,14 +24,36 @@ const (
 
 // Rows that describe one move in both variants. Each variant's own lie between fromRows and historyRows.
 const (
-	toRows      Row = 0                      // role and destination
-	fromRows        = toRows + roles*squares // role and origin
-	historyRows     = antichessMoves         // how the move fared in like positions
+	toRows      Row = 0                        // role and destination
+	fromRows        = toRows + roles*squares   // role and origin
+	directRows      = fromRows + roles*squares // those two groups also read the wide layer
+	historyRows     = antichessMoves           // how the move fared in like positions
 	moveRows        = historyRows + contexts*historyEntries
 )
 
 // MoveInputs are the inputs that hold for one move.
-type MoveInputs [5 + contexts]Row
+type MoveInputs [BoardInputs + contexts]Row
+
+// BoardInputs is how many of a move's inputs, the first, follow from the position alone.
+const BoardInputs = 5
+
+// A MoveHistory is how a move has fared in each context.
+type MoveHistory [contexts]HistoryEntry
+
+// SetHistory fills in the rest of the inputs.
+func (m *MoveInputs) SetHistory(h MoveHistory) {
+	m[BoardInputs] = historyRows + Row(h[0]%historyEntries)
+	m[BoardInputs+1] = historyRows + historyEntries + Row(h[1]%historyEntries)
+	m[BoardInputs+2] = historyRows + 2*historyEntries + Row(h[2]%historyEntries)
+}
+
+// History is what SetHistory was given.
+func (m *MoveInputs) History() (h MoveHistory) {
+	for i, row := range m[BoardInputs:] {
+		h[i] = HistoryEntry((row - historyRows) % historyEntries)
+	}
+	return h
+}
 
 // Unbounded is the Left of a search that admits a win of any length.
 const Unbounded board.Plies = 1<<15 - 1
@@ -48,19 +70,25 @@ type Situation struct {
 
 // Inputs describe a situation and its moves to the net. One value serves a whole search, and allocates nothing once warm.
 type Inputs struct {
+	// Mirrored describes positions with their files reversed, which gives a trainer twice the samples.
+	Mirrored bool
+
 	Defending bool
 	Position  []Row
 	Moves     []MoveInputs
 
+	// flip turns a square into the one that the net sees.
+	flip        board.Square
 	rows        [maxPositionRows]Row
 	attacks     [2]attackMap
 	kingAttacks [2]kingAttack
 	roleAt      [squares]board.Role
 }
 
-func (in *Inputs) describe(s Situation, moves []board.Move, keys *HistoryKeys) {
+// Describe fills in all but the moves' history.
+func (in *Inputs) Describe(s Situation, moves []board.Move) {
 	p := s.Position
-	in.Defending = p.Turn() != s.Winner
+	in.Defending, in.flip = p.Turn() != s.Winner, 56*board.Square(s.Winner)^7*board.Square(flag(in.Mirrored))
 	in.attacks[board.White].fill(p, board.White, &in.roleAt)
 	in.attacks[board.Black].fill(p, board.Black, &in.roleAt)
 
@@ -72,13 +100,6 @@ func (in *Inputs) describe(s Situation, moves []board.Move, keys *HistoryKeys) {
 		in.describeAtomic(s, moves)
 	} else {
 		in.describeAntichess(s, moves)
-	}
-	for i, m := range moves {
-		inputs := &in.Moves[i]
-		hash := hashOf(m)
-		inputs[5] = historyRows + Row(keys[0].lookUp(hash))
-		inputs[6] = historyRows + historyEntries + Row(keys[1].lookUp(hash))
-		inputs[7] = historyRows + 2*historyEntries + Row(keys[2].lookUp(hash))
 	}
 }
 

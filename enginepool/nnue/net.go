@@ -1,21 +1,27 @@
 package nnue
 
-import (
-	_ "embed"
-	"math"
-	"sync"
-	"unsafe"
-
-	"lastpiece/board"
-)
-
-// A Cost is the effort estimated for proving and for refuting the win behind a move. Both are at least 1.
-type Cost struct{ Proof, Disproof Effort }
+import "math"
 
 // The sizes of the two hidden layers.
 const (
 	Wide   = 128
-	Narrow = 32
+	Narrow = 64
+)
+
+// An Output is one of the net's estimates for a move. All are in bits.
+type Output = Row
+
+// The first two outputs see how the move fared in like positions. The others see only the position, so that they stay
+// the same however often the search comes back to it.
+const (
+	// ProofOutput and DisproofOutput are magnitudes.
+	ProofOutput Output = iota
+	DisproofOutput
+	// PolicyOutput is log2 of the odds that the move is the one to play, up to a constant for the position.
+	PolicyOutput
+	// LengthOutput is log2 of the plies of a win with the move.
+	LengthOutput
+	Outputs
 )
 
 const (
@@ -23,16 +29,15 @@ const (
 	activationBits = 8
 	weightBits     = 10
 	outputBits     = activationBits + weightBits
-
-	// maxMagnitude is that of the largest estimate.
-	maxMagnitude = 30
 )
 
 // A Net is the learned model in small integers, so that it gives the same estimates on every machine.
 //
-// The position's rows add up to a wide layer. A dense layer narrows it, once for the position; each move adds its own
-// rows to that, and two outputs give log2 of the efforts. The winner and the defender have a head each.
+// The position's rows add up to a wide layer. A dense layer narrows it, once for the position, and each move adds its
+// own rows to that. The narrow layer is too small to say which of all moves suits the position, so the move's origin and
+// destination also read the wide layer directly. The winner and the defender have a head each.
 type Net struct {
+	header   header
 	position [positionRows][Wide]int16
 	heads    [2]head
 }
@@ -41,85 +46,29 @@ type head struct {
 	// dense[i][j] holds the weights from wide units 2i and 2i+1 to narrow unit j, as the vector unit pairs them.
 	dense  [Wide / 2][Narrow][2]int16
 	moves  [moveRows][Narrow]int16
-	output [2][Narrow]int16
-	bias   [2]int32
-	_      [56]byte // keeps the next head on a cache line
+	direct [directRows][Wide]int16
+	output [Outputs][Narrow]int16
+	// gain is each output's share of what the direct rows read.
+	gain, bias score
+	_          [32]byte // keeps the next head on a cache line
 }
 
-// A score is the net's two outputs for one move.
-type score [2]int32
-
-var (
-	//go:embed antichess.bin
-	antichessNet string
-	//go:embed atomic.bin
-	atomicNet string
-
-	builtIn = [...]func() *Net{board.Antichess: loadOnce(antichessNet), board.Atomic: loadOnce(atomicNet)}
-)
-
-func loadOnce(file string) func() *Net {
-	return sync.OnceValue(func() *Net {
-		net := new(Net)
-		copy(net.Bytes(), file)
-		return net
-	})
-}
-
-// BuiltIn is the variant's net that ships with the program.
-func BuiltIn(variant board.Variant) *Net { return builtIn[variant]() }
-
-// Bytes is the net's memory, which is also the form of its file. Every supported processor is little-endian.
-func (n *Net) Bytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(n)), unsafe.Sizeof(*n)) }
-
-// An Evaluator applies a net. It holds scratch space, so each thread needs its own.
-type Evaluator struct {
-	// Inputs describe the position that was evaluated last.
-	Inputs
-	// Net, when nil, is the built-in one of each position's variant.
-	Net *Net
-
-	scores []score
-	costs  []Cost
-}
-
-// Evaluate estimates the cost of each move. There must be at least one. The result is valid until the next call.
-func (e *Evaluator) Evaluate(s Situation, moves []board.Move, history *HistoryKeys) []Cost {
-	e.describe(s, moves, history)
-	if len(e.scores) < len(moves) {
-		e.scores, e.costs = make([]score, cap(e.Moves)), make([]Cost, cap(e.Moves))
-	}
-	net := e.Net
-	if net == nil {
-		net = BuiltIn(s.Position.Variant())
-	}
-	net.evaluate(&net.heads[flag(e.Defending)], e.Position, e.Moves, e.scores)
-	costs := e.costs[:len(moves)]
-	for i, s := range e.scores[:len(costs)] {
-		costs[i] = Cost{effortOf(s[0]), effortOf(s[1])}
-	}
-	return costs
-}
-
-// effortOf is EffortOf of an output, without leaving the integers.
-func effortOf(output int32) Effort {
-	flattened := min(max(output, 0), maxMagnitude<<outputBits) * flatteningSixteenths >> 4
-	return Effort(math.Float32frombits(uint32(flattened<<(23-outputBits) + oneBits)))
-}
+// A score is the net's outputs for one move.
+type score [Outputs]int32
 
 // evaluatePortably gives the same numbers as the vector code.
 func (n *Net) evaluatePortably(h *head, position []Row, moves []MoveInputs, scores []score) {
-	var first [Wide]int16
+	var wide [Wide]int16
 	for _, row := range position {
 		for i, weight := range &n.position[row] {
-			first[i] += weight
+			wide[i] += weight
 		}
 	}
 	var sums [Narrow]int32
-	for i, activation := range &first {
-		if activation > 0 {
+	for i := range wide {
+		if wide[i] = max(wide[i], 0); wide[i] > 0 {
 			for j := range sums {
-				sums[j] += int32(activation) * int32(h.dense[i/2][j][i%2])
+				sums[j] += int32(wide[i]) * int32(h.dense[i/2][j][i%2])
 			}
 		}
 	}
@@ -128,16 +77,30 @@ func (n *Net) evaluatePortably(h *head, position []Row, moves []MoveInputs, scor
 		shared[j] = int16(min(max(sum>>weightBits, math.MinInt16), math.MaxInt16))
 	}
 	for i := range moves {
-		second, s := shared, score(h.bias)
-		for _, row := range &moves[i] {
+		scores[i] = h.scoreMove(&moves[i], &wide, shared)
+	}
+}
+
+func (h *head) scoreMove(move *MoveInputs, wide *[Wide]int16, narrow [Narrow]int16) (s score) {
+	var direct int32
+	to, from := &h.direct[move[0]], &h.direct[move[1]]
+	for i, activation := range wide {
+		direct += int32(activation) * int32(to[i]+from[i])
+	}
+	stage := func(rows []Row, first Output) {
+		for _, row := range rows {
 			for j, weight := range &h.moves[row] {
-				second[j] += weight
+				narrow[j] += weight
 			}
 		}
-		for j, activation := range &second {
-			s[0] += int32(max(activation, 0)) * int32(h.output[0][j])
-			s[1] += int32(max(activation, 0)) * int32(h.output[1][j])
+		for k := first; k < first+2; k++ {
+			s[k] = h.bias[k] + h.gain[k]*(direct>>weightBits)
+			for j, activation := range &narrow {
+				s[k] += int32(max(activation, 0)) * int32(h.output[k][j])
+			}
 		}
-		scores[i] = s
 	}
+	stage(move[:BoardInputs], PolicyOutput)
+	stage(move[BoardInputs:], ProofOutput)
+	return s
 }

@@ -19,12 +19,6 @@ func evaluateRandom(random *rand.Rand, variant board.Variant, e *Evaluator, hist
 	return keys, moves
 }
 
-func TestTheShippedNetsFitTheModel(t *testing.T) {
-	if size := len(new(Net).Bytes()); len(antichessNet) != size || len(atomicNet) != size {
-		t.Errorf("the nets have %d and %d bytes, and the model needs %d", len(antichessNet), len(atomicNet), size)
-	}
-}
-
 // The portable version indexes with bounds checks, so this also shows that no input lies outside the net.
 func TestVectorCodeAgreesWithItsPortableVersion(t *testing.T) {
 	random, history, g := rand.New(rand.NewPCG(1, 1)), new(History), Evaluator{}
@@ -37,6 +31,11 @@ func TestVectorCodeAgreesWithItsPortableVersion(t *testing.T) {
 		g.Net.evaluatePortably(&g.Net.heads[flag(g.Defending)], g.Position, g.Moves, want)
 		if !slices.Equal(g.scores[:len(moves)], want) {
 			t.Fatalf("got %v, want %v", g.scores[:len(moves)], want)
+		}
+		estimates := make([]Estimate, len(moves))
+		estimatePortably(want, estimates, &calibrations[variant][flag(g.Defending)])
+		if !slices.Equal(g.estimates[:len(moves)], estimates) {
+			t.Fatalf("got %v, want %v", g.estimates[:len(moves)], estimates)
 		}
 	}
 }

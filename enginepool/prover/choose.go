@@ -35,10 +35,10 @@ func (p bestTwo) secondLeast() effort { return effort(math.Float32frombits(uint3
 func (j *job) chooseAttack(f *frame, until thresholds) choice {
 	best, disproof := noBest(), effort(0)
 	for i := range f.edges {
-		best = best.with(f.edges[i].proof, i)
+		best = best.with(f.edges[i].proof*f.edges[i].penalty, i)
 		disproof += f.edges[i].disproof
 	}
-	v := value{proof: best.least(), disproof: lesser(disproof, mostEffort)}
+	v := value{proof: f.edges[best.index()].proof, disproof: lesser(disproof, mostEffort)}
 	switch {
 	case v.isWon():
 		return f.shortestWin()
@@ -57,10 +57,10 @@ func (j *job) chooseAttack(f *frame, until thresholds) choice {
 func (j *job) chooseDefence(f *frame, until thresholds) choice {
 	best, proof := noBest(), effort(0)
 	for i := range f.edges {
-		best = best.with(f.edges[i].disproof, i)
+		best = best.with(f.edges[i].disproof*f.edges[i].penalty, i)
 		proof += f.edges[i].proof
 	}
-	v := value{proof: lesser(proof, mostEffort), disproof: best.least()}
+	v := value{proof: lesser(proof, mostEffort), disproof: f.edges[best.index()].disproof}
 	switch {
 	case v.isLost():
 		return f.firmestLoss()

@@ -25,7 +25,7 @@ func (j *job) spreadAttack(f *frame, until thresholds) bestTwo {
 	}
 	for i := range f.edges {
 		if e := &f.edges[i]; e.isOpen() {
-			best = best.with(e.proof*virtualLossFactor(greater(j.virtualLoss.at(f, i)-free, 0), attackVirtualLoss, e.proof < until.proof), i)
+			best = best.with(e.proof*e.penalty*virtualLossFactor(greater(j.virtualLoss.at(f, i)-free, 0), attackVirtualLoss, e.proof < until.proof), i)
 		}
 	}
 	return best
@@ -36,7 +36,7 @@ func (j *job) spreadDefence(f *frame, until thresholds) bestTwo {
 	best := noBest()
 	for i := range f.edges {
 		if e := &f.edges[i]; e.isOpen() {
-			best = best.with(e.disproof*virtualLossFactor(j.virtualLoss.at(f, i), defenceVirtualLoss, e.disproof < until.disproof), i)
+			best = best.with(e.disproof*e.penalty*virtualLossFactor(j.virtualLoss.at(f, i), defenceVirtualLoss, e.disproof < until.disproof), i)
 		}
 	}
 	return best

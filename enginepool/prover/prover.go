@@ -22,22 +22,30 @@ type Config struct {
 	Memory enginepool.Bytes
 	// Endgames, when set, settles positions with few pieces.
 	Endgames enginepool.Endgames
-	// NewEvaluator, when set, gives each thread its evaluator in place of the built-in net.
+	// Net, when set, replaces the built-in nets. Questions of the other variant are then refused.
+	Net *nnue.Net
+	// NewEvaluator, when set, gives each thread its evaluator in place of the net.
 	NewEvaluator func() Evaluator
 }
 
 // An Evaluator gives the first estimates of a position's moves, as nnue.Evaluator does.
 type Evaluator interface {
-	Evaluate(s nnue.Situation, moves []board.Move, history *nnue.HistoryKeys) []nnue.Cost
+	Evaluate(s nnue.Situation, moves []board.Move, history *nnue.HistoryKeys) []nnue.Estimate
 }
 
 // A Prover is an enginepool.Analyst. Its questions share one table, so each gains from those before and beside it.
 type Prover struct {
 	table          *table
 	endgames       enginepool.Endgames
+	net            *nnue.Net
 	history        *nnue.History
 	workersOnMoves *virtualLoss
-	workers        sync.Pool
+	newEvaluator   func() Evaluator
+	// idle is no sync.Pool, which would keep a closed prover in memory for two more collections.
+	idle struct {
+		sync.Mutex
+		workers []*worker
+	}
 
 	totalNodes atomic.Uint64
 	// forgotten counts the times that uncertain losses which rest on repetitions were given up.
@@ -50,19 +58,36 @@ func New(config Config) (*Prover, error) {
 		config.Memory = 1 << 30
 	}
 	if config.NewEvaluator == nil {
-		config.NewEvaluator = func() Evaluator { return new(nnue.Evaluator) }
+		config.NewEvaluator = func() Evaluator { return &nnue.Evaluator{Net: config.Net} }
 	}
 	t, err := newTable(config.Memory)
 	if err != nil {
 		return nil, err
 	}
-	p := &Prover{table: t, endgames: config.Endgames, history: new(nnue.History), workersOnMoves: new(virtualLoss)}
-	p.workers.New = func() any {
-		w := &worker{Prover: p, evaluator: config.NewEvaluator()}
-		w.recent.ring = make([]edge, 0, ringEdges+len(w.moves))
+	return &Prover{
+		table: t, endgames: config.Endgames, net: config.Net, newEvaluator: config.NewEvaluator,
+		history: new(nnue.History), workersOnMoves: new(virtualLoss),
+	}, nil
+}
+
+func (p *Prover) takeWorker() *worker {
+	p.idle.Lock()
+	defer p.idle.Unlock()
+	if last := len(p.idle.workers) - 1; last >= 0 {
+		w := p.idle.workers[last]
+		p.idle.workers = p.idle.workers[:last]
 		return w
 	}
-	return p, nil
+	w := &worker{Prover: p, evaluator: p.newEvaluator()}
+	w.recent.ring = make([]edge, 0, ringEdges+len(w.moves))
+	return w
+}
+
+func (p *Prover) putBack(w *worker) {
+	w.job = nil // it may hold much that the question's owner has let go of
+	p.idle.Lock()
+	defer p.idle.Unlock()
+	p.idle.workers = append(p.idle.workers, w)
 }
 
 // Close frees the table. No question may be running, and none may follow.
@@ -73,14 +98,14 @@ func (p *Prover) Nodes() proof.Nodes { return proof.Nodes(p.totalNodes.Load()) }
 
 // Analyse answers a question. It returns within a few milliseconds of ctx being done.
 func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
-	if err := checkQuestion(&question); err != nil {
+	if err := p.check(&question); err != nil {
 		return enginepool.Answer{}, err
 	}
-	w := p.workers.Get().(*worker)
-	defer p.workers.Put(w)
+	w := p.takeWorker()
+	defer p.putBack(w)
 
 	j := p.newJob(question)
-	r := w.settle(ctx, j)
+	r := findResult(ctx, w, j)
 	answer := enginepool.Answer{Verdict: r.verdict(), AtAnyClock: r.verdict() == enginepool.NoWin && r.clock == 0}
 	answer.Candidates = w.candidates(ctx, j)
 	if r.isWon() {
@@ -93,27 +118,27 @@ func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (eng
 	return answer, nil
 }
 
-// Stored is what the rules or the table say of a position that searches have met: the nodes spent on it, and the cost
-// that is left. It is not ok for a position that was never searched, or has been forgotten.
-func (p *Prover) Stored(s nnue.Situation) (spent proof.Nodes, left nnue.Cost, ok bool) {
-	w := p.workers.Get().(*worker)
-	defer p.workers.Put(w)
-	question := enginepool.Question{Position: *s.Position, Winner: s.Winner, Within: max(s.Left, 1) % anyLength}
-	f := w.start(context.Background(), p.newJob(question))
-	f.left = s.Left
-	r := p.table.load(f.hash)
-	v, ok := w.judge(f, f.position.CountMoves())
-	if !ok {
-		v, ok = r.settles(f.position.Clock(), f.left, w.doubt)
+// Settle is Analyse without the strategy and the candidates, for measuring and training.
+func (p *Prover) Settle(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
+	if err := p.check(&question); err != nil {
+		return enginepool.Answer{}, err
 	}
-	if !ok {
-		v, ok = r.estimate(f.left)
+	w := p.takeWorker()
+	defer p.putBack(w)
+
+	j := p.newJob(question)
+	r := findResult(ctx, w, j)
+	answer := enginepool.Answer{Verdict: r.verdict(), Nodes: proof.Nodes(j.nodes.Load())}
+	if r.isWon() {
+		answer.Plies = r.plies
 	}
-	return proof.Nodes(r.work()), nnue.Cost{Proof: v.proof, Disproof: v.disproof}, ok
+	return answer, nil
 }
 
+func saltOf(winner board.Color) board.Hash { return board.Hash(winner) * 0x9e3779b97f4a7c15 }
+
 func (p *Prover) newJob(question enginepool.Question) *job {
-	j := &job{Question: question, virtualLoss: p.workersOnMoves, salt: board.Hash(question.Winner) * 0x9e3779b97f4a7c15}
+	j := &job{Question: question, virtualLoss: p.workersOnMoves, salt: saltOf(question.Winner)}
 	switch {
 	case question.Within == 0:
 		j.doubt, j.attackSlack = p.repetitionDoubt(), attackSlack

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"os"
+	"strings"
 	"sync"
 	"testing"
 
@@ -122,6 +124,30 @@ func TestAnOpeningIsProven(t *testing.T) {
 		if a.Verdict != enginepool.Won || a.Candidates[0].Verdict != enginepool.Won {
 			t.Errorf("%s: verdict %d, best candidate %+v", name, a.Verdict, a.Candidates[0])
 		}
+	}
+}
+
+func TestPolishingShortensWinsAndNeverLengthensOne(t *testing.T) {
+	text, err := os.ReadFile("testdata/suite.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	shortened := 0
+	for _, fen := range strings.Split(string(text), "\n")[:12] {
+		q := question(t, board.Antichess, fen)
+		q.Budget = 50_000
+		first, _ := newProver(t, prover.Config{}).Settle(t.Context(), q)
+		q.Polish = true
+		polished := ask(t, newProver(t, prover.Config{}), q)
+		if polished.Verdict != first.Verdict || polished.Plies > first.Plies || polished.Nodes > 2*first.Nodes+1000 {
+			t.Errorf("%s: %d plies in %d nodes became %d in %d", fen, first.Plies, first.Nodes, polished.Plies, polished.Nodes)
+		}
+		if polished.Plies < first.Plies && polished.Nodes > first.Nodes+256 {
+			shortened++
+		}
+	}
+	if shortened == 0 {
+		t.Error("no win became shorter")
 	}
 }
 

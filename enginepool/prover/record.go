@@ -31,6 +31,7 @@ func (r *record) work() uint32         { return uint32(r.search) }
 func (r *record) tried() moveSet       { return moveSet(r.estimates >> 32) }
 func (r *record) winMove() board.Move  { return board.Move(r.results) }
 func (r *record) bound() board.Plies   { return board.Plies(r.search >> 32) }
+func (r *record) clearWork()           { r.search &^= workBits }
 func (r *record) addWork(nodes uint64) { r.search += min(nodes, workBits-r.search&workBits) }
 
 // settles gives the record's win or loss, if one holds at this clock within left plies, for a search with that doubt.
@@ -48,6 +49,11 @@ func (r *record) settles(clock, left board.Plies, accepted doubt) (value, bool) 
 // estimate gives the record's estimates, if they were made for this length bound.
 func (r *record) estimate(left board.Plies) (value, bool) {
 	return value{proof: widen(uint16(r.estimates)), disproof: widen(uint16(r.estimates >> 16))}, r.bound() == left && uint32(r.estimates) != 0
+}
+
+// hasLongerWin reports a win that exceeds the length bound, and no search yet for one within it.
+func (r *record) hasLongerWin(left board.Plies) bool {
+	return board.Plies(r.results>>16) > left && r.bound() != left
 }
 
 func (r *record) setWin(move board.Move, v value) {

@@ -10,9 +10,13 @@ import (
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/enginepool"
+	"lastpiece/enginepool/nnue"
 )
 
-func checkQuestion(q *enginepool.Question) error {
+func (p *Prover) check(q *enginepool.Question) error {
+	if err := p.net.Suits(q.Position.Variant()); err != nil {
+		return err
+	}
 	if q.Within < 0 {
 		return fmt.Errorf("a win cannot be asked for within %d plies", q.Within)
 	}
@@ -67,10 +71,24 @@ func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate 
 	}
 	candidates, values := make([]enginepool.Candidate, len(moves)), make(map[board.Move]value, len(moves))
 	root.shared = false
+	if len(moves) > 0 {
+		w.history.Find(&root.historyKeys, w.situation(root))
+		for i, estimate := range w.evaluator.Evaluate(w.situation(root), moves, &root.historyKeys) {
+			// A net that has not learned lengths says 1.
+			if estimate.Plies > 1 {
+				candidates[i].Plies = board.Plies(estimate.Plies + 0.5)
+			}
+		}
+	}
 	for i, m := range moves {
 		v := w.visit(w.descend(root, m), thresholds{}, false)
 		values[m] = v
-		candidates[i] = enginepool.Candidate{Move: m, Verdict: v.verdict(), Proof: asNodes(v.proof), Disproof: asNodes(v.disproof)}
+		candidates[i] = enginepool.Candidate{Move: m, Verdict: v.verdict(), Proof: j.asNodes(v.proof), Disproof: j.asNodes(v.disproof), Plies: candidates[i].Plies}
+		if v.isWon() {
+			candidates[i].Plies = v.plies + 1
+		} else if v.isLost() {
+			candidates[i].Plies = 0
+		}
 	}
 	slices.SortStableFunc(candidates, func(a, b enginepool.Candidate) int {
 		first, second := values[a.Move], values[b.Move]
@@ -82,9 +100,9 @@ func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate 
 	return candidates
 }
 
-// asNodes caps an effort low enough that callers can add many up.
-func asNodes(e effort) proof.Nodes {
-	return min(e.Nodes(), 1<<52) * proof.Nodes(min(e, 1))
+// asNodes takes the lift off an effort, and caps it low enough that callers can add many up.
+func (j *job) asNodes(e effort) proof.Nodes {
+	return min(max(e.Nodes()>>int(nnue.Lift(j.Position.Variant())), 1), 1<<52) * proof.Nodes(min(e, 1))
 }
 
 // A result is the root's value, with the winner's move if the question named the moves to try.
@@ -118,8 +136,8 @@ func (w *worker) searchTogether(ctx context.Context, j *job) result {
 	var helpers sync.WaitGroup
 	for i := 1; i < len(results); i++ {
 		helpers.Go(func() {
-			helper := w.workers.Get().(*worker)
-			defer w.workers.Put(helper)
+			helper := w.takeWorker()
+			defer w.putBack(helper)
 			results[i] = helper.searchRoot(ctx, j)
 		})
 	}

@@ -45,6 +45,9 @@ func (w *worker) visit(f *frame, until thresholds, forced bool) value {
 		w.store(f, v, move, 0)
 		return v
 	}
+	if r.hasLongerWin(f.left) {
+		r.clearWork()
+	}
 	w.expand(f, moves, &r)
 	return w.explore(f, until, r.work())
 }
@@ -127,6 +130,9 @@ func (w *worker) store(f *frame, v value, move board.Move, tried moveSet) (work 
 	s, r := w.table.claim(f.hash)
 	if r.work() == 0 {
 		w.added++
+	}
+	if v.isOpen() && r.hasLongerWin(f.left) {
+		r.clearWork() // what the longer win took says nothing of the shorter one
 	}
 	r.addWork(max(1, w.visited-f.counted))
 	f.counted = w.visited

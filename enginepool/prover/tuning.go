@@ -23,4 +23,10 @@ const (
 
 	// refreshWork is the work from which a resumed position's moves are looked up again, for what transpositions did.
 	refreshWork = 200
+
+	// mendEffort is the first estimate of a move whose known win is too long.
+	mendEffort effort = 4
+	// Polishing may take polishShare of the first proof's nodes, and first aims polishStep of the length lower.
+	polishShare = 0.3
+	polishStep  = 0.15
 )

@@ -81,7 +81,9 @@ type edge struct {
 	move board.Move
 	// nextClock and hash are those of the position after the move. The hash is 0 until it is needed.
 	nextClock board.Plies
-	hash      board.Hash
+	// penalty is the factor by which the move counts as dearer among its rivals.
+	penalty effort
+	hash    board.Hash
 }
 
 const (

@@ -1,68 +1,110 @@
 package train
 
 import (
+	"context"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"lastpiece/board"
-	"lastpiece/enginepool/internal/games"
 	"lastpiece/enginepool/nnue"
 )
 
-func TestVectorCodeAgreesWithItsPortableVersion(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	// Small whole numbers leave no room for rounding to differ.
-	var a, b [nnue.Narrow]float32
-	for i := range a {
-		a[i], b[i] = float32(random.IntN(9)), float32(random.IntN(9))
-	}
-	want := a
-	addScaledPortably(want[:], b[:], 3)
-	addScaled(a[:], b[:], 3)
-	if a != want || dot(&a, &b) != dotPortably(&a, &b) {
-		t.Errorf("the float kernels differ from their portable versions")
-	}
-}
-
-func TestTheRoundedNetKnowsWhatTheTrainerLearned(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 3))
-	p := games.Random(random, board.Antichess, 10)
-	s := nnue.Situation{Position: &p, Winner: p.Turn(), Left: nnue.Unbounded}
-	var keys nnue.HistoryKeys
-	new(nnue.History).Find(&keys, s)
-	e, trainer := nnue.Evaluator{}, NewTrainer(random)
-	e.Evaluate(s, p.Moves(), &keys)
-	sample := Sample{e.Defending, e.Position, []Outcome{{Inputs: e.Moves[0], Work: 1000, Left: [2]nnue.Effort{0, 1e9}}}}
-	for range 3000 {
-		trainer.Learn(&sample, Step{Rate: 0.0005, Optimism: 0.35})
-	}
-	e.Net = trainer.Net()
-	if nodes := e.Evaluate(s, p.Moves(), &keys)[0].Proof.Nodes(); nodes < 800 || nodes > 1250 {
-		t.Errorf("a proof of 1000 nodes is estimated at %v", nodes)
-	}
+// trainRounds stops a training after that many rounds, as a user would.
+func trainRounds(t *testing.T, plan Plan, rounds int) (Report, error) {
+	t.Helper()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	return plan.Run(ctx, func(Report) {
+		if rounds--; rounds == 0 {
+			stop()
+		}
+	})
 }
 
 func TestTrainingWritesANetAndResumes(t *testing.T) {
-	folder := t.TempDir()
-	plan := Plan{
-		Output: filepath.Join(folder, "net.bin"), Checkpoint: filepath.Join(folder, "checkpoint"), Seed: 1,
-		Passes: 1, RoundNodes: 20_000, Budget: 5000, FirstRate: 0.0005, LastRate: 0.0001, Optimism: 0.35,
+	plan := Plan{Variant: board.Atomic, Output: filepath.Join(t.TempDir(), "my.net"), Seed: 1, Threads: 2, Memory: 1 << 30}
+	first, err := trainRounds(t, plan, 1)
+	net, netErr := nnue.Load(plan.Output)
+	if err != nil || netErr != nil || net.Variant() != board.Atomic || first.Saved != 1 {
+		t.Fatalf("%+v, %v, %v", first, err, netErr)
 	}
-	train := func(rounds int) string {
-		plan.Rounds = rounds
-		if err := plan.Run(t.Logf); err != nil {
+	second, err := trainRounds(t, plan, 1)
+	latest, _ := nnue.Load(plan.Output + ".work/latest.net")
+	held, _ := nnue.Load(plan.Output)
+	if err != nil || second.Rounds != 2 || second.Samples <= first.Samples || *latest == *net {
+		t.Fatalf("%+v went on as %+v, %v", first, second, err)
+	}
+	if *held != *net {
+		t.Error("the output was replaced without a match")
+	}
+
+	plan.Variant = board.Antichess
+	if _, err := trainRounds(t, plan, 1); err == nil || !strings.Contains(err.Error(), "for atomic") {
+		t.Errorf("training the other variant into it gave %v", err)
+	}
+	plan.Variant = board.Atomic
+	if err := os.Truncate(plan.Output+".work/samples-000002.gz", 30); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := trainRounds(t, plan, 1); err == nil || !strings.Contains(err.Error(), "samples-000002.gz is damaged") {
+		t.Errorf("a cut sample file gave %v", err)
+	}
+}
+
+func TestAFileThatIsNoNetIsNotOverwritten(t *testing.T) {
+	plan := Plan{Output: filepath.Join(t.TempDir(), "notes.txt"), Memory: 1 << 30}
+	if err := os.WriteFile(plan.Output, []byte("mine"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := trainRounds(t, plan, 1)
+	if kept, _ := os.ReadFile(plan.Output); err == nil || string(kept) != "mine" {
+		t.Errorf("the file holds %.20q, and the error is %v", kept, err)
+	}
+}
+
+func TestAnUntrainedNetLosesItsMatch(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	plan := Plan{Variant: board.Antichess}
+	var total Match
+	for limit := 300 * time.Millisecond; total.Positions < 5; limit *= 2 {
+		ctx, cancel := context.WithTimeout(t.Context(), limit)
+		m, err := plan.playMatch(ctx, randomWeights(random).Net(plan.Variant), nnue.BuiltIn(plan.Variant), new(lineSet), []*rand.Rand{random})
+		cancel()
+		if err != nil {
 			t.Fatal(err)
 		}
-		net, err := os.ReadFile(plan.Output)
-		if err != nil || len(net) != len(new(nnue.Net).Bytes()) {
-			t.Fatalf("the net has %d bytes: %v", len(net), err)
-		}
-		return string(net)
+		total = Match{total.Positions + m.Positions, total.lead + m.lead}
 	}
-	untrained, trained := train(0), train(2)
-	if trained == untrained || train(0) != trained {
-		t.Error("two rounds must change the net, and the checkpoint must keep that change")
+	if total.Won() || total.Speed() >= 1 {
+		t.Errorf("random weights are %.2f times as fast as the built-in net", total.Speed())
+	}
+}
+
+func TestLinesTeachTheWinnersMoveAndTheHardestDefence(t *testing.T) {
+	var lines []board.Line
+	for _, text := range []string{"a3 h6 b3", "a3 g6 c3", "a3 g6 c3 h6 d3"} {
+		line, err := board.ParseLine(board.Start(board.Antichess), text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, line)
+	}
+	learned, heldOut := splitLines(lines)
+	var best []string
+	for _, set := range []lineSet{learned, heldOut} {
+		for i := range set.samples.starts {
+			var s sample
+			if err := set.samples.read(i, &s); err != nil || s.winner != board.White {
+				t.Fatalf("%+v, %v", s, err)
+			}
+			best = append(best, s.position.SAN(s.moves[s.best]))
+		}
+	}
+	if got := strings.Join(best, " "); got != "a3 g6 b3 c3 h6 d3" {
+		t.Errorf("the best moves are %s", got)
 	}
 }

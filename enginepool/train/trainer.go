@@ -1,157 +1,151 @@
 package train
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"unsafe"
 
-	"lastpiece/board/proof"
+	"golang.org/x/sync/errgroup"
+
 	"lastpiece/enginepool/nnue"
 )
 
-// A Sample is a position with what some of its moves turned out to cost.
-type Sample struct {
-	Defending bool
-	Position  []nnue.Row
-	Moves     []Outcome
+// A trainer moves the weights of a net by AdamW. It consists of plain numbers, and its memory is its checkpoint.
+type trainer struct {
+	weights nnue.Weights
+	// slope and square are the running means of the gradient and of its square.
+	slope, square nnue.Weights
+	// average follows the weights slowly, which removes most of the steps' noise. The net is made from it.
+	average nnue.Weights
+	steps   int64
 }
 
-// An Outcome is one move of a sample.
-type Outcome struct {
-	Inputs nnue.MoveInputs
-	// Work is what was spent on the move, and Left what still seemed needed to prove and to refute it.
-	Work proof.Nodes
-	Left [2]nnue.Effort
+const (
+	batchSamples = 2048
+	// The rate falls with the root of the steps, so that training can go on for any time.
+	firstRate, rateSteps = 0.0016, 6000
+	warmUpSteps          = 100
+	weightDecay          = 0.06
+	// The average is taken every averageEvery steps, over a tenth of all steps or averageSteps at the most.
+	averageEvery, averageSteps = 8, 5000
+)
+
+func blocksOf(w *nnue.Weights) []block {
+	return unsafe.Slice((*block)(unsafe.Pointer(w)), unsafe.Sizeof(*w)/unsafe.Sizeof(block{}))
 }
 
-// A Trainer moves the weights of a net by stochastic gradient descent.
-type Trainer struct{ nnue.Weights }
-
-// NewTrainer starts from small random weights, which estimate about the same for every move.
-func NewTrainer(random *rand.Rand) *Trainer {
-	t := new(Trainer)
-	scatter := func(weights []float32, spread float64) {
-		for i := range weights {
-			weights[i] = float32(random.NormFloat64() * spread)
-		}
-	}
-	for row := range t.Position {
-		scatter(t.Position[row][:], 0.03)
-	}
-	for i := range t.Heads {
-		h := &t.Heads[i]
-		for unit := range h.Dense {
-			scatter(h.Dense[unit][:], 0.1)
-		}
-		for row := range h.Moves {
-			scatter(h.Moves[row][:], 0.03)
-		}
-		scatter(h.Output[0][:], 0.2)
-		scatter(h.Output[1][:], 0.2)
-	}
-	return t
-}
-
-// A Step says how far a Trainer moves towards a sample.
-type Step struct {
-	Rate float32
-	// Optimism makes the net estimate E[cost^-Optimism]^(-1/Optimism) instead of the geometric mean: a move that is
-	// either cheap or hopeless is worth a try, because the try is cheap too.
-	Optimism float32
-}
-
-// Learn takes one step towards a sample, and returns the summed absolute error of the proof estimates before it.
-func (t *Trainer) Learn(sample *Sample, size Step) (missed nnue.Magnitude) {
-	// Each row is in few samples, and the dense weights are in all of them.
-	const rowBoost, disproofShare = 4, 0.4
-	h := &t.Heads[flag(sample.Defending)]
-	var first, firstStep [nnue.Wide]float32
-	var shared, sharedStep [nnue.Narrow]float32
-	for _, row := range sample.Position {
-		addScaled(first[:], t.Position[row][:], 1)
-	}
-	var active [nnue.Wide]uint8
-	count := 0
-	for i, activation := range &first {
-		active[count%nnue.Wide] = uint8(i)
-		count += flag(activation > 0)
-	}
-	for _, i := range active[:count] {
-		addScaled(shared[:], h.Dense[i][:], first[i])
-	}
-
-	for m := range sample.Moves {
-		move, second := &sample.Moves[m], shared
-		for _, row := range &move.Inputs {
-			addScaled(second[:], h.Moves[row][:], 1)
-		}
-		var step [nnue.Narrow]float32
-		var on [nnue.Narrow]float32
-		for j, activation := range &second {
-			on[j] = float32(flag(activation > 0))
-			second[j] *= on[j]
-		}
-		for k, share := range [2]float32{1, disproofShare} {
-			miss := nnue.Magnitude(dot(&second, &h.Output[k])+h.Bias[k]) - move.cost(k)
-			if k == 0 {
-				missed += max(miss, -miss)
+// randomWeights estimate about the same for every move.
+func randomWeights(random *rand.Rand) *nnue.Weights {
+	w := new(nnue.Weights)
+	fill := func(blocks []block, spread float64) {
+		for i := range blocks {
+			for j := range blocks[i] {
+				blocks[i][j] = float32(random.NormFloat64() * spread)
 			}
-			pull := -size.Rate * share * size.slope(miss)
-			addScaled(step[:], h.Output[k][:], pull)
-			addScaled(h.Output[k][:], second[:], pull/rowBoost)
-			h.Bias[k] += pull
 		}
-		for j := range step {
-			step[j] *= on[j]
+	}
+	for part := range w.Position {
+		fill(w.Position[part][:], 0.03)
+	}
+	for i := range w.Heads {
+		h := &w.Heads[i]
+		fill(h.Dense[:], 0.1)
+		fill(h.Moves[:], 0.03)
+		fill(h.Output[:], 0.1)
+		h.Gain = block{nnue.ProofOutput: float32(i) - 0.5, nnue.PolicyOutput: 0.5}
+		h.Bias = block{nnue.ProofOutput: 8, nnue.DisproofOutput: 8, nnue.LengthOutput: 4}
+	}
+	return w
+}
+
+func (t *trainer) startFrom(w *nnue.Weights) { t.weights, t.average = *w, *w }
+
+// A source fills in a sample at random, and says whether to mirror it.
+type source func(*rand.Rand, *sample) (mirrored bool, err error)
+
+// learn takes steps until ctx is done, and at least one.
+func (t *trainer) learn(ctx context.Context, draw source, randoms []*rand.Rand) error {
+	learners := make([]*learner, len(randoms))
+	for i := range learners {
+		learners[i] = &learner{weights: &t.weights}
+	}
+	for more := true; more; more = ctx.Err() == nil {
+		const share = 32 // samples that a thread takes at a time
+		var taken atomic.Int64
+		var threads errgroup.Group
+		for i, l := range learners {
+			threads.Go(func() error {
+				for taken.Add(share) <= batchSamples {
+					for range share {
+						mirrored, err := draw(randoms[i], &l.sample)
+						if err != nil {
+							return err
+						}
+						l.judge(mirrored)
+						l.learn()
+					}
+				}
+				return nil
+			})
 		}
-		for _, row := range &move.Inputs {
-			addScaled(h.Moves[row][:], step[:], rowBoost)
+		if err := threads.Wait(); err != nil {
+			return err
 		}
-		addScaled(sharedStep[:], step[:], 1)
+		t.step(learners)
 	}
-
-	for _, i := range active[:count] {
-		firstStep[i] = dot(&h.Dense[i], &sharedStep)
-		addScaled(h.Dense[i][:], sharedStep[:], first[i]/rowBoost)
-	}
-	for _, row := range sample.Position {
-		addScaled(t.Position[row][:], firstStep[:], 2*rowBoost)
-	}
-	return missed
+	return nil
 }
 
-// cost is the work that the move took plus the estimate of what is left, for the proof (0) or the disproof (1).
-func (o *Outcome) cost(output int) nnue.Magnitude {
-	// Estimates feed on estimates, and without the discount they would rise from round to round.
-	const hopeless, discount = 26, 0.92
-	if o.Left[output] == 0 {
-		return nnue.MagnitudeOf(o.Work)
+// step applies the learners' gradients, and clears them.
+func (t *trainer) step(learners []*learner) {
+	t.steps++
+	steps := float64(t.steps)
+	rate := firstRate * min(steps/warmUpSteps, 1) / math.Sqrt(1+steps/rateSteps)
+	size := adamStep{
+		keepSlope: 0.9, addSlope: 0.1, keepSquare: 0.99, addSquare: 0.01, floor: 1e-9, epsilon: 0.01,
+		keepWeight: float32(1 - rate*weightDecay), rate: float32(rate * math.Sqrt(1-math.Pow(0.99, steps))),
 	}
-	return min(discount*(o.Left[output]+nnue.EffortOf(o.Work)).Magnitude(), hopeless)
+	following := float32(averageEvery / min(max(steps/10, averageEvery), averageSteps))
+	weights, slopes, squares, average := blocksOf(&t.weights), blocksOf(&t.slope), blocksOf(&t.square), blocksOf(&t.average)
+
+	const share = 64 // blocks that a thread takes at a time
+	var taken atomic.Int64
+	var threads sync.WaitGroup
+	for range learners {
+		threads.Go(func() {
+			for from := int(taken.Add(share)) - share; from < len(weights); from = int(taken.Add(share)) - share {
+				to := min(from+share, len(weights))
+				sum := blocksOf(&learners[0].gradient)[from:to]
+				for _, l := range learners[1:] {
+					part := blocksOf(&l.gradient)[from:to]
+					blend(sum, part, 1, 1)
+					clear(part)
+				}
+				adam(weights[from:to], slopes[from:to], squares[from:to], sum, &size)
+				clear(sum)
+				if t.steps%averageEvery == 1 {
+					blend(average[from:to], weights[from:to], 1-following, following)
+				}
+			}
+		})
+	}
+	threads.Wait()
 }
 
-// slope is the derivative of a loss that is linear for an estimate too low and exponential for one too high.
-func (p Step) slope(miss nnue.Magnitude) float32 {
-	const steepest = 10
-	growth := float32(math.Exp2(float64(min(max(p.Optimism*float32(miss), -20), 20))))
-	return min((growth-1)/(p.Optimism*math.Ln2), steepest)
-}
-
-func addScaledPortably(sum, term []float32, scale float32) {
-	for i := range sum {
-		sum[i] += scale * term[i]
+// measure gives the errors of the average weights on the first samples of some shards.
+func (t *trainer) measure(shards ...*shard) (misses, error) {
+	const mostSamples = 30_000
+	l := &learner{weights: &t.average}
+	for _, h := range shards {
+		for i := 0; i < len(h.starts); i += 1 + len(h.starts)*len(shards)/mostSamples {
+			if err := h.read(i, &l.sample); err != nil {
+				return misses{}, err
+			}
+			l.judge(false)
+		}
 	}
-}
-
-func dotPortably(a, b *[nnue.Narrow]float32) (sum float32) {
-	for i := range a {
-		sum += a[i] * b[i]
-	}
-	return sum
-}
-
-func flag(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
+	return l.misses, nil
 }

@@ -20,7 +20,7 @@ var order = strings.Fields(`
 	solverctl/team solverctl/search solverctl/job solverctl/review solverctl/advice solverctl/budget solverctl/guide
 	solverctl/solution solverctl/facts solverctl/tables solverctl/deadline
 	solverctl/exchange/format solverctl/exchange/certificate solverctl/exchange/study solverctl/exchange
-	solverctl/exchange/book solverctl/exchange/watkins solverctl/verify
+	solverctl/exchange/book solverctl/exchange/watkins solverctl/exchange/ucilines solverctl/verify
 	enginepool/remote enginepool/uci enginepool/train enginepool/prover enginepool/nnue enginepool/tablebase
 	enginepool/internal/games enginepool/internal/cacheline enginepool
 	db db/record

@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"lastpiece/enginepool"
+	"lastpiece/enginepool/nnue"
 	"lastpiece/solverctl/tables"
 )
 
@@ -13,6 +14,8 @@ type Options struct {
 	Threads int
 	// Memory limits the search tables. Zero is DefaultMemory.
 	Memory enginepool.Bytes
+	// Net, when set, replaces the prover's built-in nets.
+	Net *nnue.Net
 	// Tablebase is the folder of the endgame tables, or empty for none. It need not exist.
 	Tablebase string
 	// TableDamaged, which may be nil, hears once of each table that is found damaged. It must not block.

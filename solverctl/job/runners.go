@@ -94,7 +94,7 @@ func (w *Runners) Prover() (_ *prover.Prover, err error) {
 	w.shared.Lock()
 	defer w.shared.Unlock()
 	if w.shared.Prover == nil {
-		w.shared.Prover, err = prover.New(prover.Config{Memory: w.proverMemory(), Endgames: w.Tables.Endgames()})
+		w.shared.Prover, err = prover.New(prover.Config{Memory: w.proverMemory(), Endgames: w.Tables.Endgames(), Net: w.Options.Net})
 	}
 	return w.shared.Prover, err
 }

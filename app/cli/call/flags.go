@@ -15,6 +15,7 @@ import (
 	"lastpiece/app/options"
 	"lastpiece/board"
 	"lastpiece/enginepool"
+	"lastpiece/enginepool/nnue"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/search"
 )
@@ -38,9 +39,16 @@ type SearchFlags struct {
 	time    time.Duration
 	Threads int
 	Memory  enginepool.Bytes
+	Net     *nnue.Net
 }
 
 func (f *SearchFlags) AddTo(command *cobra.Command) {
+	f.AddLimitsTo(command)
+	command.Flags().Func("net", "guide the prover with the net in this `FILE` (default: the built-in one)", Into(&f.Net, nnue.Load))
+}
+
+// AddLimitsTo is AddTo for a command that needs no net.
+func (f *SearchFlags) AddLimitsTo(command *cobra.Command) {
 	f.Threads = runtime.GOMAXPROCS(0)
 	flags := command.Flags()
 	flags.Func("time", "stop after this `DURATION`, such as 30s or 2h (default: no limit)", Into(&f.time, parseDuration))

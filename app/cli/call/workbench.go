@@ -31,7 +31,7 @@ func (c *Call) RunOptions(limits SearchFlags) job.Options {
 	options := userdata.Options(c.Tablebase)
 	options.Engine = cmp.Or(c.Engine, uci.Auto)
 	options.TableDamaged = c.warnOfTable
-	options.Threads, options.Memory = limits.Threads, limits.Memory
+	options.Threads, options.Memory, options.Net = limits.Threads, limits.Memory, limits.Net
 	return options
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // reserved are the first moves whose openings measure the prover. No game starts with one, so nothing is tuned on them.
-var reserved = [...][]string{board.Antichess: {"e2e3", "e2e4", "d2d3", "d2d4"}, board.Atomic: {"g1f3"}}
+var reserved = [...][]string{board.Antichess: {"e2e3", "e2e4", "d2d3", "d2d4", "b2b4", "h2h4"}, board.Atomic: {"g1f3"}}
 
 // Random plays that many random plies, and starts again whenever the game ends before that.
 func Random(random *rand.Rand, variant board.Variant, plies board.Plies) board.Position {
