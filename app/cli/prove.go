@@ -39,6 +39,9 @@ It stores nothing, so a search that is stopped is lost: for long work use solve.
 }
 
 func runProve(ctx context.Context, c *call.Call, target solution.Target, limits call.SearchFlags, output string) error {
+	if err := limits.CheckNet(target); err != nil {
+		return err
+	}
 	options := exporter.Options{Format: formatOf(output)}
 	if output != "" && output != call.StandardOutput {
 		if err := exporter.Check(target, output, options.Format); err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,7 +68,7 @@ type shorteningJSON struct {
 
 func runShorten(ctx context.Context, c *call.Call, target solution.Target, how shortenFlags) error {
 	options, err := how.AppliedTo(c.RunOptions(how.SearchFlags))
-	if err != nil {
+	if err := cmp.Or(err, how.CheckNet(target)); err != nil {
 		return err
 	}
 	ctx, cancel := how.Limit(ctx)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -58,7 +59,7 @@ const remarkTime = 300 * time.Millisecond
 
 func runSolve(ctx context.Context, c *call.Call, target solution.Target, how call.SolveFlags) error {
 	options, err := how.AppliedTo(c.RunOptions(how.SearchFlags))
-	if err != nil {
+	if err := cmp.Or(err, how.CheckNet(target)); err != nil {
 		return err
 	}
 	ctx, cancel := how.Limit(ctx)

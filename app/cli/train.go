@@ -61,7 +61,7 @@ func runTrain(ctx context.Context, c *call.Call, training solverctl.Training, li
 	if err != nil {
 		return err
 	}
-	text := "The net in " + training.Output + " stays: no new one beat it."
+	text := "The net in " + training.Output + " stays: no new one has beaten it in a match yet."
 	if report.Saved > 0 {
 		text = "Wrote " + training.Output + "."
 	} else if report.Rounds == 0 {

@@ -19,7 +19,7 @@ type Estimate struct {
 type Evaluator struct {
 	// Inputs describe the position that was evaluated last.
 	Inputs
-	// Net, when nil, is the built-in one of each position's variant.
+	// Net, when set, replaces the built-in net of its variant.
 	Net *Net
 	// Unlifted leaves the costs as the net has learned them, for searches that it will learn from in turn.
 	Unlifted bool
@@ -38,7 +38,7 @@ func (e *Evaluator) Evaluate(s Situation, moves []board.Move, history *HistoryKe
 		e.scores, e.estimates = make([]score, cap(e.Moves)), make([]Estimate, cap(e.Moves))
 	}
 	net := e.Net
-	if net == nil {
+	if net == nil || net.Variant() != s.Position.Variant() {
 		net = BuiltIn(s.Position.Variant())
 	}
 	scores, estimates := e.scores[:len(moves)], e.estimates[:len(moves)]

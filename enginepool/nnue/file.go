@@ -115,7 +115,7 @@ func Read(r io.Reader) (*Net, error) {
 // Suits reports an error if the net is for another game. A nil net stands for the built-in ones.
 func (n *Net) Suits(variant board.Variant) error {
 	if n != nil && n.Variant() != variant {
-		return fmt.Errorf("the net is for %s, and the position is %s", n.Variant(), variant)
+		return fmt.Errorf("the net is for %s, not %s", n.Variant(), variant)
 	}
 	return nil
 }

@@ -42,14 +42,14 @@ func TestOneThreadNodeCounts(t *testing.T) {
 		config     prover.Config
 		want       outcome
 	}{
-		{name: "1.e4", fen: e4, want: outcome{enginepool.Won, 1655, 32}},
-		{name: "1.d4", fen: d4, want: outcome{enginepool.Won, 902, 32}},
-		{name: "1.e3 g6", fen: e3g6, want: outcome{enginepool.Won, 64869, 36}},
-		{name: "1.e4 within 32", fen: e4, within: 32, want: outcome{enginepool.Won, 2175, 32}},
-		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 9075, 20}},
-		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 8962, 20}},
-		{name: "an ending within 12", fen: ending, within: 12, exhaustive: true, want: outcome{enginepool.NoWin, 126915, 0}},
-		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 280060, 0}},
+		{name: "1.e4", fen: e4, want: outcome{enginepool.Won, 1250, 32}},
+		{name: "1.d4", fen: d4, want: outcome{enginepool.Won, 1327, 32}},
+		{name: "1.e3 g6", fen: e3g6, want: outcome{enginepool.Won, 41932, 36}},
+		{name: "1.e4 within 32", fen: e4, within: 32, want: outcome{enginepool.Won, 2991, 32}},
+		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 11197, 26}},
+		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 11082, 26}},
+		{name: "an ending within 12", fen: ending, within: 12, exhaustive: true, want: outcome{enginepool.NoWin, 142514, 0}},
+		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 148021, 0}},
 		{name: "atomic 1.e4 e5", variant: board.Atomic, fen: e4e5, want: outcome{enginepool.Won, 74, 9}},
 		{name: "a long atomic win", variant: board.Atomic, fen: long, want: outcome{enginepool.Won, 3529, 31}},
 		{name: "a short atomic win", variant: board.Atomic, fen: short, want: outcome{enginepool.Won, 1389, 11}},

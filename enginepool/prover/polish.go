@@ -9,12 +9,25 @@ import (
 )
 
 // findResult settles a job, and polishes its win if the question asks for that.
-func findResult(ctx context.Context, w *worker, j *job) result {
+func findResult(ctx context.Context, w *worker, j *job) (_ result, polished time.Duration) {
 	r := w.settle(ctx, j)
 	if r.isWon() && j.Polish {
-		return polish(ctx, w, j, r)
+		started := time.Now()
+		r = polish(ctx, w, j, r)
+		polished = time.Since(started)
 	}
-	return r
+	return r, polished
+}
+
+// withGrace gives the reading of a strategy the time back that polishing took, so that a stop does not lose a win for it.
+func withGrace(ctx context.Context, polished time.Duration) (context.Context, context.CancelFunc) {
+	const leastGrace, mostGrace = time.Second, 10 * time.Second
+	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(min(max(polished, leastGrace), mostGrace), cancel) })
+	return lasting, func() {
+		stop()
+		cancel()
+	}
 }
 
 // polish asks for ever shorter wins. A first proof's longest lines are few and cheap to mend, since all the rest serves again.

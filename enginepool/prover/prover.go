@@ -22,7 +22,7 @@ type Config struct {
 	Memory enginepool.Bytes
 	// Endgames, when set, settles positions with few pieces.
 	Endgames enginepool.Endgames
-	// Net, when set, replaces the built-in nets. Questions of the other variant are then refused.
+	// Net, when set, replaces the built-in net of its variant.
 	Net *nnue.Net
 	// NewEvaluator, when set, gives each thread its evaluator in place of the net.
 	NewEvaluator func() Evaluator
@@ -37,7 +37,6 @@ type Evaluator interface {
 type Prover struct {
 	table          *table
 	endgames       enginepool.Endgames
-	net            *nnue.Net
 	history        *nnue.History
 	workersOnMoves *virtualLoss
 	newEvaluator   func() Evaluator
@@ -65,7 +64,7 @@ func New(config Config) (*Prover, error) {
 		return nil, err
 	}
 	return &Prover{
-		table: t, endgames: config.Endgames, net: config.Net, newEvaluator: config.NewEvaluator,
+		table: t, endgames: config.Endgames, newEvaluator: config.NewEvaluator,
 		history: new(nnue.History), workersOnMoves: new(virtualLoss),
 	}, nil
 }
@@ -96,16 +95,21 @@ func (p *Prover) Close() error { return p.table.close() }
 // Nodes is the number of positions visited for all questions so far.
 func (p *Prover) Nodes() proof.Nodes { return proof.Nodes(p.totalNodes.Load()) }
 
-// Analyse answers a question. It returns within a few milliseconds of ctx being done.
+// Analyse answers a question. It returns within a few milliseconds of ctx being done, unless it has polished a win.
 func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
-	if err := p.check(&question); err != nil {
+	if err := checkQuestion(&question); err != nil {
 		return enginepool.Answer{}, err
 	}
 	w := p.takeWorker()
 	defer p.putBack(w)
 
 	j := p.newJob(question)
-	r := findResult(ctx, w, j)
+	r, polished := findResult(ctx, w, j)
+	if polished > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = withGrace(ctx, polished)
+		defer cancel()
+	}
 	answer := enginepool.Answer{Verdict: r.verdict(), AtAnyClock: r.verdict() == enginepool.NoWin && r.clock == 0}
 	answer.Candidates = w.candidates(ctx, j)
 	if r.isWon() {
@@ -120,14 +124,14 @@ func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (eng
 
 // Settle is Analyse without the strategy and the candidates, for measuring and training.
 func (p *Prover) Settle(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
-	if err := p.check(&question); err != nil {
+	if err := checkQuestion(&question); err != nil {
 		return enginepool.Answer{}, err
 	}
 	w := p.takeWorker()
 	defer p.putBack(w)
 
 	j := p.newJob(question)
-	r := findResult(ctx, w, j)
+	r, _ := findResult(ctx, w, j)
 	answer := enginepool.Answer{Verdict: r.verdict(), Nodes: proof.Nodes(j.nodes.Load())}
 	if r.isWon() {
 		answer.Plies = r.plies

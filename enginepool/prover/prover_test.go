@@ -15,6 +15,7 @@ import (
 	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/internal/games"
+	"lastpiece/enginepool/nnue"
 	"lastpiece/enginepool/prover"
 )
 
@@ -148,6 +149,30 @@ func TestPolishingShortensWinsAndNeverLengthensOne(t *testing.T) {
 	}
 	if shortened == 0 {
 		t.Error("no win became shorter")
+	}
+}
+
+// A stopper cancels a search when it first meets a length bound.
+type stopper struct {
+	nnue.Evaluator
+	stop context.CancelFunc
+}
+
+func (s *stopper) Evaluate(at nnue.Situation, moves []board.Move, history *nnue.HistoryKeys) []nnue.Estimate {
+	if at.Left != nnue.Unbounded {
+		s.stop()
+	}
+	return s.Evaluator.Evaluate(at, moves, history)
+}
+
+func TestAStopWhilePolishingKeepsTheWin(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	q := question(t, board.Antichess, "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b")
+	q.Polish = true
+	a, err := newProver(t, prover.Config{NewEvaluator: func() prover.Evaluator { return &stopper{stop: stop} }}).Analyse(ctx, q)
+	if err != nil || ctx.Err() == nil || a.Verdict != enginepool.Won || replay(t, q, a.Strategy) != a.Plies {
+		t.Errorf("verdict %d in %d plies, error %v, stopped: %v", a.Verdict, a.Plies, err, ctx.Err())
 	}
 }
 

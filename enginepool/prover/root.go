@@ -13,10 +13,7 @@ import (
 	"lastpiece/enginepool/nnue"
 )
 
-func (p *Prover) check(q *enginepool.Question) error {
-	if err := p.net.Suits(q.Position.Variant()); err != nil {
-		return err
-	}
+func checkQuestion(q *enginepool.Question) error {
 	if q.Within < 0 {
 		return fmt.Errorf("a win cannot be asked for within %d plies", q.Within)
 	}

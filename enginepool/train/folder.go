@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"unsafe"
+
+	"github.com/gofrs/flock"
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
@@ -46,11 +49,40 @@ func (f *folder) samplePaths(round int64) (learned, heldOut string) {
 	return filepath.Join(f.path, fmt.Sprintf("samples-%06d.gz", round)), filepath.Join(f.path, fmt.Sprintf("validation-%06d.gz", round))
 }
 
+// lock creates the folder, and keeps other trainings out of it.
+func (f *folder) lock() (unlock func(), _ error) {
+	if err := os.MkdirAll(f.path, 0o777); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(f.path, "lock"))
+	if held, err := lock.TryLock(); !held {
+		return nil, cmp.Or(err, fmt.Errorf("another training is using %s", f.path))
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// sweep removes the samples that were not loaded, and what killed runs left half written.
+func (f *folder) sweep() {
+	var kept []string
+	for _, r := range f.rounds {
+		learned, heldOut := f.samplePaths(r.number)
+		kept = append(kept, filepath.Base(learned), filepath.Base(heldOut))
+	}
+	for _, pattern := range []string{"samples-*.gz", "validation-*.gz", wholefile.Pattern} {
+		names, _ := fs.Glob(os.DirFS(f.path), pattern)
+		for _, name := range names {
+			if !slices.Contains(kept, name) {
+				_ = os.Remove(filepath.Join(f.path, name))
+			}
+		}
+	}
+}
+
 // load reports whether there is a checkpoint. With it come as many of the latest samples as are there and fit.
 func (f *folder) load(c *checkpoint, memory enginepool.Bytes) (bool, error) {
 	saved, err := readFile(f.checkpointPath())
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, os.MkdirAll(f.path, 0o777)
+		return false, nil
 	} else if err != nil {
 		return false, err
 	}

@@ -27,7 +27,7 @@ func (m Match) Speed() float64 { return math.Exp2(m.lead / float64(max(m.Positio
 
 // Won reports that the challenger replaces the holder. Luck moves a position by about a bit, so a small match needs a
 // large lead.
-func (m Match) Won() bool { return m.lead > math.Sqrt(float64(m.Positions))/2 }
+func (m Match) Won() bool { return m.lead > math.Sqrt(float64(m.Positions)) }
 
 // matchBudget limits each search. One that fails counts as twice that.
 const matchBudget proof.Nodes = 150_000

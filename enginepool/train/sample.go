@@ -49,7 +49,7 @@ const (
 // A shard is samples in a row, as they also are in a file.
 type shard struct {
 	data   []byte
-	starts []uint32
+	starts []int
 }
 
 func (h *shard) add(s *sample) {
@@ -57,7 +57,7 @@ func (h *shard) add(s *sample) {
 		return
 	}
 	start := len(h.data)
-	h.starts = append(h.starts, uint32(start))
+	h.starts = append(h.starts, start)
 	data := s.position.Key().AppendPacked(h.data)
 	size := len(data) - start
 	data = append(data, make([]byte, packedBytes-size)...)
@@ -99,7 +99,7 @@ func shardOf(data []byte) (*shard, error) {
 			return nil, errBadSample
 		}
 		best, moves := data[start+headBytes-2], data[start+headBytes-1]
-		h.starts = append(h.starts, uint32(start))
+		h.starts = append(h.starts, start)
 		start += headBytes + int(moves)*moveBytes
 		if start > len(data) || moves == 0 || best != noBest && best >= moves {
 			return nil, errBadSample

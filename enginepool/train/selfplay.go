@@ -81,7 +81,7 @@ func (p *player) playGame(ctx context.Context) error {
 		if err == nil && look.Verdict == enginepool.Open {
 			look, err = game.Ask(p.Prover, 0, 1)
 		}
-		if err != nil || look.Verdict == enginepool.NoWin || ctx.Err() != nil {
+		if err != nil || look.Verdict == enginepool.NoWin || look.Verdict == enginepool.Unlikely || ctx.Err() != nil {
 			return err
 		}
 		if look.Verdict == enginepool.Won || look.Candidates[0].Proof < promising || p.random.IntN(6) == 0 {

@@ -86,6 +86,11 @@ type run struct {
 // Run trains until ctx is done, and reports each round. If ctx has a deadline, a last match ends just before it.
 func (p Plan) Run(ctx context.Context, watch func(Report)) (Report, error) {
 	r := &run{Plan: &p, checkpoint: new(checkpoint), folder: folder{path: p.Output + ".work"}}
+	unlock, err := r.folder.lock()
+	if err != nil {
+		return Report{}, err
+	}
+	defer unlock()
 	if err := r.open(); err != nil {
 		return Report{}, err
 	}
@@ -135,12 +140,20 @@ func (r *run) open() (err error) {
 	case resumed && r.variant != r.Variant:
 		return fmt.Errorf("%s holds a training for %s", r.folder.path, r.variant)
 	case resumed:
+		r.folder.sweep()
 	case first != nil:
 		r.startFrom(first.Weights())
 	default:
 		r.startFrom(randomWeights(rand.New(rand.NewPCG(r.Seed, 0))))
 	}
 	r.variant = r.Variant
+	if r.holder == nil && r.From != nil {
+		// The result must be no worse than the net that it started from.
+		r.holder = r.From
+		if err := replace(r.Output, wholefile.Bytes(r.From.Bytes())); err != nil {
+			return err
+		}
+	}
 	for thread := range uint64(max(r.Threads, 1)) {
 		r.randoms = append(r.randoms, rand.New(rand.NewPCG(r.Seed, uint64(r.Rounds+1)<<16|thread)))
 	}

@@ -55,6 +55,21 @@ func TestTrainingWritesANetAndResumes(t *testing.T) {
 	}
 }
 
+func TestATrainingKeepsItsFirstNetUntilThatIsBeatenAndItsFolderToItself(t *testing.T) {
+	plan := Plan{Output: filepath.Join(t.TempDir(), "my.net"), From: nnue.BuiltIn(board.Antichess), Memory: 1 << 30}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	_, err := plan.Run(ctx, func(Report) {
+		stop()
+		if _, err := plan.Run(ctx, nil); err == nil || !strings.Contains(err.Error(), "another training") {
+			t.Errorf("a second training gave %v", err)
+		}
+	})
+	if held, loadErr := nnue.Load(plan.Output); err != nil || loadErr != nil || *held != *plan.From {
+		t.Errorf("the output is not the first net: %v, %v", err, loadErr)
+	}
+}
+
 func TestAFileThatIsNoNetIsNotOverwritten(t *testing.T) {
 	plan := Plan{Output: filepath.Join(t.TempDir(), "notes.txt"), Memory: 1 << 30}
 	if err := os.WriteFile(plan.Output, []byte("mine"), 0o600); err != nil {

@@ -14,7 +14,7 @@ type Options struct {
 	Threads int
 	// Memory limits the search tables. Zero is DefaultMemory.
 	Memory enginepool.Bytes
-	// Net, when set, replaces the prover's built-in nets.
+	// Net, when set, replaces the prover's built-in net of its variant.
 	Net *nnue.Net
 	// Tablebase is the folder of the endgame tables, or empty for none. It need not exist.
 	Tablebase string

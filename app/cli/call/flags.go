@@ -18,6 +18,7 @@ import (
 	"lastpiece/enginepool/nnue"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/search"
+	"lastpiece/solverctl/solution"
 )
 
 // GlobalFlags are accepted by every command, which ignores those that it does not need.
@@ -55,6 +56,14 @@ func (f *SearchFlags) AddLimitsTo(command *cobra.Command) {
 	flags.Func("threads", "search on `N` threads (default: every core)", Into(&f.Threads, options.ParseThreads))
 	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+strings.Replace(humanize.IBytes(uint64(job.DefaultMemory)), ".0 ", "", 1)+")",
 		Into(&f.Memory, options.ParseMemory))
+}
+
+// CheckNet refuses a --net for another game than the target's.
+func (f *SearchFlags) CheckNet(target solution.Target) error {
+	if err := f.Net.Suits(target.Line.Start.Variant()); err != nil {
+		return Wrong("--net: %w", err)
+	}
+	return nil
 }
 
 // Limit ends the context when --time is up.
