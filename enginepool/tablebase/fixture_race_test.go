@@ -4,3 +4,6 @@ package tablebase
 
 // The race detector slows the generator down twentyfold.
 var testedMaterials = materials("KRvK", "NPvP", "BBvK", "KvP", "RvP", "PvP")
+
+// fewerTables skips the tests that need others. They run without the race detector.
+const fewerTables = true

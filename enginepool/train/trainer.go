@@ -126,7 +126,7 @@ func (t *trainer) step(learners []*learner) {
 				}
 				adam(weights[from:to], slopes[from:to], squares[from:to], sum, &size)
 				clear(sum)
-				if t.steps%averageEvery == 1 {
+				if t.steps < warmUpSteps || t.steps%averageEvery == 0 {
 					blend(average[from:to], weights[from:to], 1-following, following)
 				}
 			}

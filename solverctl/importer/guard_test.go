@@ -249,7 +249,7 @@ func TestThousandsOfOverridesAreTriedAFewAtATime(t *testing.T) {
 }
 
 func TestAFolderNeedsNoForcedMovesAndMayHoldAPartialBook(t *testing.T) {
-	source, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 d5")
+	source, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 g6")
 	source.Prove(target, search.SolveOptions{})
 	proof := source.Certificate(target)
 	var chosen, belowRoot []book.Record
@@ -269,14 +269,14 @@ func TestAFolderNeedsNoForcedMovesAndMayHoldAPartialBook(t *testing.T) {
 	}
 	root := book.Record{Key: book.KeyOf(new(proof.Root())), Move: proof.Move, Weight: 300}
 	for name, files := range map[string]map[string][]book.Record{
-		"no forced moves": {"e3_d5_pos_low.bin": chosen},
-		"a partial book":  {"e3_d5_pos_low.bin": {root}, "e3_d5.bin": belowRoot},
+		"no forced moves": {"e3_g6_pos_low.bin": chosen},
+		"a partial book":  {"e3_g6_pos_low.bin": {root}, "e3_g6.bin": belowRoot},
 	} {
 		b, folder := workbenchtest.NewBench(t), t.TempDir()
 		for file, records := range files {
 			workbenchtest.SavedAs(t, filepath.Join(folder, file), workbenchtest.RecordsAsBook(t, records...))
 		}
-		imported := b.Take(workbenchtest.SavedAs(t, filepath.Join(folder, "e3_d5.spec"), "[meta]\nopening=e3_d5\n"), importer.Options{})
+		imported := b.Take(workbenchtest.SavedAs(t, filepath.Join(folder, "e3_g6.spec"), "[meta]\nopening=e3_g6\n"), importer.Options{})
 		if got := b.View(target); got.State != solution.Proven || got.Plies != proof.Plies || imported.Rejected > 0 {
 			t.Errorf("%s: %s, and the root is %s", name, imported, got.State)
 		}

@@ -180,16 +180,16 @@ func TestAClaimFallsWhenTheOtherSideIsProvenToWin(t *testing.T) {
 }
 
 func TestAStuckPositionIsQueuedAndADecisionTakesItOut(t *testing.T) {
-	b, root := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 b6")
-	stop := b.SolveInBackground(root, search.SolveOptions{Budgets: job.BudgetsFor(1 << 13)})
-	var reviews []review.Entry
-	workbenchtest.Eventually(t, "two positions wait for review", func() bool {
-		var err error
-		reviews, err = b.Review.Queue(t.Context())
-		workbenchtest.Must(t, err)
-		return len(reviews) > 1
-	})
-	stop()
+	b := workbenchtest.NewBench(t)
+	for earlier, opening := range []string{"e3 b6", "e3 c5"} {
+		stop := b.SolveInBackground(workbenchtest.Opening(t, opening), search.SolveOptions{Budgets: job.BudgetsFor(1 << 13)})
+		workbenchtest.Eventually(t, "one more position waits for review", func() bool {
+			reviews, err := b.Review.Queue(t.Context())
+			workbenchtest.Must(t, err)
+			return len(reviews) > earlier
+		})
+		stop()
+	}
 	b.Restart()
 	reviews, err := b.Review.Queue(t.Context())
 	workbenchtest.Must(t, err)
