@@ -38,29 +38,20 @@ func polish(ctx context.Context, w *worker, j *job, best result) result {
 		ctx, cancel = context.WithTimeout(ctx, time.Until(end)/4)
 		defer cancel()
 	}
-	left, step := int64(float64(j.nodes.Load())*polishShare), polishStep
-	for left > pollInterval && ctx.Err() == nil {
-		cut := max(2, board.Plies(step*float64(best.plies)))
-		if cut >= best.plies {
+	first, step := float64(j.nodes.Load()), polishStep
+	for failures := 0; failures < 2 && float64(j.nodes.Load()) < first*(1+polishShare) && ctx.Err() == nil; {
+		question := j.Question
+		question.Within, question.Budget = best.plies-max(2, board.Plies(step*float64(best.plies))), proof.Nodes(first*polishTryShare)
+		if question.Within <= 0 || question.Budget < pollInterval {
 			break
 		}
-		question := j.Question
-		question.Within, question.Budget = best.plies-cut, proof.Nodes(left)
-		if cut > 2 {
-			question.Budget /= 2
-		}
 		again := w.newJob(question)
-		r := w.settle(ctx, again)
-		j.nodes.Add(again.nodes.Load())
-		left -= int64(again.nodes.Load())
-		switch {
-		case r.isWon():
+		if r := w.settle(ctx, again); r.isWon() {
 			best = r
-		case cut == 2:
-			return best
-		default:
-			step /= 2
+		} else {
+			failures, step = failures+1, step/3
 		}
+		j.nodes.Add(again.nodes.Load())
 	}
 	return best
 }

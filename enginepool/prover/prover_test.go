@@ -168,7 +168,7 @@ func (s *stopper) Evaluate(at nnue.Situation, moves []board.Move, history *nnue.
 func TestAStopWhilePolishingKeepsTheWin(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	q := question(t, board.Antichess, "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b")
+	q := question(t, board.Antichess, "rnbqkbnr/pppppp1p/6p1/8/8/4P3/PPPP1PPP/RNBQKBNR w")
 	q.Polish = true
 	a, err := newProver(t, prover.Config{NewEvaluator: func() prover.Evaluator { return &stopper{stop: stop} }}).Analyse(ctx, q)
 	if err != nil || ctx.Err() == nil || a.Verdict != enginepool.Won || replay(t, q, a.Strategy) != a.Plies {

@@ -26,7 +26,8 @@ const (
 
 	// mendEffort is the first estimate of a move whose known win is too long.
 	mendEffort effort = 4
-	// Polishing may take polishShare of the first proof's nodes, and first aims polishStep of the length lower.
-	polishShare = 0.3
-	polishStep  = 0.15
+	// Polishing may take polishShare of the first proof's nodes, and polishTryShare for one try. It first aims polishStep
+	// of the length lower.
+	polishShare, polishTryShare = 0.3, 0.04
+	polishStep                  = 0.15
 )

@@ -180,7 +180,8 @@ func TestAClaimFallsWhenTheOtherSideIsProvenToWin(t *testing.T) {
 }
 
 func TestAStuckPositionIsQueuedAndADecisionTakesItOut(t *testing.T) {
-	b := workbenchtest.NewBench(t)
+	// With two threads the wait is now and then a hundred times as long.
+	b := workbenchtest.NewBenchWith(t, job.Options{Threads: 1})
 	for earlier, opening := range []string{"e3 b6", "e3 c5"} {
 		stop := b.SolveInBackground(workbenchtest.Opening(t, opening), search.SolveOptions{Budgets: job.BudgetsFor(1 << 13)})
 		workbenchtest.Eventually(t, "one more position waits for review", func() bool {
