@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"lastpiece/db"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/exporter"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/importer"
@@ -31,6 +32,7 @@ type Workbench struct {
 	Team      *team.Host
 	Importer  *importer.Importer
 	Exporter  *exporter.Exporter
+	Analyser  *analysis.Analyser
 }
 
 // OpenWorkbench opens a database, creating the file and its folder if need be. It starts no engine and no search.
@@ -53,6 +55,7 @@ func OpenWorkbench(path string, options job.Options) (*Workbench, error) {
 	w.Team = &team.Host{Facts: w.Facts, Runners: w.Runners, Solver: w.Solver}
 	w.Importer = &importer.Importer{Facts: w.Facts}
 	w.Exporter = &exporter.Exporter{Facts: w.Facts, Solutions: w.Solutions}
+	w.Analyser = &analysis.Analyser{Facts: w.Facts, Prover: w.Runners.Prover}
 	return w, nil
 }
 

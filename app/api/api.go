@@ -1,4 +1,4 @@
-// Package api is the HTTP API: queries, requests for analysis and credits, without an account. It holds no solving logic.
+// Package api is the HTTP API: queries, verdicts, requests for analysis and credits, without an account. It holds no solving logic.
 //
 // openapi.yaml describes it. Its paths, fields and statuses are promises to scripts: add to them, but change none.
 package api
@@ -7,6 +7,7 @@ import (
 	"cmp"
 	_ "embed" // for the description
 	"net/http"
+	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -27,7 +28,7 @@ const (
 type Config struct {
 	// QueriesPerSecond limits what one visitor reads. Programs on the server's own machine are not held to it.
 	QueriesPerSecond int
-	// RequestsPerMinute limits how often one visitor requests analysis, or withdraws a request.
+	// RequestsPerMinute limits how often one visitor has a position searched, requests analysis, or withdraws a request.
 	RequestsPerMinute int
 	// TrustProxy takes a visitor's address from the end of X-Forwarded-For. Without a proxy that sets it, anyone can.
 	TrustProxy bool
@@ -45,6 +46,7 @@ type service struct {
 	reads, writes   *limiter
 	answers         answers
 	readers         chan struct{}
+	analysts        chan struct{}
 	sameOriginGuard http.CrossOriginProtection
 }
 
@@ -59,6 +61,8 @@ type route struct {
 
 var routes = []route{
 	{http.MethodGet, "/api/query", (*service).query},
+	{http.MethodGet, "/api/analyse", verdicts},
+	{http.MethodPost, "/api/analyse", analyse},
 	{http.MethodPost, "/api/request", (*service).request},
 	{http.MethodDelete, "/api/request/{id}", (*service).withdraw},
 	{http.MethodGet, "/api/queue", (*service).queue},
@@ -75,14 +79,17 @@ func New(workbench *solverctl.Workbench, config Config) http.Handler {
 	requests := cmp.Or(config.RequestsPerMinute, DefaultRequestsPerMinute)
 	s := &service{
 		Config: config, workbench: workbench, visitors: newVisitors(config.TrustProxy), readers: make(chan struct{}, mostReaders),
-		reads: newLimiter(rate.Limit(queries), queries), writes: newLimiter(rate.Limit(requests)/60, requests),
+		analysts: make(chan struct{}, 1), reads: newLimiter(rate.Limit(queries), queries), writes: newLimiter(rate.Limit(requests)/60, requests),
 	}
-	mux := http.NewServeMux()
+	mux, methods := http.NewServeMux(), map[string][]string{}
 	for _, route := range routes {
 		mux.HandleFunc(route.method+" "+route.path, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, route) })
-		mux.HandleFunc(route.path, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Allow", route.method)
-			s.refuse(w, refusef(http.StatusMethodNotAllowed, "%s takes %s", route.path, route.method))
+		methods[route.path] = append(methods[route.path], route.method)
+	}
+	for path, allowed := range methods {
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Allow", strings.Join(allowed, ", "))
+			s.refuse(w, refusef(http.StatusMethodNotAllowed, "%s takes %s", path, strings.Join(allowed, " or ")))
 		})
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {

@@ -42,6 +42,7 @@ func TestTheDescriptionHasExactlyTheFields(t *testing.T) {
 	for name, written := range map[string]reflect.Type{
 		"Result": reflect.TypeFor[wire.Result](), "Briefing": reflect.TypeFor[briefingJSON](), "Reply": reflect.TypeFor[replyJSON](),
 		"Score": reflect.TypeFor[scoreJSON](), "Request": reflect.TypeFor[wire.Request](), "Credit": reflect.TypeFor[creditJSON](),
+		"Analysis": reflect.TypeFor[wire.Analysis](), "JudgedMove": reflect.TypeFor[wire.JudgedMove](), "Estimate": reflect.TypeFor[wire.Estimate](),
 		"Error": reflect.TypeFor[errorJSON](),
 	} {
 		required := map[string]bool{}

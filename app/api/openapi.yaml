@@ -30,6 +30,38 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "429": {$ref: "#/components/responses/TooOften"}
         "500": {$ref: "#/components/responses/Failed"}
+  /api/analyse:
+    get:
+      operationId: verdicts
+      summary: Who is proven to win a position and each of its moves
+      description: Needs `fen`, `moves` or both. It reads the file and the tables, and searches nothing.
+      parameters:
+        - {name: fen, in: query, schema: {$ref: "#/components/schemas/FEN"}}
+        - {name: variant, in: query, schema: {$ref: "#/components/schemas/Variant"}}
+        - {name: moves, in: query, schema: {$ref: "#/components/schemas/Moves"}}
+      responses:
+        "200": {$ref: "#/components/responses/Analysis"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooOften"}
+        "500": {$ref: "#/components/responses/Failed"}
+    post:
+      operationId: analyse
+      summary: The same after a search of about a second, whose proofs are kept
+      description: It counts as a request. One search runs at a time, and a call that comes meanwhile gets 429.
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/Line"}}
+          application/x-www-form-urlencoded: {schema: {$ref: "#/components/schemas/Line"}}
+          multipart/form-data: {schema: {$ref: "#/components/schemas/Line"}}
+      responses:
+        "200": {$ref: "#/components/responses/Analysis"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooOften"}
+        "500": {$ref: "#/components/responses/Failed"}
   /api/request:
     post:
       operationId: request
@@ -99,6 +131,9 @@ paths:
         "429": {$ref: "#/components/responses/TooOften"}
 components:
   responses:
+    Analysis:
+      description: What `lastpiece analyse` prints.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Analysis"}}}
     Queue:
       description: The queue, the next request first.
       content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Request"}}}}
@@ -141,6 +176,48 @@ components:
         variant: {$ref: "#/components/schemas/Variant"}
         moves: {$ref: "#/components/schemas/Moves"}
         winner: {$ref: "#/components/schemas/Winner"}
+    Line:
+      type: object
+      additionalProperties: false
+      properties:
+        fen: {$ref: "#/components/schemas/FEN"}
+        variant: {$ref: "#/components/schemas/Variant"}
+        moves: {$ref: "#/components/schemas/Moves"}
+    Verdict:
+      type: object
+      description: It rests on checked proofs and on the endgame tables alone.
+      required: [winner, plies]
+      properties:
+        winner: {type: string, nullable: true, enum: [white, black, draw, null], description: Null while it is open.}
+        plies: {type: integer, nullable: true, description: The length of the win. For a move it counts the move itself.}
+    Analysis:
+      allOf:
+        - $ref: "#/components/schemas/Verdict"
+        - type: object
+          required: [variant, fen, moves]
+          properties:
+            variant: {$ref: "#/components/schemas/Variant"}
+            fen: {$ref: "#/components/schemas/FEN"}
+            moves:
+              type: array
+              description: Every legal move, the best for the side to move first.
+              items: {$ref: "#/components/schemas/JudgedMove"}
+    JudgedMove:
+      allOf:
+        - $ref: "#/components/schemas/Verdict"
+        - type: object
+          required: [move, san]
+          properties:
+            move: {type: string}
+            san: {type: string}
+            estimate: {$ref: "#/components/schemas/Estimate"}
+    Estimate:
+      type: object
+      description: The prover's opinion of an open move that has just been searched. It proves nothing.
+      required: [likely]
+      properties:
+        likely: {type: string, enum: [white, black, draw, unclear]}
+        nodes: {type: integer, description: The rough work left to prove that side's win.}
     Result:
       type: object
       description: RESULT, as the command line prints it.

@@ -25,7 +25,7 @@ func linesCommand(c *call.Call) *cobra.Command {
 	count := 10
 	command := &cobra.Command{
 		Use:     "lines",
-		Short:   "List the longest lines of a solution",
+		Short:   "List the longest line of a solution, and long ones that part from it early",
 		Example: `  lastpiece lines --moves "e3 g6" --count 3`,
 		Args:    call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -12,6 +12,7 @@ import (
 
 	"lastpiece/app/cli/call"
 	"lastpiece/app/cli/sharing"
+	"lastpiece/app/cli/upkeep"
 )
 
 // A Program is the command line with its streams.
@@ -40,6 +41,7 @@ func commands(c *call.Call) []*cobra.Command {
 		shortenCommand(c),
 		statusCommand(c),
 		linesCommand(c),
+		analyseCommand(c),
 		solutionsCommand(c),
 		reviewCommand(c),
 		sharing.ServeCommand(c),
@@ -52,9 +54,9 @@ func commands(c *call.Call) []*cobra.Command {
 		verifyCommand(c),
 		exportCommand(c),
 		importCommand(c),
-		cleanCommand(c),
-		backupCommand(c),
-		checkCommand(c),
+		upkeep.CleanCommand(c),
+		upkeep.BackupCommand(c),
+		upkeep.CheckCommand(c),
 		auditCommand(c),
 		browseCommand(c),
 		tablebaseCommand(c),

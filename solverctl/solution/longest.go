@@ -18,8 +18,8 @@ type LongLine struct {
 	Fork int
 }
 
-// LongestLines lists up to count of the longest games below a position, and none if it is not proven.
-// Of equally long games, those that part earliest come first.
+// LongestLines lists up to count long games below a position, the longest first, and none if it is not proven.
+// After the longest game of all it takes those with the most moves of their own, so that few are near-duplicates.
 func (w *Service) LongestLines(ctx context.Context, target Target, count int) (lines []LongLine, err error) {
 	root := target.Line.End()
 	err = w.Within(ctx, target, func(s *Scope) error {
@@ -34,6 +34,7 @@ func (w *Service) LongestLines(ctx context.Context, target Target, count int) (l
 		for len(lines) < count && len(walk.forks) > 0 {
 			lines = append(lines, walk.follow())
 		}
+		slices.SortStableFunc(lines, longestFirst)
 		return nil
 	})
 	return lines, err
@@ -53,7 +54,9 @@ func longestFirst(a, b LongLine) int {
 
 // follow takes the best fork to the end of the game, by the toughest defences.
 func (w *lineWalk) follow() LongLine {
-	slices.SortStableFunc(w.forks, longestFirst)
+	slices.SortStableFunc(w.forks, func(a, b LongLine) int {
+		return cmp.Or(cmp.Compare(int(b.Plies)-b.Fork, int(a.Plies)-a.Fork), cmp.Compare(a.Fork, b.Fork))
+	})
 	line := w.forks[0]
 	w.forks = w.forks[1:]
 	for position := line.Target.Line.End(); position.Outcome() == board.Ongoing; {

@@ -1,4 +1,4 @@
-package cli
+package upkeep
 
 import (
 	"fmt"
@@ -22,7 +22,8 @@ type cleaningJSON struct {
 	DryRun      bool             `json:"dry_run"`
 }
 
-func cleanCommand(c *call.Call) *cobra.Command {
+// CleanCommand is `clean`.
+func CleanCommand(c *call.Call) *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
 		Use:   "clean",

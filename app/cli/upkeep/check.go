@@ -1,4 +1,4 @@
-package cli
+package upkeep
 
 import (
 	"cmp"
@@ -36,7 +36,8 @@ type wrongWinJSON struct {
 	Why     string      `json:"why"`
 }
 
-func checkCommand(c *call.Call) *cobra.Command {
+// CheckCommand is `check`.
+func CheckCommand(c *call.Call) *cobra.Command {
 	var options facts.CheckOptions
 	command := &cobra.Command{
 		Use:   "check",

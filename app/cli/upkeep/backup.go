@@ -1,4 +1,5 @@
-package cli
+// Package upkeep has the commands that look after a database: backup, check and clean.
+package upkeep
 
 import (
 	"fmt"
@@ -17,7 +18,8 @@ type backupJSON struct {
 	Bytes enginepool.Bytes `json:"bytes"`
 }
 
-func backupCommand(c *call.Call) *cobra.Command {
+// BackupCommand is `backup`.
+func BackupCommand(c *call.Call) *cobra.Command {
 	var path string
 	command := &cobra.Command{
 		Use:   "backup [-o FILE]",

@@ -1,0 +1,63 @@
+package analysis
+
+import (
+	"math"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/enginepool"
+)
+
+// An Estimate is the prover's opinion of an open position. It proves nothing. The zero value is no opinion.
+type Estimate struct {
+	// work is what seems left to prove each side's win: zero before it has been tried, or hopeless.
+	work [2]proof.Nodes
+}
+
+// Estimates are those of the positions after some moves.
+type Estimates map[board.Move]Estimate
+
+// hopeless is the work left for a side whose search has run out of moves.
+const hopeless = proof.Nodes(math.MaxUint64)
+
+// clearLean is the lean from which a side is the favourite: the other's win looks 16 times the work.
+const clearLean = 4
+
+// Known reports whether both sides have been tried.
+func (e Estimate) Known() bool { return e.work[board.White] > 0 && e.work[board.Black] > 0 }
+
+// Drawish reports whether both sides' searches have run out of moves.
+func (e Estimate) Drawish() bool { return e.work == [2]proof.Nodes{hopeless, hopeless} }
+
+// Favourite is the side whose win looks far easier to prove than the other's, with the rough work left for that.
+func (e Estimate) Favourite() (side board.Color, work proof.Nodes, clearly bool) {
+	if e.lean(board.White) < 0 {
+		side = board.Black
+	}
+	return side, e.work[side], e.lean(side) >= clearLean
+}
+
+// lean is in doublings of work, and above zero in the side's favour.
+func (e Estimate) lean(side board.Color) float64 {
+	if !e.Known() {
+		return 0
+	}
+	return math.Log2(float64(e.work[side.Other()]) / float64(e.work[side]))
+}
+
+// workLeft is by the winner's most promising move, or by all defences together.
+func workLeft(question enginepool.Question, answer enginepool.Answer) proof.Nodes {
+	if answer.Verdict == enginepool.NoWin {
+		return hopeless
+	}
+	least, sum := hopeless-1, proof.Nodes(0)
+	for _, candidate := range answer.Candidates {
+		if candidate.Verdict == enginepool.Open || candidate.Verdict == enginepool.Won {
+			least, sum = min(least, candidate.Proof), sum+candidate.Proof
+		}
+	}
+	if question.Position.Turn() == question.Winner {
+		return max(1, least)
+	}
+	return max(1, sum)
+}

@@ -1,0 +1,214 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/enginepool"
+	"lastpiece/enginepool/prover"
+	"lastpiece/solverctl/deadline"
+	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/verify"
+)
+
+// Options limit a search, which also ends with its context or when nothing is open.
+type Options struct {
+	// Nodes is the most effort in all. Zero sets no limit.
+	Nodes proof.Nodes
+	// Threads is one if zero.
+	Threads int
+	// Proved, which may be nil, is called on any goroutine after a proof has been stored.
+	Proved func()
+}
+
+const (
+	// Each round gives every open position budgetGrowth times the nodes of the round before.
+	firstBudget, budgetGrowth, largestBudget proof.Nodes = 1 << 9, 4, 1 << 23
+	// underdogShare is the part of its budget that a side gets while the other is the favourite.
+	underdogShare = 4
+	// partSize is how many positions of a large proof are checked and stored at once.
+	partSize = 1 << 15
+	// A proof of up to smallProof positions is shortened in tries of shorteningBudget. Its first length says little.
+	smallProof                   = 1 << 11
+	shorteningBudget proof.Nodes = 1 << 13
+)
+
+// A subject is a position of which both sides' wins are sought.
+type subject struct {
+	line    board.Line
+	settled bool
+	// weight scales its budget.
+	weight float64
+	Estimate
+}
+
+func (s *subject) finished() bool { return s.settled || s.Drawish() }
+
+type search struct {
+	*Analyser
+	Options
+	prover *prover.Prover
+	spent  atomic.Uint64
+}
+
+// Search tries to settle every move at the end of a line, and stores what it proves. estimated, which may be nil, hears
+// the estimates after each round.
+func (a *Analyser) Search(ctx context.Context, line board.Line, options Options, estimated func(Estimates)) error {
+	position := line.End()
+	if position.Outcome() != board.Ongoing {
+		return nil
+	}
+	moves := position.Moves()
+	// The prover finds the one move that wins sooner than equal shares for all would.
+	subjects := []*subject{{line: line, weight: float64(len(moves)) / 2, settled: len(moves) == 1}}
+	for _, move := range moves {
+		subjects = append(subjects, &subject{line: line.Then(move), weight: 1})
+	}
+	return a.settle(ctx, subjects, options, func() {
+		if estimated != nil {
+			estimates := Estimates{}
+			for i, move := range moves {
+				estimates[move] = subjects[i+1].Estimate
+			}
+			estimated(estimates)
+		}
+	})
+}
+
+// SearchEnd tries to settle the end of a line, and not its moves.
+func (a *Analyser) SearchEnd(ctx context.Context, line board.Line, options Options) error {
+	return a.settle(ctx, []*subject{{line: line, weight: 1}}, options, func() {})
+}
+
+// settle gives the subjects their turns in order, round after round. The end of ctx is no error.
+func (a *Analyser) settle(ctx context.Context, subjects []*subject, options Options, afterRound func()) error {
+	ctx, stop := deadline.WithSavingTime(ctx)
+	defer stop()
+	s := &search{Analyser: a, Options: options}
+	s.Threads = max(1, s.Threads)
+	for budget := firstBudget; ctx.Err() == nil && s.allowed(budget) > 0; budget = min(budget*budgetGrowth, largestBudget) {
+		if err := s.review(ctx, subjects...); err != nil {
+			return deadline.UnlessCutShort(ctx, err)
+		}
+		open := slices.DeleteFunc(slices.Clone(subjects), (*subject).finished)
+		if len(open) == 0 {
+			break
+		}
+		if err := s.round(ctx, open, budget); err != nil {
+			return deadline.UnlessCutShort(ctx, err)
+		}
+		afterRound()
+	}
+	return nil
+}
+
+// review notes which subjects have been settled, also by a proof of another position or in another process.
+func (s *search) review(ctx context.Context, subjects ...*subject) error {
+	return s.Facts.Read(ctx, func(l *facts.Ledger) error {
+		for _, each := range subjects {
+			each.settled = each.settled || !verdictAt(l, new(each.line.End())).Open()
+		}
+		return nil
+	})
+}
+
+func (s *search) round(ctx context.Context, open []*subject, budget proof.Nodes) (err error) {
+	if s.prover, err = s.Prover(); err != nil {
+		return err
+	}
+	var turns errgroup.Group
+	turns.SetLimit(s.Threads)
+	threads := max(1, s.Threads/len(open))
+	for _, each := range open {
+		turns.Go(func() error {
+			return s.turn(ctx, each, max(firstBudget, proof.Nodes(each.weight*float64(budget))), threads)
+		})
+	}
+	return turns.Wait()
+}
+
+func (s *search) allowed(budget proof.Nodes) proof.Nodes {
+	if s.Nodes == 0 {
+		return budget
+	}
+	return min(budget, s.Nodes-min(s.Nodes, proof.Nodes(s.spent.Load())))
+}
+
+// turn asks for one side's win and then for the other's.
+func (s *search) turn(ctx context.Context, each *subject, budget proof.Nodes, threads int) error {
+	if err := s.review(ctx, each); err != nil {
+		return err
+	}
+	position := each.line.End()
+	first, _, clearly := each.Favourite()
+	if !each.Known() {
+		first = position.Turn()
+	}
+	for _, side := range []board.Color{first, first.Other()} {
+		question := enginepool.Question{Position: position, Winner: side, Threads: threads, Budget: s.allowed(budget)}
+		if !each.settled && each.work[side] != hopeless && question.Budget > 0 && ctx.Err() == nil {
+			if err := s.ask(ctx, each, question); err != nil {
+				return err
+			}
+		}
+		if clearly {
+			budget /= underdogShare
+		}
+	}
+	return nil
+}
+
+func (s *search) ask(ctx context.Context, each *subject, question enginepool.Question) error {
+	store := func(line board.Line, strategy proof.Strategy) error {
+		_, err := s.Facts.ProofGate(deadline.Lasting(ctx), line, question.Winner, strategy)
+		return err
+	}
+	question.Known, question.Polish = facts.LatestWins{Store: s.Facts.DB}, true
+	question.Parts = enginepool.Parts{Size: partSize, Keep: func(position board.Position, part proof.Strategy) bool {
+		return store(board.Line{Start: position}, part) == nil // a failure comes again with the whole strategy
+	}}
+	answer, err := s.answer(ctx, question)
+	if err != nil {
+		return err
+	}
+	if answer.Verdict != enginepool.Won {
+		each.work[question.Winner] = workLeft(question, answer)
+		return nil
+	}
+	each.settled = true
+	err = store(each.line, s.shortened(ctx, question, answer).Strategy)
+	if _, rejected := errors.AsType[*verify.Rejection](err); rejected {
+		return nil // Two positions shared a hash, and would again. Nothing was stored, so the position stays open.
+	}
+	if err == nil && s.Proved != nil {
+		s.Proved()
+	}
+	return err
+}
+
+func (s *search) answer(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
+	answer, err := s.prover.Analyse(ctx, question)
+	s.spent.Add(uint64(max(1, answer.Nodes)))
+	return answer, err
+}
+
+func (s *search) shortened(ctx context.Context, question enginepool.Question, won enginepool.Answer) enginepool.Answer {
+	question.Budget, question.Threads, question.Polish = shorteningBudget, 1, false
+	for step := max(2, won.Plies/4); step >= 2 && len(won.Strategy) <= smallProof; {
+		question.Within = won.Plies - step
+		if question.Within > 0 {
+			if shorter, err := s.answer(ctx, question); err == nil && shorter.Verdict == enginepool.Won && shorter.Plies < won.Plies {
+				won = shorter
+				continue
+			}
+		}
+		step /= 2
+	}
+	return won
+}
