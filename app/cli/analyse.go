@@ -104,7 +104,8 @@ func analysisAsText(line board.Line, found analysis.Analysis) string {
 		lines = append(lines, "", call.Row("Move", "Result", "By move", ""))
 	}
 	for _, move := range found.Moves {
-		lines = append(lines, call.Row(found.Position.SAN(move.Move), move.Words(), display.WinsBy(found.Position, move.Verdict), display.Estimate(move.Estimate)))
+		lean, work := display.Estimate(move.Estimate)
+		lines = append(lines, call.Row(found.Position.SAN(move.Move), move.Words(), display.WinsBy(found.Position, move.Verdict), display.Joined(lean, work)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -24,6 +24,9 @@ func (w *window) dialogOpeners() *panel.Dialogs {
 		NewSolution: func() { dialog.NewSolution(h, w.Nav, w.Solutions) },
 		Skip:        func() { dialog.Skip(h, w.Nav, w.Decisions) },
 		Note:        func() { dialog.Note(h, w.Nav, w.Decisions) },
+		OpenGames:   func() { h.PickFile(w.Prefs.UsualFolder(), w.Games.Open) },
+		Games:       func() { dialog.Games(h, w.Games) },
+		ExportGame:  func() { dialog.ExportGame(h, w.Games) },
 		Shrink:      func() { dialog.FewestPositions(h, w.Solutions, w.Runs) },
 	}
 }

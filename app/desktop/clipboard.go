@@ -7,15 +7,20 @@ import (
 	"lastpiece/app/desktop/model"
 	"lastpiece/board"
 	"lastpiece/board/pgn"
+	"lastpiece/solverctl/analysis"
 )
 
 func (w *window) paste() {
-	line, err := model.ReadPasted(w.app.Clipboard().Content(), w.Nav.Cursor.Played())
+	pasted, err := model.ReadPasted(w.app.Clipboard().Content(), w.Nav.Cursor.Played())
 	if err != nil {
 		w.Notices.Fail("Cannot paste: the clipboard should hold a FEN, moves or a PGN", err)
 		return
 	}
-	w.Nav.SetUp(line)
+	if pasted.Games != nil {
+		w.Games.Take(pasted.Games)
+		return
+	}
+	w.Nav.SetUp(pasted.Line)
 }
 
 func (w *window) copyFEN() {
@@ -27,17 +32,8 @@ func (w *window) copyMoves() { w.dialogs.CopyText("the moves", w.Nav.Cursor.Play
 
 func (w *window) copyPGN() {
 	game := &pgn.Game{Start: w.Nav.Cursor.Line.Start}
-	next := &game.Moves
-	for _, move := range w.Nav.Cursor.Line.Moves {
-		node := &pgn.Node{Move: move}
-		*next, next = []*pgn.Node{node}, &node.Next
-	}
-	var text strings.Builder
-	if err := pgn.Write(&text, game); err != nil {
-		w.Notices.Fail("Cannot copy the line", err)
-		return
-	}
-	w.dialogs.CopyText("the line as PGN", text.String())
+	analysis.AddLine(&game.Moves, w.Nav.Cursor.Line.Moves)
+	w.dialogs.CopyGame("the line as PGN", game)
 }
 
 func lichessAddress(position board.Position, bottom board.Color) *url.URL {

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -18,6 +19,17 @@ func afterE3(t testing.TB) board.Line {
 	return line
 }
 
+// pastedLine is the line that is set up, or that of the first game that can be read.
+func pastedLine(text string, current board.Line) (board.Line, error) {
+	pasted, err := model.ReadPasted(text, current)
+	for _, game := range pasted.Games {
+		if game.Fault == nil {
+			return game.MainLine(), err
+		}
+	}
+	return pasted.Line, err
+}
+
 func TestReadPasted(t *testing.T) {
 	for text, want := range map[string]string{
 		"1. e4 b5":                        "antichess 1.e4 b5",
@@ -29,8 +41,8 @@ func TestReadPasted(t *testing.T) {
 		" " + rookEnding + "\n":                                                          "antichess 8/8/8/8/8/1p6/8/R7 w - -",
 		"https://lichess.org/analysis/atomic/4k3/8/8/8/8/8/8/R3K3_b_-_-_0_1?color=black": "atomic 4k3/8/8/8/8/8/8/R3K3 b - -",
 	} {
-		line, err := model.ReadPasted(text, afterE3(t))
-		if got := line.Start.Variant().String() + " " + display.Line(line); err != nil || got != want {
+		line, err := pastedLine(text, afterE3(t))
+		if got := line.Start.Variant().String() + " " + cmp.Or(line.String(), line.Start.EPD()); err != nil || got != want {
 			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
 		}
 	}
@@ -40,7 +52,7 @@ func TestReadPasted(t *testing.T) {
 		"8/8/8 w":                      "FEN",
 		"[Variant \"Horde\"]\n\n1. e4": "not antichess or atomic",
 	} {
-		if _, err := model.ReadPasted(text, afterE3(t)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := pastedLine(text, afterE3(t)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want a complaint about %q", text, err, want)
 		}
 	}
@@ -54,7 +66,7 @@ func TestWhatIsCopiedPastesBack(t *testing.T) {
 	address := func() { u.app.Clipboard().SetContent(lichessAddress(want, board.White).String()) }
 	for name, copyIt := range map[string]func(){"FEN": u.copyFEN, "moves": u.copyMoves, "PGN": u.copyPGN, "address": address} {
 		copyIt()
-		if line, err := model.ReadPasted(u.app.Clipboard().Content(), board.Prefix(u.Nav.Cursor.Line, 0)); err != nil || line.End() != want {
+		if line, err := pastedLine(u.app.Clipboard().Content(), board.Prefix(u.Nav.Cursor.Line, 0)); err != nil || line.End() != want {
 			t.Errorf("%s: %q pastes as %s, %v", name, u.app.Clipboard().Content(), display.Line(line), err)
 		}
 	}
@@ -65,7 +77,7 @@ func FuzzReadPasted(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		line, err := model.ReadPasted(text, afterE3(t))
+		line, err := pastedLine(text, afterE3(t))
 		if err != nil {
 			return
 		}

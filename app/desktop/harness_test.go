@@ -56,7 +56,7 @@ func (o *outsideWorld) OpenURL(address *url.URL) error {
 func launch(t testing.TB, folder string, adjust ...func(*model.Settings)) *user {
 	t.Helper()
 	return launchWith(t, model.Options{DefaultDatabase: filepath.Join(folder, "solutions.db")}, append([]func(*model.Settings){func(s *model.Settings) {
-		s.Welcomed, s.ShortenAfter = true, false
+		s.Welcomed, s.ShortenAfter, s.JudgeMoves = true, false, false
 	}}, adjust...)...)
 }
 

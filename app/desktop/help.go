@@ -21,11 +21,13 @@ const glossary = `**Proven**: every defence is covered down to a finished game.
 
 **Open**: not settled yet. **Refuted**: not a win.
 
-**≤ #17**: a win in at most 17 moves from here. A solution's headline is the number of the move on which its longest game ends.
+**#17**: the game ends on move 17 at the latest. A shorter win may exist.
+
+**??**: another move is proven to do better. **Leans White** is only an estimate.
+
+**3 min**, **5 days**: search, as the time that one core would take. What is left is a rough guess.
 
 **Positions**: how many the winner has to know.
-
-**DTW**: the moves to the end with best play, from the endgame tables.
 
 Drag with the right button to draw on the board. Shift, Ctrl or both change the colour.`
 

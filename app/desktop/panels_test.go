@@ -34,7 +34,7 @@ func TestEveryPanelShowsItsPartOfASolution(t *testing.T) {
 	u.show.Note()
 	u.fill("Remember this")
 	u.confirm("Save")
-	for i, want := range []string{"1...b5", "b5", "Override with its move", "#", "Withdraw", "note · Remember this", "Solving started"} {
+	for i, want := range []string{"1...b5", "b5", "Override with its move", "#", "Withdraw", "note · Remember this", "Solving started", "Next blunder"} {
 		u.press(fyne.KeyName(rune('1' + i)))
 		u.until("panel "+u.tabs.Content.Selected().Text+" shows "+want, func() bool {
 			return u.tabs.Content.SelectedIndex() == i && strings.Contains(shownText(u.tabs.Content.Selected().Content), want)

@@ -24,7 +24,7 @@ func TestTheDesktopHearsOfAnEndAndOfAReview(t *testing.T) {
 	u := launch(t, t.TempDir(), func(s *model.Settings) { s.Patience = 1 << 14 })
 	u.behind = true
 	u.solved(rookEnding)
-	if heard := u.untilNotified(u.Nav.Cursor.Solution.Name); !strings.HasPrefix(heard.Content, "White wins in") {
+	if heard := u.untilNotified("Ra1 v b3"); !strings.HasPrefix(heard.Content, "White wins by move") {
 		t.Errorf("the notification says %q", heard.Content)
 	}
 	u.pasteText("1. e3 b6")

@@ -18,7 +18,7 @@ func TestSolvingFlowsIntoShorteningUnlessTurnedOff(t *testing.T) {
 		u := launch(t, t.TempDir(), func(s *model.Settings) { s.ShortenAfter = flows })
 		u.pasteText("1. d4")
 		u.press(fyne.KeyF5)
-		u.untilNotice("1.d4: Black wins in")
+		u.untilNotice("1.d4: Black wins by move")
 		if got := u.Runs.IsDoing(model.Shortening, "1.d4"); got != flows {
 			t.Errorf("with the setting at %t, the status is %q", flows, u.status.Run)
 		}
@@ -31,7 +31,7 @@ func TestShorteningShowsItsBoundsAndGivesWay(t *testing.T) {
 	test.Tap(u.toolbar.Shorten)
 	u.until("the headline has bounds", func() bool {
 		headline := u.toolbar.Headline.String()
-		return strings.Contains(headline, "between #") || strings.Contains(headline, "best possible")
+		return strings.Contains(headline, "no win before move") || strings.Contains(headline, "best possible")
 	})
 
 	u.tabs.Content.Select(u.length.Item)
@@ -43,7 +43,7 @@ func TestShorteningShowsItsBoundsAndGivesWay(t *testing.T) {
 
 	u.pasteText("1. e3 d5")
 	u.press(fyne.KeyF5)
-	u.untilNotice("1.e3 d5: White wins in")
+	u.untilNotice("1.e3 d5: White wins by move")
 	if !u.Runs.IsDoing(model.Shortening, "1.e4") {
 		t.Errorf("after giving way, the status is %q", u.status.Run)
 	}
@@ -75,7 +75,7 @@ func TestCleaningUpAsksFirst(t *testing.T) {
 	u.untilDialogSays("cannot be undone")
 	u.confirm("Drop them")
 	u.untilNotice("Dropped")
-	u.until("1.e4 is open again", func() bool { return u.verdict.Result.String() == "Black to win open" })
+	u.until("1.e4 is open again", func() bool { return u.verdict.Result.String() == "Who wins is not proven open" })
 }
 
 func TestTablesBuildPauseAndGiveEachMoveItsDepth(t *testing.T) {
@@ -83,7 +83,8 @@ func TestTablesBuildPauseAndGiveEachMoveItsDepth(t *testing.T) {
 	u := launchWith(t, model.Options{DefaultDatabase: filepath.Join(folder, "solutions.db"), Tablebase: filepath.Join(folder, "tables")},
 		func(s *model.Settings) { s.Welcomed = true })
 	u.pasteText("8/8/8/8/8/1k6/8/7R w")
-	u.untilSheetHas(u.moves.Sheet, "wins, DTW")
+	u.untilSheetHas(u.moves.Sheet, "White wins #")
+	u.untilSheetHas(u.moves.Sheet, "by the tables")
 	u.until("the status bar shows the building", u.status.Tables.Content.Visible)
 	test.Tap(u.status.Tables.Button)
 	u.until("the building has paused", func() bool { return u.Builder.Cancel == nil })

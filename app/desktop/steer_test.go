@@ -69,12 +69,12 @@ func TestSkipNoteAndRequest(t *testing.T) {
 	u.show.Skip()
 	u.fill("soon")
 	u.confirm("Skip")
-	u.untilDialogSays("Give a number of moves")
+	u.untilDialogSays("Give a move number from 3")
 	u.fill("#40")
 	u.confirm("Skip")
 	u.untilNotice("Recorded: skip")
 	undo := u.status.Action.OnTapped
-	u.until("the headline is provisional", func() bool { return strings.Contains(u.toolbar.Headline.String(), "#41? provisional") })
+	u.until("the headline is provisional", func() bool { return strings.Contains(u.toolbar.Headline.String(), "by move 40? provisional") })
 	undo()
 	u.until("the skip is undone", func() bool { return !strings.Contains(u.toolbar.Headline.String(), "provisional") })
 
@@ -120,7 +120,7 @@ func TestALosingOverrideIsRefutedAndTheProofStands(t *testing.T) {
 	u.settle()
 	test.Tap(u.verdict.Override)
 	u.press(fyne.KeyLeft)
-	u.untilSheetHas(u.moves.Sheet, "Ra8 refuted override")
+	u.untilSheetHas(u.moves.Sheet, "Ra8 Black wins #2 override")
 	if u.Nav.Lookup.View.State != solution.Proven {
 		t.Errorf("the position is now %s", u.Nav.Lookup.View.State)
 	}

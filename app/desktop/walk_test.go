@@ -21,7 +21,7 @@ const rookEnding = "8/8/8/8/8/1p6/8/R7 w - - 0 1"
 
 func TestFirstLaunchSolvesAnOpeningToClickOn(t *testing.T) {
 	u := launchWith(t, model.Options{DefaultDatabase: filepath.Join(t.TempDir(), "solutions.db")})
-	u.until("1.e4 is proven", func() bool { return strings.HasPrefix(u.toolbar.Headline.String(), "1.e4 Black wins in") })
+	u.until("1.e4 is proven", func() bool { return strings.HasPrefix(u.toolbar.Headline.String(), "1.e4 Black wins by move") })
 	if len(u.Solutions.All) != len(model.FirstOpenings) {
 		t.Errorf("the list has %d solutions, want %d", len(u.Solutions.All), len(model.FirstOpenings))
 	}

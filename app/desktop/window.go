@@ -53,6 +53,7 @@ type panels struct {
 	length   *panel.Length
 	progress *panel.Progress
 	decided  *panel.Decisions
+	game     *panel.Game
 }
 
 type look struct {
@@ -83,7 +84,7 @@ func (w *window) newPanels() fyne.CanvasObject {
 	w.toolbar = panel.NewToolbar(w.Runs, w.show, w.Practice, w.Nav, w.Solutions, w.File)
 	w.status = panel.NewStatusBar(w.Tasks, w.Builder, w.Runs, w.Sharing, w.Notices)
 	w.list = panel.NewSolutions(w.Nav, w.Solutions, w.Runs, w.show, w.Guide)
-	w.verdict = panel.NewVerdict(w.Runs, w.Nav, w.Decisions, w.File)
+	w.verdict = panel.NewVerdict(w.Runs, w.Nav, w.Decisions, w.File, w.Verdicts)
 	w.moves = panel.NewMoves(w.Nav, w.Decisions, w.Runs, w.Guide, w.verdict)
 	w.drill = panel.NewPractice(w.Practice)
 	w.tree = panel.NewTree(w.Nav, w.File, w.Decisions)
@@ -92,12 +93,16 @@ func (w *window) newPanels() fyne.CanvasObject {
 	w.length = panel.NewLength(w.Nav, w.show, w.File)
 	w.progress = panel.NewProgress(w.Nav, w.Runs, w.File, w.Sharing, w.Solutions)
 	w.decided = panel.NewDecisions(w.Decisions, w.Solutions, w.Nav)
-	w.tabs = panel.NewTabs(w.Nav, w.Practice, &w.tree.Tab, &w.review.Tab, &w.analysis.Tab, &w.length.Tab, &w.progress.Tab, &w.decided.Tab, &panel.NewLog(w.Nav, w.Notices, w.Log).Tab)
-	w.board = panel.NewBoard(w.Nav, w.Practice, w.Prefs, w.Guide, w.tabs.Suggestions)
+	w.game = panel.NewGame(w.Games, w.Nav, w.show)
+	w.tabs = panel.NewTabs(w.Nav, w.Practice, &w.tree.Tab, &w.review.Tab, &w.analysis.Tab, &w.length.Tab, &w.progress.Tab, &w.decided.Tab, &panel.NewLog(w.Nav, w.Notices, w.Log).Tab, &w.game.Tab)
+	w.board = panel.NewBoard(w.Nav, w.Practice, w.Prefs, w.Guide, w.Games, w.tabs.Suggestions)
 
 	w.study = container.NewVSplit(style.Card(w.moves.Content), style.Card(w.tabs.Content))
 	w.study.Offset = 0.45
-	w.Practice.Toggled.Listen(func() { widgets.Reveal(w.study, !w.Practice.Active()) })
+	w.Practice.Toggled.Listen(func() {
+		widgets.Reveal(w.study, !w.Practice.Active())
+		widgets.Reveal(w.drill.Content, w.Practice.Active())
+	})
 	middle := container.New(columns{}, style.Card(w.list.Content), w.board.Content, container.NewStack(w.study, w.drill.Content))
 	return container.NewBorder(w.toolbar.Content, w.status.Content, nil, nil, middle)
 }
@@ -137,6 +142,8 @@ func (w *window) InFront() bool { return !w.behind }
 func (w *window) ShowReview() { w.tabs.Content.Select(w.review.Item) }
 
 func (w *window) ShowProgress() { w.tabs.Content.Select(w.progress.Item) }
+
+func (w *window) ShowGame() { w.tabs.Content.Select(w.game.Item) }
 
 func (w *window) ShowImports(arrivals []importer.Arrival) {
 	dialog.ImportReport(w.dialogs, w.Nav, arrivals)

@@ -35,17 +35,17 @@ func Work(nodes proof.Nodes) string {
 	return "years"
 }
 
-// Estimate is the prover's opinion of an open move, or empty if it has none.
-func Estimate(estimate analysis.Estimate) string {
-	switch side, work, clearly := estimate.Favourite(); {
+// Estimate is the prover's opinion of an open move, as in "leans White" and "3 min to prove". Either may be empty.
+func Estimate(estimate analysis.Estimate) (lean, work string) {
+	switch side, nodes, clearly := estimate.Favourite(); {
 	case !estimate.Known():
-		return ""
+		return "", ""
 	case estimate.Drawish():
-		return "looks drawn"
+		return "looks drawn", ""
 	case clearly:
-		return fmt.Sprintf("leans %s, %s to prove", side.Title(), Work(work))
+		return "leans " + side.Title(), Work(nodes) + " to prove"
 	}
-	return "unclear"
+	return "unclear", ""
 }
 
 // WinsBy is the move on which a proven win from a position ends at the latest, as in "#17", or empty.

@@ -31,62 +31,28 @@ func KnownPlies(result solution.Result) board.Plies {
 	return result.AssumedPlies
 }
 
-// A MoveCounter turns plies into the k of "#k".
-type MoveCounter func(board.Plies) int
-
-// FromHere counts the moves that are left.
-func FromHere(plies board.Plies) int { return plies.Moves() }
-
-// WithMove counts the winner's move that leads to the position, too.
-func WithMove(plies board.Plies) int { return (plies + 1).Moves() }
-
-// FromStart gives the number of the move on which the game ends: a headline.
-func FromStart(position board.Position) MoveCounter {
-	return func(plies board.Plies) int { return int(position.EndsOnMove(plies)) }
-}
-
-// Length is "≤ #17", "#17" when no win is shorter, "#17?" when it is assumed, or empty.
-func Length(result solution.Result, count MoveCounter) string {
-	switch {
-	case result.State.Closed() && count(result.Plies) == 0:
-		return "won"
-	case result.BestPossible():
-		return fmt.Sprintf("#%d", count(result.Plies))
-	case result.State.Closed():
-		return fmt.Sprintf("≤ #%d", count(result.Plies))
-	case result.AssumedPlies > 0 && result.State != solution.Refuted:
-		return fmt.Sprintf("#%d?", count(result.AssumedPlies))
-	default:
-		return ""
-	}
-}
-
-// Verdict is a result in a sentence, without its state.
-func Verdict(result solution.Result, winner board.Color, count MoveCounter) string {
-	switch length := Length(result, count); {
+// Verdict is a position's result in a sentence, without its state. Like every length on show, it names the move on
+// which the game ends.
+func Verdict(position board.Position, result solution.Result, winner board.Color) string {
+	switch headline := result.Headline(position); {
 	case result.State == solution.Refuted:
 		return winner.Title() + " has no forced win"
 	case result.State.Closed() && result.Plies == 0:
 		return winner.Title() + " has won"
-	case length == "":
+	case headline == "":
 		return winner.Title() + " to win"
 	default:
-		return winner.Title() + " wins in " + length
+		return winner.Title() + " wins by move " + strings.TrimPrefix(headline, "#")
 	}
 }
 
-// Bounds says how far from best possible a result may be, or is empty.
-func Bounds(result solution.Result, count MoveCounter) string {
-	switch {
-	case !result.HasLowerBound() || result.BestPossible() || result.State == solution.Refuted:
-		return ""
-	case !result.State.Closed():
-		return fmt.Sprintf("no win before #%d", count(result.AtLeast))
-	case count(result.AtLeast) < count(result.Plies):
-		return fmt.Sprintf("between #%d and #%d", count(result.AtLeast), count(result.Plies))
-	default:
+// Bounds says how far from best possible a position's result may be, or is empty.
+func Bounds(position board.Position, result solution.Result) string {
+	earliest := position.EndsOnMove(result.AtLeast)
+	if !result.HasLowerBound() || result.State == solution.Refuted || result.State.Closed() && earliest >= position.EndsOnMove(result.Plies) {
 		return ""
 	}
+	return fmt.Sprintf("no win before move %d", earliest)
 }
 
 func Positions(result solution.Result) string {
@@ -107,23 +73,44 @@ func Size(result solution.Result) string {
 	return Positions(result) + " " + Noun(result.Positions, "position")
 }
 
-// Ending is a table's value of the position after a move, for the side that makes the move.
-func Ending(after enginepool.Ending) string {
-	moves := WithMove(after.Plies)
-	switch after.Result {
-	case enginepool.EndingLoss:
-		return fmt.Sprintf("wins, DTW %d", moves)
-	case enginepool.EndingWin:
-		return fmt.Sprintf("loses, DTW %d", moves)
-	case enginepool.EndingDraw:
-		return "draws"
-	case enginepool.EndingBlessedLoss:
-		return fmt.Sprintf("cursed win, DTW %d", moves)
-	case enginepool.EndingCursedWin:
-		return fmt.Sprintf("blessed loss, DTW %d", moves)
-	default:
+// Ending says that a verdict is the tables', or is empty.
+func Ending(ending enginepool.Ending) string {
+	switch ending.Result {
+	case enginepool.EndingUnknown:
 		return ""
+	case enginepool.EndingBlessedLoss, enginepool.EndingCursedWin:
+		return "by the 50-move rule"
+	default:
+		return "by the tables"
 	}
+}
+
+// Score is an engine's, with its "#12" in words, since "#" stands for a move's number everywhere else.
+func Score(score string) string {
+	return strings.NewReplacer("#-", "loss in ", "#", "win in ").Replace(score)
+}
+
+// Setup names a position that no moves lead to: by its pieces if they are few, as in "Ra1 v b3".
+func Setup(position board.Position) string {
+	const fewPieces = 5
+	if position.Occupied().Count() > fewPieces {
+		return fmt.Sprintf("%d v %d pieces, move %d", position.Side(board.White).Count(), position.Side(board.Black).Count(), position.MoveNumber())
+	}
+	var sides [2][]string
+	for square := range position.Occupied().Squares() {
+		piece, name := position.PieceAt(square), square.String()
+		if piece.Role != board.Pawn {
+			name = strings.ToUpper(string(piece.Letter())) + name
+		}
+		sides[piece.Color] = append(sides[piece.Color], name)
+	}
+	return strings.Join(sides[board.White], " ") + " v " + strings.Join(sides[board.Black], " ")
+}
+
+// Name is that of a solution, with the FEN that stands in a default name put in words.
+func Name(name string, root board.Line) string {
+	end := root.End()
+	return OneLine(strings.Replace(name, end.EPD(), Setup(end), 1))
 }
 
 // Line is a line's moves, or says that it has none.
@@ -134,7 +121,7 @@ func Line(line board.Line) string {
 	case line.Start == board.Start(line.Start.Variant()):
 		return "the start position"
 	default:
-		return line.Start.EPD()
+		return Setup(line.Start)
 	}
 }
 

@@ -41,7 +41,7 @@ func Decision(decision record.Decision) string {
 	case record.MoreTime:
 		return "more time"
 	case record.Skip:
-		return fmt.Sprintf("skip as #%d?", decision.Plies.Moves())
+		return fmt.Sprintf("skip as won by move %d", new(decision.Line.End()).EndsOnMove(decision.Plies))
 	default:
 		return string(decision.Action) + move
 	}
@@ -72,7 +72,7 @@ func Gain(root board.Position, gain shorten.Shortening) string {
 	if gain.BestPossible() {
 		return Joined(after, "best possible")
 	}
-	return Joined(after, Bounds(gain.Result, FromStart(root)))
+	return Joined(after, Bounds(root, gain.Result))
 }
 
 func Outcome(outcome board.Outcome) string {

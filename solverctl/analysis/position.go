@@ -120,7 +120,7 @@ func Compare(mover board.Color, a, b Move) int {
 	return cmp.Or(cmp.Compare(classA, classB), cmp.Compare(withinA, withinB))
 }
 
-// bestPlay is a move and, if it wins, the game to its end against the longest defence.
+// bestPlay is a move and, if a side then wins, the game to its end against the longest defence.
 func bestPlay(l *facts.Ledger, position board.Position, first Move) []board.Move {
 	moves := []board.Move{first.Move}
 	for len(moves) < int(first.Plies) {

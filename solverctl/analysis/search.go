@@ -81,9 +81,30 @@ func (a *Analyser) Search(ctx context.Context, line board.Line, options Options,
 	})
 }
 
-// SearchEnd tries to settle the end of a line, and not its moves.
-func (a *Analyser) SearchEnd(ctx context.Context, line board.Line, options Options) error {
-	return a.settle(ctx, []*subject{{line: line, weight: 1}}, options, func() {})
+// A Trial is one move put to the prover.
+type Trial struct {
+	// Analysis is of the position before the move.
+	Analysis
+	Tried Move
+	// Refutation is the best play after a move that loses.
+	Refutation []board.Move
+}
+
+// Try searches one move at the end of a line, and stores what it proves.
+func (a *Analyser) Try(ctx context.Context, line board.Line, move board.Move, options Options) (trial Trial, _ error) {
+	if err := a.settle(ctx, []*subject{{line: line.Then(move), weight: 1}}, options, func() {}); err != nil {
+		return trial, err
+	}
+	position := line.End()
+	err := a.Facts.Read(ctx, func(l *facts.Ledger) error {
+		trial.Analysis = analysisAt(l, position)
+		trial.Tried = trial.Of(move)
+		if trial.Tried.Wins(position.Turn().Other()) {
+			trial.Refutation = bestPlay(l, position, trial.Tried)[1:]
+		}
+		return nil
+	})
+	return trial, err
 }
 
 // settle gives the subjects their turns in order, round after round. The end of ctx is no error.

@@ -61,7 +61,7 @@ func auditReport(name string, audit audit.Audit) report {
 		} else if reply.Unchecked {
 			finding = widgets.Muted("endings not checked")
 		}
-		ends := fmt.Sprintf("#%d", display.FromStart(audit.Defended.End())(reply.Plies))
+		ends := fmt.Sprintf("#%d", new(audit.Defended.End()).EndsOnMove(reply.Plies))
 		add(reply.Longest, widgets.Plain(display.Line(audit.Defended.Then(reply.Move))), finding, widgets.Plain(ends), widgets.Plain(display.Number(reply.Size)))
 	}
 	for _, findings := range []watkins.Findings{audit.Draws, audit.Gaps} {
@@ -74,7 +74,7 @@ func auditReport(name string, audit audit.Audit) report {
 
 func auditText(audit audit.Audit) string {
 	sentences := []string{fmt.Sprintf("A proof for %s after %s, which reaches %s. Its longest game ends on move %d.",
-		audit.Winner.Title(), display.Line(audit.Line), display.Counted(audit.Size, "record"), display.FromStart(audit.Line.End())(audit.Plies))}
+		audit.Winner.Title(), display.Line(audit.Line), display.Counted(audit.Size, "record"), new(audit.Line.End()).EndsOnMove(audit.Plies))}
 	if audit.Holds() {
 		sentences = append(sentences, "Every line wins within the 50-move rule.")
 	}

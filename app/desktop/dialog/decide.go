@@ -19,19 +19,35 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-const maxAssumedMoves = int(review.MaxAssumedPlies / 2)
+const maxAssumedMoves = int(review.MaxAssumedPlies/2) - 2
+
+// parseMoveNumber reads "40" or "#40".
+func parseMoveNumber(text string, first int) (board.MoveNumber, error) {
+	move, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(text), "#"))
+	if err != nil || move < first || move > first+maxAssumedMoves {
+		return 0, fmt.Errorf("give a move number from %d to %d", first, first+maxAssumedMoves)
+	}
+	return board.MoveNumber(move), nil
+}
+
+// pliesUntil is the length of the longest game from a position that ends on a move.
+func pliesUntil(position board.Position, move board.MoveNumber) board.Plies {
+	return 2*board.Plies(move-position.MoveNumber()+1) - board.Plies(position.Turn())
+}
 
 func Skip(h *Host, nav *model.Navigator, decisions *model.Decisions) {
-	at, moves := nav.Cursor, h.newField("", "20")
+	at, position := nav.Cursor, nav.Cursor.Position()
+	first := int(position.MoveNumber()) + 1
+	moves := h.newField("", strconv.Itoa(first+20))
 	about := widgets.Paragraph("The branch is left unsolved. Everything above it shows as provisional, with this length taken on your word.")
-	h.form("Skip "+display.LineTail(at.Played()), "Skip", container.NewVBox(about, widget.NewForm(widget.NewFormItem("Assume a win in #", moves))), func() error {
-		assumed, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(moves.Text), "#"))
-		if err != nil || assumed < 1 || assumed > maxAssumedMoves {
-			return fmt.Errorf("give a number of moves from 1 to %d", maxAssumedMoves)
+	h.form("Skip "+display.LineTail(at.Played()), "Skip", container.NewVBox(about, widget.NewForm(widget.NewFormItem("Assume a win by move", moves))), func() error {
+		move, err := parseMoveNumber(moves.Text, first)
+		if err != nil {
+			return err
 		}
-		plies := board.Plies(2 * assumed)
+		plies := pliesUntil(position, move)
 		// An antichess game ends with the winner to move, and an atomic one with the defender.
-		if start := at.Line.Start; at.WinnerToMove() != (start.Variant() == board.Antichess) {
+		if even := at.WinnerToMove() == (position.Variant() == board.Antichess); even != (plies%2 == 0) {
 			plies--
 		}
 		decisions.Decide(at, review.Ruling{Action: record.Skip, Plies: plies})

@@ -86,7 +86,7 @@ func (r reply) lowerBound() int {
 	if !r.result.HasLowerBound() && !r.result.BestPossible() {
 		return 0
 	}
-	return display.FromStart(r.line.End())(r.result.AtLeast)
+	return int(new(r.line.End()).EndsOnMove(r.result.AtLeast))
 }
 
 func (r reply) row() sheet.Row {
@@ -114,7 +114,7 @@ func repliesCSV(replies []reply) ([]byte, error) {
 	for _, r := range replies {
 		var ends, seconds string
 		if plies := display.KnownPlies(r.result); plies > 0 || r.result.State.Closed() {
-			ends = strconv.Itoa(display.FromStart(r.line.End())(plies))
+			ends = fmt.Sprint(new(r.line.End()).EndsOnMove(plies))
 		}
 		if r.spent > 0 {
 			seconds = fmt.Sprintf("%.3f", r.spent.Seconds())

@@ -1,8 +1,6 @@
 package dialog
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2/container"
@@ -23,15 +21,12 @@ func FewestPositions(h *Host, solutions *model.Solutions, runs *model.Runner) {
 	about := widgets.Paragraph("Looks for the fewest positions to know, even if the win gets longer. The result is a second solution beside this one.")
 	h.form("Fewest positions", "Start", container.NewVBox(about, widget.NewForm(widget.NewFormItem("End by move", limit))), func() error {
 		j := model.Goal{Kind: model.Shortening, Target: solution.TargetOf(summary.Solution), Objective: record.ForPositions}
-		if text := strings.TrimPrefix(strings.TrimSpace(limit.Text), "#"); text != "" {
-			first := int(root.EndsOnMove(max(1, summary.Result.Plies)))
-			move, err := strconv.Atoi(text)
-			if err != nil || move < first || move > first+maxAssumedMoves {
-				return fmt.Errorf("give a move number from %d to %d, or none", first, first+maxAssumedMoves)
+		if strings.TrimSpace(limit.Text) != "" {
+			move, err := parseMoveNumber(limit.Text, int(root.EndsOnMove(max(1, summary.Result.Plies))))
+			if err != nil {
+				return err
 			}
-			for int(root.EndsOnMove(j.MaxPlies+1)) <= move {
-				j.MaxPlies++
-			}
+			j.MaxPlies = pliesUntil(root, move)
 		}
 		runs.Add(j)
 		return nil

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"lastpiece/app/display"
 	"lastpiece/board"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/solution"
 )
 
@@ -77,32 +79,42 @@ func (d Defender) Defend(position board.Position, rows []solution.Row, misses Mi
 	return chosen
 }
 
-// Judge says whether a move is proven to win as fast as the solution's, and what is known of it.
-func Judge(position board.Position, view solution.View, move board.Move) (right bool, remark string) {
-	var played solution.Row
-	for _, row := range view.Rows {
-		if row.Move == move {
-			played = row
-		}
+// shownRefutation is in plies: enough to see the idea.
+const shownRefutation = 5
+
+// Judge praises a move that keeps the outcome, or in a lost position the length. It is neutral while that is open.
+// The view is the solution's, from before the move was searched.
+func Judge(view solution.View, trial analysis.Trial) (_ tone, remark string) {
+	position, tried := trial.Position, trial.Tried
+	if tried.Move == board.NoMove {
+		return Neutral, ""
 	}
-	name, after := position.SAN(move), position.After(move)
-	slower := (played.After.Plies + 1).Moves() - view.Plies.Moves()
-	switch state := played.After.State; {
-	case move == view.Move:
-		return true, name + " is right."
-	case state == solution.Proven && slower <= 0:
-		return true, name + " wins just as fast."
-	case state == solution.Proven && slower == 1:
-		return false, name + " wins too, but the known win is 1 move slower."
-	case state == solution.Proven:
-		return false, fmt.Sprintf("%s wins too, but the known win is %d moves slower.", name, slower)
-	case state == solution.Refuted && after.IsLegal(played.Refutation):
-		return false, name + " is refuted by " + after.SAN(played.Refutation) + "."
-	case state == solution.Refuted && after.IsLegal(played.Defence):
-		return false, name + " does not win after " + after.SAN(played.Defence) + "."
-	case state == solution.Refuted:
-		return false, name + " is refuted: it does not win."
-	default:
-		return false, name + " is not the solution's move, and it is not known whether it wins."
+	name, mover := position.SAN(tried.Move), position.Turn()
+	movesApart := func(longer, shorter board.Plies) int {
+		return int(position.EndsOnMove(longer)) - int(position.EndsOnMove(shorter))
 	}
+	switch slower, sooner := movesApart(tried.Plies, view.Plies), movesApart(trial.Plies, tried.Plies); {
+	case tried.Open():
+		return Neutral, "The prover could not settle " + name + " in time."
+	case tried.Wins(mover) && (view.State != solution.Proven || view.Winner != mover):
+		return Praise, name + " wins."
+	case tried.Wins(mover) && slower > 0:
+		return Praise, fmt.Sprintf("%s also wins, %s longer.", name, display.Counted(slower, "move"))
+	case tried.Wins(mover) && slower < 0:
+		return Praise, fmt.Sprintf("%s also wins, even %s sooner.", name, display.Counted(-slower, "move"))
+	case tried.Wins(mover):
+		return Praise, name + " also wins, just as fast."
+	case tried.Outcome == board.Draw && trial.Wins(mover):
+		return Blame, name + " only draws."
+	case tried.Outcome == board.Draw:
+		return Praise, name + " holds the draw."
+	case trial.Wins(mover.Other()) && sooner <= 0:
+		return Praise, name + " holds out just as long."
+	case trial.Wins(mover.Other()):
+		return Blame, fmt.Sprintf("%s loses %s sooner.", name, display.Counted(sooner, "move"))
+	case len(trial.Refutation) == 0:
+		return Blame, name + " loses at once."
+	}
+	refutation := board.Line{Start: position.After(tried.Move), Moves: trial.Refutation[:min(len(trial.Refutation), shownRefutation)]}
+	return Blame, fmt.Sprintf("%s loses to %s: %s.", name, refutation, display.WhoWins(position, tried.Verdict))
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/solution"
 )
 
@@ -44,20 +45,30 @@ func TestMissedLinesComeBackUntilTheyAreLearnt(t *testing.T) {
 func TestJudge(t *testing.T) {
 	position := board.Start(board.Antichess)
 	move := func(uci string) board.Move { m, _ := board.ParseUCI(uci); return m }
-	view := solution.View{Result: proven(10), Rows: []solution.Row{
-		{Move: move("e2e3"), After: proven(9)},
-		{Move: move("a2a3"), After: proven(9)},
-		{Move: move("b2b3"), After: proven(15)},
-		{Move: move("c2c3"), After: solution.Result{State: solution.Claimed, Plies: 3}},
-		{Move: move("e2e4"), After: solution.Result{State: solution.Refuted}, Refutation: move("b7b5")},
-	}}
-	view.Move = move("e2e3")
-	for i, want := range []string{
-		"e3 is right.", "a3 wins just as fast.", "b3 wins too, but the known win is 3 moves slower.",
-		"c3 is not the solution's move, and it is not known whether it wins.", "e4 is refuted by b5.",
+	wins := func(plies board.Plies) analysis.Verdict { return analysis.Win(board.White, plies) }
+	loses := func(plies board.Plies) analysis.Verdict { return analysis.Win(board.Black, plies) }
+	draw := analysis.Verdict{Outcome: board.Draw}
+	for _, test := range []struct {
+		best, tried analysis.Verdict
+		tone        tone
+		remark      string
+	}{
+		{wins(10), wins(10), Praise, "e4 also wins, just as fast."},
+		{wins(10), wins(16), Praise, "e4 also wins, 3 moves longer."},
+		{wins(8), wins(8), Praise, "e4 also wins, even 1 move sooner."},
+		{wins(10), analysis.Verdict{}, Neutral, "The prover could not settle e4 in time."},
+		{wins(10), draw, Blame, "e4 only draws."},
+		{wins(10), loses(31), Blame, "e4 loses to 1...b5: Black wins by move 16."},
+		{draw, draw, Praise, "e4 holds the draw."},
+		{loses(31), loses(31), Praise, "e4 holds out just as long."},
+		{loses(31), loses(27), Blame, "e4 loses 2 moves sooner."},
 	} {
-		if right, remark := Judge(position, view, view.Rows[i].Move); remark != want || right != (i < 2) {
-			t.Errorf("got %t and %q, want %q", right, remark, want)
+		trial := analysis.Trial{
+			Analysis: analysis.Analysis{Position: position, Verdict: test.best},
+			Tried:    analysis.Move{Move: move("e2e4"), Verdict: test.tried}, Refutation: []board.Move{move("b7b5")},
+		}
+		if tone, remark := Judge(solution.View{Result: proven(10)}, trial); tone != test.tone || remark != test.remark {
+			t.Errorf("got %d and %q, want %d and %q", tone, remark, test.tone, test.remark)
 		}
 	}
 }

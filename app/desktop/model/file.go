@@ -134,6 +134,8 @@ func (f *File) adopt(opened *session, solutions []solution.Summary) {
 	f.m.Guide.restart()
 	f.m.Builder.restart()
 	f.m.Tasks.restart()
+	f.m.Verdicts.restart()
+	f.m.Games.restart()
 	f.m.Inbox.restart()
 	f.m.Sharing.restart(sameFile)
 
@@ -143,11 +145,11 @@ func (f *File) adopt(opened *session, solutions []solution.Summary) {
 		if bottom, err := board.ParseColor(f.m.Prefs.Settings.Place.Bottom); err == nil {
 			f.m.Nav.Bottom = bottom
 		}
-		f.m.Nav.goTo(saved)
+		f.m.Nav.Visit(saved)
 	case len(solutions) > 0:
 		f.m.Nav.Choose(solutions[0].Solution)
 	default:
-		f.m.Nav.goTo(Cursor{Line: board.Line{Start: board.Start(board.Antichess)}})
+		f.m.Nav.SetUp(board.Line{Start: board.Start(board.Antichess)})
 	}
 	if !f.m.Prefs.Settings.Welcomed && len(solutions) == 0 {
 		f.m.Solutions.welcome()

@@ -46,7 +46,7 @@ func (j Goal) Subject() string {
 		return "requested positions"
 	}
 	if len(j.Target.Line.Moves) == 0 && j.Target.Solution != "" {
-		return j.Target.Solution
+		return display.Name(j.Target.Solution, j.Target.Line)
 	}
 	return display.Line(j.Target.Line)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/solution"
 )
 
@@ -21,6 +22,8 @@ const (
 type lookup struct {
 	Subject string
 	View    solution.View
+	// Analysis is for both sides, and has no estimates.
+	Analysis analysis.Analysis
 	// Before is the view one move earlier, when that move was the winner's.
 	Before solution.View
 	// Overdue is set when the view is of an earlier position and should no longer be shown.
@@ -40,6 +43,13 @@ func (n *Navigator) View() (solution.View, bool) {
 		return solution.View{}, false
 	}
 	return n.Lookup.View, true
+}
+
+// Rows are those of the moves table, in its order.
+func (n *Navigator) Rows() []Row {
+	view, _ := n.View()
+	found := n.Lookup.Analysis
+	return n.Order.Sorted(view, found.With(n.m.Verdicts.estimates[found.Position]), n.m.Guide.OnBoard())
 }
 
 // WithView runs a command as soon as the position is known, after those that wait already.
@@ -65,7 +75,10 @@ func (n *Navigator) runWaiting() {
 func (n *Navigator) look() {
 	c := n.Cursor
 	target, subject := c.Target(), TargetID(c.Target())
-	type views struct{ here, before solution.View }
+	type views struct {
+		here, before solution.View
+		found        analysis.Analysis
+	}
 	parent := c.At(c.Ply - 1).Target()
 	// A step forward has just seen the position before, whose many moves make it the dearer of the two to read.
 	last, stepped := n.Lookup.View, n.Lookup.Subject == TargetID(parent)
@@ -79,9 +92,20 @@ func (n *Navigator) look() {
 				return seen, err
 			}
 		}
+		if seen.found, err = bench.Analyser.Look(ctx, c.Position()); err != nil {
+			return seen, err
+		}
 		seen.here, err = bench.Solutions.Look(ctx, target)
 		return seen, err
 	}, func(seen views) {
+		if free := !n.Cursor.InSolution() && !n.Cursor.winnerChosen; free && seen.found.Wins(c.Winner.Other()) {
+			// On a free board the winner is the side that is proven to win.
+			n.Cursor.Winner = c.Winner.Other()
+			n.expectView()
+			n.ask()
+			return
+		}
+		n.Lookup.Analysis = seen.found
 		n.Lookup.Subject, n.Lookup.View, n.Lookup.Before, n.Lookup.Overdue = subject, seen.here, seen.before, false
 		n.Changed.Fire()
 		n.count(target)

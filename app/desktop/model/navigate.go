@@ -14,7 +14,7 @@ import (
 func (n *Navigator) Play(move board.Move) { n.Visit(n.Cursor.After(move)) }
 
 func (n *Navigator) Back() {
-	n.WithView(func(solution.View) { n.Visit(n.Cursor.At(n.Cursor.Ply - 1)) })
+	n.WithView(func(solution.View) { n.Visit(n.m.Games.rejoin(n.Cursor.At(n.Cursor.Ply - 1))) })
 }
 
 // Forward follows the line, and past its end the solution's main line.
@@ -31,7 +31,7 @@ func (n *Navigator) Forward() {
 // PlayMain plays the winner's move or the longest defence, whatever the line holds.
 func (n *Navigator) PlayMain() { n.WithView(n.playFrom) }
 
-// playFrom goes by the guide's proof where the position is not won yet.
+// playFrom goes by the guide's proof, or else by the verdicts, where the position is not won for the cursor's side.
 func (n *Navigator) playFrom(view solution.View) {
 	move := MainMove(view, n.Cursor.WinnerToMove())
 	if !view.State.Closed() {
@@ -39,7 +39,7 @@ func (n *Navigator) playFrom(view solution.View) {
 			n.m.Guide.awaited, n.Lookup.Waiting = true, slices.Insert(n.Lookup.Waiting, 0, n.playFrom)
 			return
 		}
-		move = cmp.Or(n.m.Guide.Move(), move)
+		move = cmp.Or(n.m.Guide.Move(), n.Lookup.Analysis.Best(), move)
 	}
 	if move != board.NoMove {
 		n.Play(move)
@@ -60,7 +60,7 @@ func (n *Navigator) Home() {
 	if n.Cursor.Ply <= root {
 		root = 0
 	}
-	n.Visit(n.Cursor.At(root))
+	n.Visit(n.m.Games.rejoin(n.Cursor.At(root)))
 }
 
 // End goes to the end of the line, and on along the longest defence.
@@ -103,7 +103,7 @@ func (n *Navigator) walk(from Cursor, find lineFinder, then func(Cursor)) {
 	}, func(line board.Line, err error) {
 		if err != nil {
 			n.m.Notices.Fail("Cannot follow the solution", err)
-		} else if TargetID(n.Cursor.Target()) == TargetID(from.Target()) {
+		} else if board.SameLine(n.Cursor.Played(), from.Played()) {
 			then(n.Cursor.To(line))
 		}
 	})
@@ -171,19 +171,24 @@ func (n *Navigator) Sibling(step int) {
 		return
 	}
 	parent, order, proof := from.At(from.Ply-1), n.Order, n.m.Guide.Proof
+	estimates := n.m.Verdicts.estimates[parent.Position()]
 	n.walk(from, func(ctx context.Context, bench *solverctl.Workbench, _ solution.Target) (board.Line, error) {
-		view, err := bench.Solutions.Look(ctx, parent.Target())
+		view, unseen := bench.Solutions.Look(ctx, parent.Target())
+		found, err := bench.Analyser.Look(ctx, parent.Position())
 		var branches []watkins.Branch
 		if proof != nil && err == nil {
 			branches, err = proof.Branches(ctx, parent.Played())
 		}
-		rows := order.Sorted(view.Rows, branches)
-		at := slices.IndexFunc(rows, func(row solution.Row) bool { return row.Move == from.LastMove() })
-		if err != nil || at < 0 {
+		rows := order.Sorted(view, found.With(estimates), branches)
+		at := slices.IndexFunc(rows, func(row Row) bool { return row.Move == from.LastMove() })
+		if err := cmp.Or(unseen, err); err != nil || at < 0 {
 			return from.Played(), err
 		}
 		return parent.Played().Then(rows[(at+step+len(rows))%len(rows)].Move), nil
-	}, n.Visit)
+	}, func(to Cursor) {
+		n.m.Games.List.step(parent.Played(), to.LastMove())
+		n.Visit(to)
+	})
 }
 
 // SwitchWinner looks at the board's position as a win for the other side.

@@ -65,6 +65,11 @@ func (n *Navigator) goTo(c Cursor) {
 		n.expectView()
 	}
 	n.Changed.Fire()
+	n.ask()
+}
+
+// ask has all that follows the cursor read again.
+func (n *Navigator) ask() {
 	n.look()
 	n.m.Guide.follow()
 	n.Moved.Fire()
@@ -74,13 +79,13 @@ func (n *Navigator) goTo(c Cursor) {
 func (n *Navigator) Visit(c Cursor) {
 	n.m.Practice.end()
 	n.Following = false
-	n.goTo(c)
+	n.goTo(n.m.Games.note(c))
 }
 
 // Choose shows a solution's root from the winner's side.
 func (n *Navigator) Choose(solution record.Solution) {
 	n.Lookup.Waiting = nil
-	n.Bottom = solution.Winner
+	n.Bottom, n.m.Games.List = solution.Winner, newMoveList(solution.Root.Start)
 	n.Visit(cursorAtRoot(solution))
 }
 
@@ -106,8 +111,14 @@ func (n *Navigator) CursorFor(target solution.Target) Cursor {
 	return c
 }
 
-// SetUp shows a line from outside. Unless it lies in a solution, a win is looked for for the side to move.
+// SetUp shows a line from outside, in a new move list.
 func (n *Navigator) SetUp(line board.Line) {
+	n.m.Games.List = newMoveList(line.Start)
+	n.setUp(line)
+}
+
+// setUp looks for a win for the side to move, unless the line lies in a solution.
+func (n *Navigator) setUp(line board.Line) {
 	end := line.End()
 	c := Cursor{Line: line, Ply: len(line.Moves), Winner: end.Turn(), Solution: n.Cursor.Solution}
 	if c.InSolution() && board.StartsWith(line, c.Solution.Root) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"lastpiece/board"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/exchange/watkins"
 	"lastpiece/solverctl/solution"
 )
@@ -11,7 +13,7 @@ import (
 // The columns of the moves table.
 const (
 	MoveColumn = iota
-	resultColumn
+	ResultColumn
 	LengthColumn
 	BarColumn
 	PositionsColumn
@@ -19,32 +21,42 @@ const (
 	RemarkColumn
 )
 
-// An Order sorts the moves table. By length it is the solver's: the best move or the toughest defence first.
+// An Order sorts the moves table. By result, the best move for the side to move comes first.
 type Order struct {
 	Column   int
 	Reversed bool
 }
 
-func (o Order) Sorted(rows []solution.Row, branches []watkins.Branch) []solution.Row {
-	rows = slices.Clone(rows)
-	byProof := func(a, b solution.Row) int {
+// A Row is a move as the solution sees it, with its verdict for both sides.
+type Row struct {
+	solution.Row
+	Judged analysis.Move
+}
+
+// Sorted joins a view's rows with the analysis of its position.
+func (o Order) Sorted(view solution.View, found analysis.Analysis, branches []watkins.Branch) []Row {
+	rows, mover := make([]Row, len(view.Rows)), found.Position.Turn()
+	for i, row := range view.Rows {
+		rows[i] = Row{row, found.Of(row.Move)}
+		if row.After.State == solution.Proven {
+			// The solution's own moves may make the win longer than the shortest that is stored.
+			rows[i].Judged.Verdict = analysis.Win(view.Winner, row.After.Plies+1)
+		}
+	}
+	byProof := func(a, b Row) int {
 		return cmp.Compare(BranchOf(branches, b.Move).Size, BranchOf(branches, a.Move).Size)
 	}
-	// The open moves come together, and the solver has little to order them by.
-	isOpen := func(row solution.Row) bool { return row.After.State == solution.Open && !row.Chosen }
-	if from := slices.IndexFunc(rows, isOpen); from >= 0 {
-		to := from
-		for to < len(rows) && isOpen(rows[to]) {
-			to++
+	slices.SortStableFunc(rows, func(a, b Row) int {
+		order := cmp.Compare(a.tier(mover), b.tier(mover))
+		if order == 0 && a.tier(mover) == unsettledTier {
+			order = byProof(a, b)
 		}
-		slices.SortStableFunc(rows[from:to], byProof)
-	}
-	slices.SortStableFunc(rows, func(a, b solution.Row) int {
+		return cmp.Or(order, analysis.Compare(mover, a.Judged, b.Judged))
+	})
+	slices.SortStableFunc(rows, func(a, b Row) int {
 		switch o.Column {
 		case MoveColumn:
 			return cmp.Compare(a.SAN, b.SAN)
-		case resultColumn:
-			return cmp.Compare(a.After.State, b.After.State)
 		case PositionsColumn:
 			return cmp.Compare(b.After.Positions, a.After.Positions)
 		case ProofColumn:
@@ -57,4 +69,20 @@ func (o Order) Sorted(rows []solution.Row, branches []watkins.Branch) []solution
 		slices.Reverse(rows)
 	}
 	return rows
+}
+
+const unsettledTier = 4
+
+// tier puts the solution's move first among its like, and a claim between the open moves and the proven ones.
+func (r Row) tier(mover board.Color) int {
+	own := r.After.Winner == mover
+	return slices.Index([]bool{
+		r.Judged.Wins(mover) && r.Chosen,
+		r.Judged.Wins(mover),
+		r.Judged.Open() && own && r.After.State == solution.Claimed,
+		r.Judged.Open() && r.Chosen,
+		!r.Judged.Wins(mover.Other()) && r.After.State != solution.Claimed && (!own || !r.Judged.Open() || r.After.State != solution.Refuted),
+		r.Judged.Open(),
+		true,
+	}, true)
 }

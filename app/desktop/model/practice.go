@@ -1,24 +1,44 @@
 package model
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"lastpiece/app/display"
 	"lastpiece/board"
+	"lastpiece/solverctl"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/solution"
 )
 
-// replyDelay lets the player see their own move land before the defence comes.
-const replyDelay = 350 * time.Millisecond
+const (
+	// replyDelay lets the player see their own move land before the answer comes.
+	replyDelay = 350 * time.Millisecond
+	// maxMistakes is how many positions wait to come back. The oldest make room.
+	maxMistakes = 200
+)
 
-// A Practice has the user play the winner from memory.
+// A Drill is what is practised.
+type Drill string
+
+// The drills.
+const (
+	Winning   Drill = "Play the winner"
+	Defending Drill = "Play the defence"
+	Mistakes  Drill = "My mistakes"
+)
+
+// A Practice has the user play one side from memory.
 type Practice struct {
 	m        *Model
+	Drill    Drill
 	Defender Defender
 	dice     *rand.Rand
-	From     Cursor
+	// From is where each line starts, and before where the user stood, which counts if that is no proven position.
+	From, before Cursor
 	// Round is nil outside practice.
 	Round         *round
 	Played, Clean int
@@ -30,11 +50,12 @@ type Practice struct {
 	Changed, Toggled Signal
 }
 
-// A round is one line of practice.
+// A round is one line of practice, or one position that was missed before.
 type round struct {
+	player       board.Color
 	missed, over bool
-	// Shown is a wrong move, or the right one that was asked for.
-	Shown board.Move
+	// Shown is a wrong move with its Refutation, or the right one that was asked for.
+	Shown, Refutation board.Move
 }
 
 // A tone is that of the feedback.
@@ -66,53 +87,113 @@ func (p *Practice) say(text string, tone tone) {
 
 func (p *Practice) Active() bool { return p.Round != nil }
 
+// Waiting counts the positions that were missed and have not been found since.
+func (p *Practice) Waiting() int { return len(p.m.Prefs.Settings.Mistakes) }
+
 // Toggle starts from the board's position if there is a proven win to play there, and else from the solution's root.
 func (p *Practice) Toggle() {
 	if p.Active() {
-		p.m.Nav.Visit(p.m.Nav.Cursor)
+		c := p.m.Nav.Cursor
+		c.winnerChosen = p.before.winnerChosen
+		if p.Drill == Mistakes {
+			c = p.before
+		}
+		p.m.Nav.Visit(c)
 		return
 	}
 	p.m.Nav.WithView(func(view solution.View) {
 		summary, _ := p.m.Solutions.Current()
 		switch {
 		case view.State == solution.Proven && view.Plies > 1:
-			p.From = p.m.Nav.Cursor
+			p.start(p.m.Nav.Cursor, Winning)
 		case summary.Result.State == solution.Proven:
-			p.From = cursorAtRoot(summary.Solution)
+			p.start(cursorAtRoot(summary.Solution), Winning)
 		default:
 			p.m.Notices.Say("Practice needs a proven position. Press Solve first.")
-			return
 		}
-		p.From.Line, p.Played, p.Clean = p.From.Played(), 0, 0
-		p.m.Nav.Following = false
-		p.m.Nav.Bottom = p.From.Winner
-		p.Begin()
 	})
 }
 
+// BringBack starts on the positions that were missed.
+func (p *Practice) BringBack() { p.start(p.m.Nav.Cursor, Mistakes) }
+
+func (p *Practice) retry(target solution.Target) {
+	p.Defender = Longest
+	p.start(p.m.Nav.CursorFor(target), Winning)
+}
+
+func (p *Practice) start(from Cursor, drill Drill) {
+	if !p.Active() {
+		p.before = p.m.Nav.Cursor
+	}
+	from.Line, from.winnerChosen = from.Played(), true
+	p.From, p.Played, p.Clean, p.m.Nav.Following = from, 0, 0, false
+	p.Choose(drill)
+}
+
+// Choose starts a round of another drill.
+func (p *Practice) Choose(drill Drill) {
+	p.Drill = drill
+	p.Begin()
+}
+
+// Begin starts the next round.
 func (p *Practice) Begin() {
-	p.Round = &round{}
+	from, found := p.From, true
+	p.Round = &round{player: from.Winner}
+	switch p.Drill {
+	case Defending:
+		p.Round.player = from.Winner.Other()
+	case Mistakes:
+		from, found = p.nextMistake()
+		p.Round.player = new(from.Position()).Turn()
+	case Winning:
+	}
 	p.say("", Neutral)
-	p.step(p.From)
+	if found {
+		p.m.Nav.Bottom = p.Round.player
+		p.step(from)
+	} else {
+		p.Round.over = true
+		p.ask("No mistakes are waiting", false)
+	}
 	p.Toggled.Fire()
 }
 
-// step goes to a position, and on from it: to the end of the round, the player's turn or the defence.
+// nextMistake takes the one that has waited longest, and puts it last.
+func (p *Practice) nextMistake() (Cursor, bool) {
+	for waiting := &p.m.Prefs.Settings.Mistakes; len(*waiting) > 0; {
+		c, found := cursorAt((*waiting)[0], p.m.Solutions.All)
+		*waiting = (*waiting)[1:]
+		if found {
+			c.winnerChosen, *waiting = true, append(*waiting, c.place(c.Winner))
+			return c, true
+		}
+	}
+	return p.From, false
+}
+
+// step goes to a position, and on from it: to the end of the round, the player's turn or the machine's move.
 func (p *Practice) step(to Cursor) {
 	this := p.Round
-	this.Shown = board.NoMove
+	this.Shown, this.Refutation = board.NoMove, board.NoMove
 	p.m.Nav.goTo(to)
 	p.m.Nav.WithView(func(view solution.View) {
 		position := to.Position()
 		switch {
 		case p.Round != this:
-		case position.Outcome() != board.Ongoing || len(view.Rows) == 0:
+		case position.Outcome() != board.Ongoing:
 			p.finish(display.Outcome(position.Outcome()))
-		case to.WinnerToMove():
-			p.ask(fmt.Sprintf("Your move: win in #%d", view.Plies.Moves()), true)
+		case position.Turn() == this.player:
+			p.ask(promptAt(position, view), true)
+		case view.State != solution.Proven:
+			p.finish(display.WhoWins(position, p.m.Nav.Lookup.Analysis.Verdict))
 		default:
-			p.ask(position.Turn().Title()+" defends…", false)
-			reply := p.Defender.Defend(position, view.Rows, p.m.Prefs.Settings.Missed, p.dice)
+			p.ask(position.Turn().Title()+" moves…", false)
+			reply := view.Move
+			if !to.WinnerToMove() {
+				reply = p.Defender.Defend(position, view.Rows, p.m.Prefs.Settings.Missed, p.dice)
+			}
 			p.m.File.Session.after(replyDelay, func() {
 				if p.Round == this {
 					p.step(to.After(reply))
@@ -122,40 +203,99 @@ func (p *Practice) step(to Cursor) {
 	})
 }
 
+func promptAt(position board.Position, view solution.View) string {
+	switch {
+	case view.State != solution.Proven:
+		return "Your move: find the best"
+	case view.Winner == position.Turn():
+		return fmt.Sprintf("Your move: win by move %d", position.EndsOnMove(view.Plies))
+	}
+	return fmt.Sprintf("Your move: hold out until move %d", position.EndsOnMove(view.Plies))
+}
+
+// try puts any move but the solution's to the prover.
 func (p *Practice) try(move board.Move) {
-	at := p.m.Nav.Cursor
-	if !at.WinnerToMove() {
+	at, this := p.m.Nav.Cursor, p.Round
+	position := at.Position()
+	view, known := p.m.Nav.View()
+	switch {
+	case !p.YourMove || !known:
+		return
+	case view.State == solution.Proven && move == MainMove(view, at.WinnerToMove()):
+		p.accept(move, position.SAN(move)+" is right.")
 		return
 	}
-	p.m.Nav.WithView(func(view solution.View) {
-		if !p.Active() || p.m.Nav.Cursor.Ply != at.Ply {
+	p.say("Checking "+position.SAN(move)+"…", Neutral)
+	p.ask(p.Prompt, false)
+	Ask(p.m.File.Session, func(ctx context.Context, bench *solverctl.Workbench) (analysis.Trial, error) {
+		return bench.Analyser.Try(ctx, at.Played(), move, analysis.Options{Nodes: besideRunNodes, Threads: bench.Runners.Options.Threads})
+	}, func(trial analysis.Trial, err error) {
+		if p.Round != this {
 			return
 		}
-		right, remark := Judge(at.Position(), view, move)
-		if right {
-			p.say(remark, Praise)
-			p.step(at.After(move))
-			return
+		p.ask(p.Prompt, true)
+		switch tone, remark := Judge(view, trial); {
+		case err != nil:
+			p.say(Explain(err), Blame)
+		case tone == Praise:
+			p.accept(move, remark)
+		case tone == Blame:
+			p.say(remark+" Try again.", Blame)
+			p.miss(move, append(trial.Refutation, board.NoMove)[0])
+		default:
+			p.say(remark+" Try another.", Neutral)
 		}
-		p.say(remark+" Try again.", Blame)
-		p.miss(move)
 	})
+}
+
+func (p *Practice) accept(move board.Move, remark string) {
+	at := p.m.Nav.Cursor
+	p.say(remark, Praise)
+	p.YourMove = false
+	if p.Drill != Mistakes {
+		p.step(at.After(move))
+		return
+	}
+	if !p.Round.missed {
+		p.forget(at)
+	}
+	p.Round.Shown, p.Round.Refutation = board.NoMove, board.NoMove
+	p.m.Nav.goTo(at.After(move))
+	p.finish("Found")
 }
 
 func (p *Practice) ShowMove() {
 	p.m.Nav.WithView(func(view solution.View) {
-		if p.Active() && view.Move != board.NoMove {
-			position := p.m.Nav.Cursor.Position()
-			p.say("The solution plays "+position.SAN(view.Move)+".", Neutral)
-			p.miss(view.Move)
+		move, position := p.m.Nav.Lookup.Analysis.Best(), p.m.Nav.Cursor.Position()
+		if view.State == solution.Proven {
+			move = MainMove(view, p.m.Nav.Cursor.WinnerToMove())
+		}
+		switch {
+		case !p.Active() || !p.YourMove:
+		case move == board.NoMove:
+			p.say("No move is proven best here. The prover judges the one that you play.", Neutral)
+		default:
+			p.say("The move is "+position.SAN(move)+".", Neutral)
+			p.miss(move, board.NoMove)
 		}
 	})
 }
 
-func (p *Practice) miss(shown board.Move) {
-	p.Round.missed, p.Round.Shown = true, shown
-	p.m.Prefs.Settings.Missed.Record(p.m.Nav.Cursor.Played(), p.From.Ply)
+func (p *Practice) forget(at Cursor) {
+	waiting := &p.m.Prefs.Settings.Mistakes
+	*waiting = slices.DeleteFunc(*waiting, func(other place) bool { return other == at.place(at.Winner) })
+}
+
+func (p *Practice) miss(shown, refutation board.Move) {
+	at, settings := p.m.Nav.Cursor, &p.m.Prefs.Settings
+	p.Round.missed, p.Round.Shown, p.Round.Refutation = true, shown, refutation
+	if p.Drill == Winning {
+		settings.Missed.Record(at.Played(), p.From.Ply)
+	}
+	p.forget(at)
+	settings.Mistakes = append(settings.Mistakes[max(0, len(settings.Mistakes)-maxMistakes+1):], at.place(at.Winner))
 	p.m.Prefs.Keep()
+	p.Changed.Fire()
 	p.m.Nav.ArrowsChanged.Fire()
 }
 
@@ -163,10 +303,12 @@ func (p *Practice) finish(outcome string) {
 	p.Round.over = true
 	p.Played++
 	if p.Round.missed {
-		p.say("This line will come back more often.", Neutral)
+		p.say("What you missed will come back.", Neutral)
 	} else {
 		p.Clean++
-		p.m.Prefs.Settings.Missed.Forgive(p.m.Nav.Cursor.Played(), p.From.Ply)
+		if p.Drill == Winning {
+			p.m.Prefs.Settings.Missed.Forgive(p.m.Nav.Cursor.Played(), p.From.Ply)
+		}
 		p.say("Without a mistake.", Praise)
 	}
 	p.ask(outcome, false)

@@ -135,7 +135,7 @@ func (r *Runner) finish(this *run, end runResult, err error) {
 	case this.resumes || end.outOfTime && !this.automatic:
 		r.enqueue(this.Goal)
 	case this.Kind == Shortening && end.State == solution.Proven:
-		r.announce(this, cmp.Or(end.Solution, this.Subject()), display.Gain(this.Target.Line.End(), end.Shortening))
+		r.announce(this, cmp.Or(display.Name(end.Solution, this.Target.Line), this.Subject()), display.Gain(this.Target.Line.End(), end.Shortening))
 	case this.interrupted:
 		r.m.Log.Note(this.Target, "Stopped")
 		r.m.Notices.Say("Stopped. The work so far is saved, and goes on when you start it again.")
@@ -154,8 +154,8 @@ func (r *Runner) finish(this *run, end runResult, err error) {
 
 // reportSolve reports a solve, and lets it flow into shortening.
 func (r *Runner) reportSolve(this *run, result solution.Result) {
-	headline := display.FromStart(this.Target.Line.End())
-	r.announce(this, this.Subject(), display.Joined(display.Verdict(result, this.Target.Winner, headline), display.State(result), display.Bounds(result, headline)))
+	root := this.Target.Line.End()
+	r.announce(this, this.Subject(), display.Joined(display.Verdict(root, result, this.Target.Winner), display.State(result), display.Bounds(root, result)))
 	if r.m.Prefs.Settings.ShortenAfter && result.State == solution.Proven && !result.BestPossible() {
 		r.enqueue(Goal{Kind: Shortening, Target: this.Target, automatic: this.automatic})
 	}

@@ -67,6 +67,7 @@ type Settings struct {
 	UpperLevel   bool `toml:"upper_level"`
 	Arrows       bool `toml:"arrows"`
 	FollowGuide  bool `toml:"follow_guide"`
+	JudgeMoves   bool `toml:"judge_moves"`
 
 	// Welcomed is set once the first launch has started on its openings.
 	Welcomed     bool     `toml:"welcomed"`
@@ -77,9 +78,10 @@ type Settings struct {
 	Height       float32  `toml:"height"`
 	Place        place    `toml:"place"`
 	Missed       Misses   `toml:"missed"`
+	Mistakes     []place  `toml:"mistakes,omitempty"`
 }
 
-// A place is where the board stood in the most recent file.
+// A place is where the board stood.
 type place struct {
 	Solution string `toml:"solution"`
 	Variant  string `toml:"variant"`
@@ -97,7 +99,7 @@ func settingsPath(options Options) string {
 // loadSettings gives the defaults for whatever it cannot read.
 func loadSettings(path string) (Settings, error) {
 	loaded := Settings{
-		Theme: System, BuildTables: true, ShortenAfter: true, Arrows: true, FollowGuide: true,
+		Theme: System, BuildTables: true, ShortenAfter: true, Arrows: true, FollowGuide: true, JudgeMoves: true,
 		Width: defaultWidth, Height: defaultHeight, Missed: Misses{},
 	}
 	if file, err := os.Stat(path); err == nil && file.Size() > maxSettingsBytes {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"lastpiece/app/display"
 	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/solverctl"
@@ -98,7 +99,7 @@ func (l *Solutions) DeleteChosen() {
 		l.All = slices.DeleteFunc(l.All, func(other solution.Summary) bool { return other.ID == summary.ID })
 		l.m.Nav.Cursor.Solution = record.Solution{}
 		l.m.Nav.goTo(l.m.Nav.Cursor)
-		l.m.Notices.Offer("Deleted "+summary.Name+".", "Undo", func() { l.restore(summary.Solution) })
+		l.m.Notices.Offer("Deleted "+display.Name(summary.Name, summary.Root)+".", "Undo", func() { l.restore(summary.Solution) })
 	})
 }
 

@@ -37,7 +37,7 @@ type analyst struct {
 	Sheet    *sheet.Sheet
 	Override *widget.Button
 	offHint  string
-	watch    analysis
+	watch    opinionSource
 
 	// subject is the position being watched, or empty.
 	subject string
@@ -52,16 +52,16 @@ type analystReport struct {
 	rows  []sheet.Row
 }
 
-// An analysis analyses a target in the background until ctx is done.
-type analysis func(ctx context.Context, bench *solverctl.Workbench, target solution.Target, report func(analystReport)) error
+// An opinionSource analyses a target in the background until ctx is done.
+type opinionSource func(ctx context.Context, bench *solverctl.Workbench, target solution.Target, report func(analystReport)) error
 
 const engineLines = 4
 
 func NewAnalysis(file *model.File, nav *model.Navigator, decisions *model.Decisions) *Analysis {
 	p := &Analysis{}
 	p.Engine = newOpinion(file, nav, decisions, &p.Tab, "Engine", "Switch the engine on to see its best lines.", watchEngine,
-		sheet.Column{Width: 64, Right: true}, sheet.Column{})
-	p.Prover = newOpinion(file, nav, decisions, &p.Tab, "Prover", "Switch the prover on for a second opinion: the work that it expects for each move.", watchProver,
+		sheet.Column{Width: 76, Right: true}, sheet.Column{})
+	p.Prover = newOpinion(file, nav, decisions, &p.Tab, "Prover", "Switch the prover on for a second opinion: the time that it expects each move to take on one core.", watchProver,
 		sheet.Column{Title: "Move"}, sheet.Column{Title: "To prove", Width: 110, Right: true}, sheet.Column{Title: "To refute", Width: 110, Right: true})
 	p.Item = container.NewTabItem("Analysis", container.NewGridWithRows(2, p.Engine.content, p.Prover.content))
 	p.suggest = func() []board.Move {
@@ -73,7 +73,7 @@ func NewAnalysis(file *model.File, nav *model.Navigator, decisions *model.Decisi
 	return p
 }
 
-func newOpinion(file *model.File, nav *model.Navigator, decisions *model.Decisions, in *Tab, name, offHint string, watch analysis, columns ...sheet.Column) *analyst {
+func newOpinion(file *model.File, nav *model.Navigator, decisions *model.Decisions, in *Tab, name, offHint string, watch opinionSource, columns ...sheet.Column) *analyst {
 	o := &analyst{
 		file: file, nav: nav, offHint: offHint, watch: watch, cancel: func() {},
 		about: sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading), Sheet: sheet.New(offHint, columns...),
@@ -146,7 +146,7 @@ func watchEngine(ctx context.Context, bench *solverctl.Workbench, target solutio
 		for _, line := range view.Lines {
 			found.moves = append(found.moves, line.Moves[0])
 			found.rows = append(found.rows, sheet.Row{Cells: []sheet.Cell{
-				{Text: line.Score, Bold: true}, widgets.Plain(board.Line{Start: position, Moves: line.Moves}.String()),
+				{Text: display.Score(line.Score), Bold: true}, widgets.Plain(board.Line{Start: position, Moves: line.Moves}.String()),
 			}})
 		}
 		report(found)
@@ -158,7 +158,7 @@ func watchProver(ctx context.Context, bench *solverctl.Workbench, target solutio
 	return bench.Runners.WatchProver(ctx, target, func(view job.ProverView) {
 		found := analystReport{about: display.Joined(display.Nodes(max(1, view.Nodes))+" nodes", "trying to win for "+target.Winner.Title())}
 		for _, candidate := range view.Candidates {
-			prove, refute := display.Nodes(candidate.Proof), display.Nodes(candidate.Disproof)
+			prove, refute := display.Work(candidate.Proof), display.Work(candidate.Disproof)
 			switch candidate.Verdict {
 			case enginepool.Won:
 				prove, refute = "win found", ""

@@ -23,6 +23,7 @@ type Board struct {
 	practice *model.Practice
 	prefs    *model.Preferences
 	guide    *model.Guide
+	games    *model.Games
 
 	Content     fyne.CanvasObject
 	View        *boardview.Board
@@ -30,9 +31,10 @@ type Board struct {
 	suggestions func() []board.Move
 }
 
-func NewBoard(nav *model.Navigator, practice *model.Practice, prefs *model.Preferences, guide *model.Guide, suggestions func() []board.Move) *Board {
-	p := &Board{nav: nav, practice: practice, prefs: prefs, guide: guide, View: boardview.New(), suggestions: suggestions}
-	p.Line = moveline.New("Play a move on the board, or paste moves, a FEN or a PGN.", func(ply int) { nav.Visit(nav.Cursor.At(ply)) })
+func NewBoard(nav *model.Navigator, practice *model.Practice, prefs *model.Preferences, guide *model.Guide, games *model.Games, suggestions func() []board.Move) *Board {
+	p := &Board{nav: nav, practice: practice, prefs: prefs, guide: guide, games: games, View: boardview.New(), suggestions: suggestions}
+	p.Line = moveline.New("Play a move on the board, or paste moves, a FEN or a PGN.")
+	p.Line.OnTap = func(word int) { nav.Visit(nav.Cursor.At(word + 1)) }
 	p.View.OnMove = nav.Enter
 	p.View.OnWheel = func(forward bool) {
 		switch {
@@ -51,7 +53,7 @@ func NewBoard(nav *model.Navigator, practice *model.Practice, prefs *model.Prefe
 		button(style.Forward, nav.Forward), button(theme.MediaSkipNextIcon(), nav.End),
 		button(style.Flip, nav.Flip))
 	p.Content = container.New(boardColumn{}, p.View, style.Card(container.NewBorder(nil, buttons, nil, nil, p.Line)))
-	nav.Changed.Listen(p.show)
+	model.ListenTo(p.show, &nav.Changed, &games.Changed)
 	nav.ArrowsChanged.Listen(p.showArrows)
 	return p
 }
@@ -62,7 +64,7 @@ func (p *Board) show() {
 		p.View.Flip()
 	}
 	p.View.SetPosition(c.Position(), c.LastMove())
-	p.Line.SetLine(c.Line, c.Ply)
+	p.Line.SetWords(lineWords(c.Line, c.Ply, p.games.Review()))
 	p.showArrows()
 }
 
@@ -81,10 +83,14 @@ func (p *Board) showArrows() {
 			brush = boardview.Red
 		}
 		add(p.practice.Round.Shown, brush)
+		add(p.practice.Round.Refutation, boardview.PaleGrey)
 		p.View.SetArrows(arrows)
 		return
 	}
 	if view, known := p.nav.View(); known && p.prefs.Settings.Arrows {
+		if found := p.nav.Lookup.Analysis; view.State != solution.Proven && found.Wins(found.Position.Turn()) {
+			add(found.Best(), boardview.Green)
+		}
 		add(view.Move, storedMoveBrush(view.State))
 		if p.nav.Cursor.WinnerToMove() {
 			add(p.guide.Move(), boardview.Purple)

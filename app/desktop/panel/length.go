@@ -12,7 +12,6 @@ import (
 	"lastpiece/app/desktop/widgets"
 	"lastpiece/app/desktop/widgets/plot"
 	"lastpiece/app/desktop/widgets/sheet"
-	"lastpiece/app/display"
 	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/solverctl"
@@ -42,7 +41,7 @@ func NewLength(nav *model.Navigator, show *Dialogs, file *model.File) *Length {
 	}
 	p.length.Steps, p.size.Steps = true, true
 	p.Sheet = sheet.New("Once the solution is proven, its longest lines are listed here: they decide its length.",
-		sheet.Column{Title: "Ends on", Width: 66}, sheet.Column{Title: "Longest lines, from where they part"})
+		sheet.Column{Title: "By move", Width: 66}, sheet.Column{Title: "Long lines, from where they part"})
 	p.Sheet.OnTap = func(row int) {
 		line := p.lines[row]
 		nav.Visit(nav.CursorFor(line.Target).At(line.Fork))
@@ -91,7 +90,7 @@ func (p *Length) reload() {
 		var lengths, sizes []plot.Point
 		for _, milestone := range read.history {
 			moment := float64(milestone.Time.UnixMilli()) / 1000
-			lengths = append(lengths, plot.Point{X: moment, Y: float64(display.FromStart(root.Line.End())(milestone.Plies))})
+			lengths = append(lengths, plot.Point{X: moment, Y: float64(new(root.Line.End()).EndsOnMove(milestone.Plies))})
 			if milestone.Positions > 0 {
 				sizes = append(sizes, plot.Point{X: moment, Y: float64(milestone.Positions)})
 			}

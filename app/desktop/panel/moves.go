@@ -1,10 +1,11 @@
 package panel
 
 import (
-	"fmt"
+	"cmp"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 
 	"lastpiece/app/desktop/model"
 	"lastpiece/app/desktop/widgets"
@@ -26,15 +27,15 @@ type Moves struct {
 
 	Content *fyne.Container
 	Sheet   *sheet.Sheet
-	Rows    []solution.Row
+	Rows    []model.Row
 	Subject string
 }
 
 func NewMoves(nav *model.Navigator, decisions *model.Decisions, runs *model.Runner, guide *model.Guide, verdict *Verdict) *Moves {
 	p := &Moves{nav: nav, decisions: decisions, runs: runs, guide: guide}
 	p.Sheet = sheet.New("",
-		sheet.Column{Title: "Move", Width: 68}, sheet.Column{Title: "Result", Width: 108},
-		sheet.Column{Title: "Length", Width: 74, Right: true}, sheet.Column{Width: 56},
+		sheet.Column{Title: "Move", Width: 64}, sheet.Column{Title: "Result", Width: 108},
+		sheet.Column{Title: "By move", Width: 62, Right: true}, sheet.Column{Width: 48},
 		sheet.Column{Title: "Positions", Width: 80, Right: true}, sheet.Column{Title: "Watkins", Width: 92, Right: true}, sheet.Column{})
 	p.Sheet.OnTap = func(row int) { nav.Enter(p.moveAt(row)) }
 	p.Sheet.OnHover = func(row int) { nav.Hover(p.moveAt(row)) }
@@ -55,8 +56,8 @@ func (p *Moves) moveAt(row int) board.Move {
 }
 
 func (p *Moves) sortBy(column int) {
-	if column == model.BarColumn || column == model.RemarkColumn {
-		column = model.LengthColumn
+	if column == model.LengthColumn || column == model.BarColumn || column == model.RemarkColumn {
+		column = model.ResultColumn
 	}
 	p.nav.Order = model.Order{Column: column, Reversed: column == p.nav.Order.Column && !p.nav.Order.Reversed}
 	p.show()
@@ -81,13 +82,12 @@ func (p *Moves) showMenu(row int, at fyne.Position) {
 
 func (p *Moves) show() {
 	c := p.nav.Cursor
-	view, known := p.nav.View()
-	if !known && !p.nav.Lookup.Overdue {
+	if _, known := p.nav.View(); !known && !p.nav.Lookup.Overdue {
 		return
 	}
 	position := c.Position()
 	branches := p.guide.OnBoard()
-	p.Rows = p.nav.Order.Sorted(view.Rows, branches)
+	p.Rows = p.nav.Rows()
 	// The proof's sizes take the room of the bars.
 	p.Sheet.SetHidden(model.BarColumn, p.guide.Proof != nil)
 	p.Sheet.SetHidden(model.ProofColumn, p.guide.Proof == nil)
@@ -98,19 +98,22 @@ func (p *Moves) show() {
 	}
 	var longest board.Plies
 	for _, row := range p.Rows {
-		longest = max(longest, display.KnownPlies(row.After))
+		longest = max(longest, row.Judged.Plies, display.KnownPlies(row.After))
 	}
 	winnerToMove := c.WinnerToMove()
+	// A loss is no fault in a lost position, nor in the defence of a solution.
+	lossIsFault := !p.nav.Lookup.Analysis.Wins(position.Turn().Other()) && (winnerToMove || !c.InSolution())
 	rows := make([]sheet.Row, len(p.Rows))
 	for i, row := range p.Rows {
-		rows[i] = moveRow(position, row, winnerToMove, longest)
+		rows[i] = moveRow(position, row, longest)
+		rows[i].Cells[model.ResultColumn] = resultCell(row, position.Turn(), lossIsFault)
 		rows[i].Cells[model.ProofColumn] = branchCell(model.BranchOf(branches, row.Move), winnerToMove)
 		if p.decisions.HasNote(position.After(row.Move)) {
 			rows[i].Cells[model.RemarkColumn].Mark = style.Note
 		}
 		rows[i].Selected = c.Ply < len(c.Line.Moves) && c.Line.Moves[c.Ply] == row.Move
 	}
-	descending := p.nav.Order.Column == model.PositionsColumn || p.nav.Order.Column == model.ProofColumn || p.nav.Order.Column == model.LengthColumn && !winnerToMove
+	descending := p.nav.Order.Column != model.MoveColumn
 	p.Sheet.SetSorted(p.nav.Order.Column, descending != p.nav.Order.Reversed)
 	p.Sheet.SetRows(rows)
 	if p.Subject != p.nav.Lookup.Subject {
@@ -119,46 +122,72 @@ func (p *Moves) show() {
 	}
 }
 
-func moveRow(position board.Position, row solution.Row, winnerToMove bool, longest board.Plies) sheet.Row {
-	count := display.FromHere
-	if winnerToMove {
-		count = display.WithMove
-	}
-	length := widgets.Plain(display.Length(row.After, count))
-	if length.Text == "" && row.Left > 0 && (!winnerToMove || row.Chosen || row.Overridden) {
-		length = widgets.Muted(fmt.Sprintf("%d left", row.Left))
-	}
+func moveRow(position board.Position, row model.Row, longest board.Plies) sheet.Row {
 	return sheet.Row{Cells: []sheet.Cell{
 		{Text: row.SAN, Bold: row.Chosen},
-		widgets.StateCell(row.After),
-		length,
-		{Bar: float32(display.KnownPlies(row.After)) / float32(max(1, longest))},
+		{},
+		widgets.Plain(cmp.Or(display.WinsBy(position, row.Judged.Verdict), row.After.Headline(position.After(row.Move)))),
+		{Bar: float32(cmp.Or(row.Judged.Plies, display.KnownPlies(row.After))) / float32(max(1, longest))},
 		widgets.Plain(display.Positions(row.After)),
 		{},
 		widgets.Muted(remarks(position, row)),
 	}}
 }
 
-func remarks(position board.Position, row solution.Row) string {
-	var role, refutation, transposed string
+// resultCell is green for a move that wins for the side that makes it, and red only for a loss that may be avoided.
+func resultCell(row model.Row, mover board.Color, lossIsFault bool) sheet.Cell {
+	cell := widgets.Plain(row.Judged.Words())
+	switch lean, _ := display.Estimate(row.Judged.Estimate); {
+	case row.Judged.Wins(mover):
+		cell.Mark, cell.Ink = style.Proven, theme.ColorNameSuccess
+		if row.After.BestPossible() {
+			cell.Mark = style.Best
+		}
+	case row.Judged.Wins(mover.Other()) && lossIsFault:
+		cell.Mark, cell.Ink = style.Refuted, theme.ColorNameError
+	case row.Judged.Wins(mover.Other()):
+		cell.Mark = style.Sides[mover.Other()]
+	case !row.Judged.Open():
+		cell.Mark = style.Drawn
+	case row.After.State == solution.Claimed || row.After.AssumedPlies > 0:
+		return widgets.StateCell(row.After)
+	default:
+		return sheet.Cell{Mark: style.Open, Text: cmp.Or(lean, "open"), Ink: style.Muted}
+	}
+	return cell
+}
+
+func remarks(position board.Position, row model.Row) string {
+	var role, standing, transposed string
+	inTables := row.Ending.Result != enginepool.EndingUnknown
 	switch {
 	case row.Overridden:
 		role = "override"
-	case row.Ending.Result != enginepool.EndingUnknown:
+	case inTables:
 	case row.Chosen && row.After.State.Closed():
 		role = "solution"
 	case row.Chosen:
 		role = "being tried"
 	}
-	if after := position.After(row.Move); row.Ending.Result == enginepool.EndingUnknown && after.IsLegal(row.Refutation) {
-		refutation = "fails to " + after.SAN(row.Refutation)
-	} else if row.Ending.Result == enginepool.EndingUnknown && after.IsLegal(row.Defence) {
-		refutation = "no win after " + after.SAN(row.Defence)
+	switch after := position.After(row.Move); {
+	case inTables:
+		standing = display.Ending(row.Ending)
+	case after.IsLegal(row.Refutation):
+		standing = "fails to " + after.SAN(row.Refutation)
+	case after.IsLegal(row.Defence):
+		standing = "no win after " + after.SAN(row.Defence)
+	case !row.Judged.Open():
+	case row.After.State == solution.Refuted:
+		standing = "no win for " + row.After.Winner.Title()
+	case row.Left > 0 && (position.Turn() != row.After.Winner || role != ""):
+		standing = display.Counted(row.Left, "defence") + " open"
+	default:
+		_, standing = display.Estimate(row.Judged.Estimate)
 	}
 	if row.Transposed {
 		transposed = "transposes"
 	}
-	return display.Joined(role, display.Ending(row.Ending), refutation, transposed)
+	return display.Joined(role, standing, transposed)
 }
 
 func branchCell(branch watkins.Branch, winnerToMove bool) sheet.Cell {

@@ -132,7 +132,7 @@ func (p *Progress) takeProgress() {
 	progress := p.runs.Progress
 	p.openPoints = p.openPoints.with(progress.Elapsed, float64(progress.Open))
 	if plies := display.KnownPlies(progress.Result); plies > 0 {
-		p.lengthPoints = p.lengthPoints.with(progress.Elapsed, float64(display.FromStart(p.goal.Target.Line.End())(plies)))
+		p.lengthPoints = p.lengthPoints.with(progress.Elapsed, float64(new(p.goal.Target.Line.End()).EndsOnMove(plies)))
 	}
 	p.show()
 }

@@ -64,8 +64,8 @@ func NewReview(decisions *model.Decisions, nav *model.Navigator, show *Dialogs, 
 		sheet.Column{KeepEnd: true}, sheet.Column{Width: 140}, sheet.Column{Width: 48, Right: true})
 	p.queue.OnTap = func(row int) { nav.VisitTarget(p.Reviews[row].Target) }
 	p.candidates = sheet.New("",
-		sheet.Column{Title: "Candidate"}, sheet.Column{Title: "Score", Width: 56, Right: true},
-		sheet.Column{Title: "Spent", Width: 58, Right: true}, sheet.Column{Title: "Estimate", Width: 68, Right: true})
+		sheet.Column{Title: "Candidate"}, sheet.Column{Title: "Score", Width: 68, Right: true},
+		sheet.Column{Title: "Spent", Width: 58, Right: true}, sheet.Column{Title: "To prove", Width: 68, Right: true})
 	p.candidates.OnHover = func(row int) { nav.Hover(p.moveAt(row)) }
 	p.candidates.OnTap = func(row int) { nav.Enter(p.moveAt(row)) }
 	p.scores = plot.New("Score by depth", "No engine search here yet",
@@ -86,7 +86,7 @@ func NewReview(decisions *model.Decisions, nav *model.Navigator, show *Dialogs, 
 func (p *Review) nameScore(pawns float64) string {
 	for _, point := range p.Here.Scores {
 		if point.Pawns == pawns {
-			return point.Score
+			return display.Score(point.Score)
 		}
 	}
 	return ""
@@ -201,7 +201,7 @@ func (p *Review) showHere(steerable bool) {
 	for i, candidate := range p.Here.Candidates {
 		name := widgets.Marked(widgets.StateCell(solution.Result{State: candidate.State}).Mark, display.Joined(candidate.SAN, advisersOf(p.Here, candidate.Move)))
 		name.Bold = candidate.Move == p.Here.Move
-		rows[i].Cells = []sheet.Cell{name, widgets.Plain(candidate.Score), widgets.Muted(display.Nodes(candidate.Effort)), widgets.Muted(display.Nodes(candidate.Estimate))}
+		rows[i].Cells = []sheet.Cell{name, widgets.Plain(display.Score(candidate.Score)), widgets.Muted(display.Work(candidate.Effort)), widgets.Muted(display.Work(candidate.Estimate))}
 	}
 	p.candidates.SetRows(rows)
 	points := make([]plot.Point, len(p.Here.Scores))

@@ -56,7 +56,7 @@ func NewSolutions(nav *model.Navigator, solutions *model.Solutions, runs *model.
 func (p *Solutions) show() {
 	rows := make([]sheet.Row, len(p.solutions.All))
 	for i, summary := range p.solutions.All {
-		name := widgets.Marked(widgets.StateCell(summary.Result).Mark, display.OneLine(summary.Name))
+		name := widgets.Marked(widgets.StateCell(summary.Result).Mark, display.Name(summary.Name, summary.Root))
 		switch {
 		case p.runs.IsRunning(summary.Name):
 			name.Mark = style.Running

@@ -55,13 +55,25 @@ func NewStatusBar(tasks *model.Tasks, builder *model.TableBuilder, runs *model.R
 	}
 	s.Action.Hide()
 	right := container.NewHBox(widgets.Strut(0, 32), s.Action, s.task.Content, s.Tables.Content)
-	s.Content = container.NewBorder(nil, nil, nil, right, container.New(widgets.Halves{Share: 0.48}, s.Run, s.Notice))
+	s.Content = container.NewBorder(nil, nil, nil, right, container.New(noticeFirst{s.Notice}, s.Run, s.Notice))
 	s.showRun()
 	model.ListenTo(s.showRun, &runs.Changed, &runs.Progressed, &sharing.Changed)
 	notices.Changed.Listen(s.showNotice)
 	tasks.Changed.Listen(s.showTask)
 	builder.Changed.Listen(s.showTables)
 	return s
+}
+
+// noticeFirst gives a notice the room that it needs, and the run the rest.
+type noticeFirst struct{ notice *sheet.Strip }
+
+func (noticeFirst) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return widgets.Halves{}.MinSize(objects)
+}
+
+func (l noticeFirst) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	const leastRunShare = 0.14
+	widgets.Halves{Share: max(leastRunShare, 1-l.notice.Width()/max(1, size.Width))}.Layout(objects, size)
 }
 
 func (s *StatusBar) showRun() {

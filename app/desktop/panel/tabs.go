@@ -57,4 +57,4 @@ func (t *Tabs) Suggestions() []board.Move {
 }
 
 // Dialogs open the dialogs that panels have buttons for.
-type Dialogs struct{ Verify, Export, Overview, Rename, NewSolution, Skip, Note, Shrink func() }
+type Dialogs struct{ Verify, Export, Overview, Rename, NewSolution, Skip, Note, Shrink, OpenGames, Games, ExportGame func() }

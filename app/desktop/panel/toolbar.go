@@ -72,12 +72,12 @@ func (t *Toolbar) update() {
 		t.Headline.SetCells(widgets.Muted(start.Variant().Title() + " · not in a solution"))
 		return
 	}
-	headline := display.FromStart(summary.Root.End())
+	root := summary.Root.End()
 	var replies string
 	if result.State == solution.Open && summary.Replies > 0 {
-		replies = fmt.Sprintf("%d of %d replies closed", summary.Closed, summary.Replies)
+		replies = fmt.Sprintf("%d of %d replies won", summary.Closed, summary.Replies)
 	}
 	t.Headline.SetCells(
-		sheet.Cell{Text: summary.Name, Bold: true}, widgets.Plain(display.Verdict(result, summary.Winner, headline)),
-		widgets.StateCell(result), widgets.Muted(display.Joined(display.Bounds(result, headline), replies)))
+		sheet.Cell{Text: display.Name(summary.Name, summary.Root), Bold: true}, widgets.Plain(display.Verdict(root, result, summary.Winner)),
+		widgets.StateCell(result), widgets.Muted(display.Joined(display.Bounds(root, result), replies)))
 }

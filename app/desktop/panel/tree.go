@@ -203,7 +203,7 @@ func (g *treeReader) addDefences(ctx context.Context, parent branch) error {
 // addAnswers completes a branch that ends with the winner to move: with the solution's move, and with the user's.
 func (g *treeReader) addAnswers(ctx context.Context, stem branch) error {
 	stored := stem
-	stored.length = display.Length(stem.result, display.FromHere)
+	stored.length = stem.result.Headline(stem.Line.End())
 	if stem.result.Move != board.NoMove {
 		stored.Line = stem.Line.Then(stem.result.Move)
 	}
@@ -221,7 +221,7 @@ func (g *treeReader) addAnswers(ctx context.Context, stem branch) error {
 	if err != nil {
 		return err
 	}
-	stem.result, stem.length = view.Result, display.Length(view.Result, display.WithMove)
+	stem.result, stem.length = view.Result, view.Headline(stem.Line.End())
 	return g.add(ctx, stem)
 }
 

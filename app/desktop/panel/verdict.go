@@ -16,14 +16,16 @@ import (
 	"lastpiece/app/display"
 	"lastpiece/board"
 	"lastpiece/db/record"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/solution"
 )
 
 // A Verdict says what is known of the board's position, and offers what can be done there.
 type Verdict struct {
-	runs *model.Runner
-	nav  *model.Navigator
-	file *model.File
+	runs     *model.Runner
+	nav      *model.Navigator
+	file     *model.File
+	verdicts *model.Verdicts
 
 	content        *fyne.Container
 	Result, Detail *sheet.Strip
@@ -33,9 +35,9 @@ type Verdict struct {
 	resized                 model.Signal
 }
 
-func NewVerdict(runs *model.Runner, nav *model.Navigator, decisions *model.Decisions, file *model.File) *Verdict {
+func NewVerdict(runs *model.Runner, nav *model.Navigator, decisions *model.Decisions, file *model.File, verdicts *model.Verdicts) *Verdict {
 	p := &Verdict{
-		runs: runs, nav: nav, file: file,
+		runs: runs, nav: nav, file: file, verdicts: verdicts,
 		Result: sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading),
 		Detail: sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading),
 		Note:   &widget.Label{Wrapping: fyne.TextWrapWord, TextStyle: fyne.TextStyle{Italic: true}},
@@ -75,10 +77,11 @@ func (p *Verdict) show() {
 		p.Result.SetCells(sheet.Cell{Text: display.Outcome(position.Outcome()), Bold: true})
 		p.Detail.SetCells(widgets.Muted("The game is over."))
 	default:
-		p.Result.SetCells(sheet.Cell{Text: display.Verdict(view.Result, p.nav.Cursor.Winner, display.FromHere), Bold: true}, widgets.StateCell(view.Result))
+		text, state := p.result(view)
+		p.Result.SetCells(sheet.Cell{Text: text, Bold: true}, widgets.StateCell(state))
 		p.Detail.SetCells(p.details(view, played, offSolution))
 	}
-	unsettled := view.State == solution.Open || view.State == solution.Claimed
+	unsettled := (view.State == solution.Open || view.State == solution.Claimed) && p.nav.Lookup.Analysis.Open()
 	here := model.Goal{Kind: model.Solving, Target: p.nav.Cursor.Target()}
 	note := display.Abridged(display.NoteOf(view.Decisions), maxShownNote)
 	changes := []bool{
@@ -92,6 +95,18 @@ func (p *Verdict) show() {
 		p.Note.Text = note
 		p.content.Refresh()
 		p.resized.Fire()
+	}
+}
+
+// result goes by the solution's side, unless the other is proven to win or to draw.
+func (p *Verdict) result(view solution.View) (string, solution.Result) {
+	switch c, found := p.nav.Cursor, p.nav.Lookup.Analysis; {
+	case !found.Open() && view.State != solution.Proven:
+		return display.WhoWins(found.Position, found.Verdict), solution.Result{State: solution.Proven}
+	case !c.InSolution() && view.State == solution.Open && view.AssumedPlies == 0:
+		return display.WhoWins(found.Position, found.Verdict), view.Result
+	default:
+		return display.Verdict(found.Position, view.Result, c.Winner), view.Result
 	}
 }
 
@@ -109,7 +124,7 @@ func (p *Verdict) playedRow() (solution.Row, bool) {
 
 func (p *Verdict) details(view solution.View, played solution.Row, offSolution bool) sheet.Cell {
 	position := p.nav.Cursor.Position()
-	var standing, claim string
+	var standing, claim, searching string
 	switch {
 	case view.TablesMissing:
 		return sheet.Cell{Text: "This win rests on endgame tables that are not here yet.", Mark: style.Assumed, Ink: theme.ColorNameWarning}
@@ -123,9 +138,12 @@ func (p *Verdict) details(view solution.View, played solution.Row, offSolution b
 		standing = position.Turn().Title() + " to move"
 	}
 	if view.ClaimedPlies > 0 {
-		claim = fmt.Sprintf("the engine claims #%d", view.ClaimedPlies.Moves())
+		claim = fmt.Sprintf("the engine claims move %d", position.EndsOnMove(view.ClaimedPlies))
 	}
-	return widgets.Muted(display.Joined(standing, display.Bounds(view.Result, display.FromHere), claim, display.Size(view.Result), rulingsText(view.Decisions)))
+	if p.verdicts.Searching && slices.ContainsFunc(p.nav.Lookup.Analysis.Moves, analysis.Move.Open) {
+		searching = "judging the moves…"
+	}
+	return widgets.Muted(display.Joined(standing, display.Bounds(position, view.Result), claim, display.Size(view.Result), rulingsText(view.Decisions), searching))
 }
 
 func rulingsText(decisions []record.Decision) string {

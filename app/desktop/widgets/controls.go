@@ -98,6 +98,14 @@ func (c Choice[T]) OnChange(changed func()) {
 	}
 }
 
+// Show selects a value without a call of OnChange.
+func (c Choice[T]) Show(value T) {
+	if at := slices.Index(c.values, value); at >= 0 && c.Value() != value {
+		c.Radio.Selected = c.Radio.Options[at]
+		c.Radio.Refresh()
+	}
+}
+
 func (c Choice[T]) Value() T {
 	return c.values[max(0, slices.Index(c.Radio.Options, c.Radio.Selected))]
 }

@@ -1,8 +1,8 @@
-// Package moveline shows a line of moves as running text to click on.
+// Package moveline shows moves as running text to click on.
 package moveline
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -11,111 +11,125 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"lastpiece/app/desktop/widgets/style"
-	"lastpiece/board"
 )
 
 const (
-	rowHeight = 22
-	margin    = 5
-	padding   = 3
+	rowHeight  = 22
+	margin     = 5
+	padding    = 3
+	indentStep = 16
+	barWidth   = 3
 )
 
-// A Line shows as many rows as fit, always with the current move among them.
-type Line struct {
-	widget.BaseWidget
-	hint  string
-	onTap func(ply int)
-
-	line  board.Line
-	words []string
-	ply   int
-	// topRow is the first row on show.
-	topRow int
-	boxes  []box
+// A Word is a move, or a word of a comment.
+type Word struct {
+	Text    string
+	Ink     fyne.ThemeColorName
+	Bold    bool
+	Current bool
+	// Break starts a row. Indented holds for every row that the word starts.
+	Break, Indented bool
 }
 
-// A box is the place of a move that is on show.
+// A Line shows as many rows as fit, and brings the current word among them when that changes.
+type Line struct {
+	widget.BaseWidget
+	// OnTap hears a click on a word, and OnMenu a right click with its place on the canvas.
+	OnTap  func(word int)
+	OnMenu func(word int, at fyne.Position)
+
+	hint  string
+	words []Word
+	// topRow is the first of the rows on show, and scrolled is set while the user has chosen it.
+	topRow, shownRows, rows int
+	scrolled                bool
+	boxes                   []box
+}
+
+// A box is the place of a word that is on show.
 type box struct {
 	at    fyne.Position
 	width float32
-	ply   int
+	word  int
 }
 
-// New is a line that shows a hint while it has no moves. onTap hears the ply after the move that was clicked.
-func New(hint string, onTap func(ply int)) *Line {
-	l := &Line{hint: hint, onTap: onTap}
+// New is a line that shows a hint while it has no words.
+func New(hint string) *Line {
+	l := &Line{hint: hint}
 	l.ExtendBaseWidget(l)
 	return l
 }
 
-// SetLine shows a line with the board after so many of its plies.
-func (l *Line) SetLine(line board.Line, ply int) {
-	same := line.Start == l.line.Start && slices.Equal(line.Moves, l.line.Moves)
-	if same && ply == l.ply {
+// Words is what the line holds.
+func (l *Line) Words() []Word { return l.words }
+
+// SetWords replaces the words, and costs nothing when they are the same.
+func (l *Line) SetWords(words []Word) {
+	if slices.Equal(words, l.words) {
 		return
 	}
-	if !same {
-		l.line, l.words = line, wordsOf(line)
-	}
-	l.ply = ply
+	isCurrent := func(w Word) bool { return w.Current }
+	l.scrolled = l.scrolled && slices.IndexFunc(words, isCurrent) == slices.IndexFunc(l.words, isCurrent)
+	l.words = words
 	l.Refresh()
 }
 
-func wordsOf(line board.Line) []string {
-	words := make([]string, len(line.Moves))
-	position := line.Start
-	for i, move := range line.Moves {
-		words[i] = position.SAN(move)
-		if position.Turn() == board.White {
-			words[i] = fmt.Sprintf("%d.%s", position.MoveNumber(), words[i])
-		} else if i == 0 {
-			words[i] = fmt.Sprintf("%d...%s", position.MoveNumber(), words[i])
+func (l *Line) wordAt(point fyne.Position) (int, bool) {
+	for _, b := range l.boxes {
+		if at := point.Subtract(b.at); at.X >= 0 && at.X < b.width && at.Y >= 0 && at.Y < rowHeight {
+			return b.word, true
 		}
-		position.Play(move)
 	}
-	return words
+	return 0, false
 }
 
 // Tapped is for Fyne.
 func (l *Line) Tapped(event *fyne.PointEvent) {
-	for _, b := range l.boxes {
-		if at := event.Position.Subtract(b.at); at.X >= 0 && at.X < b.width && at.Y >= 0 && at.Y < rowHeight {
-			l.onTap(b.ply)
-			return
-		}
+	if word, found := l.wordAt(event.Position); found {
+		l.OnTap(word)
 	}
 }
 
-// Scrolled steps through the line, which brings its other rows into view.
+// TappedSecondary is for Fyne.
+func (l *Line) TappedSecondary(event *fyne.PointEvent) {
+	if word, found := l.wordAt(event.Position); found && l.OnMenu != nil {
+		l.OnMenu(word, event.AbsolutePosition)
+	}
+}
+
+// Scrolled is for Fyne.
 func (l *Line) Scrolled(event *fyne.ScrollEvent) {
-	if event.Scrolled.DY < 0 {
-		l.onTap(l.ply + 1)
-	} else if event.Scrolled.DY > 0 {
-		l.onTap(l.ply - 1)
-	}
+	l.topRow, l.scrolled = l.topRow-cmp.Compare(event.Scrolled.DY, 0), true
+	l.Refresh()
 }
 
-// flow places the moves, and keeps those of the rows on show.
+// flow places the words, and keeps those of the rows on show.
 func (l *Line) flow() {
 	size := l.Size()
 	var rows [][]box
 	x, currentRow := size.Width, 0
 	for i, word := range l.words {
-		width := fyne.MeasureText(word, theme.TextSize(), fyne.TextStyle{}).Width + 2*padding
-		if x+width > size.Width-margin {
+		width := fyne.MeasureText(word.Text, theme.TextSize(), fyne.TextStyle{Bold: word.Bold}).Width + 2*padding
+		if word.Break || x+width > size.Width-margin {
 			rows, x = append(rows, nil), margin
+			if word.Indented {
+				x += indentStep
+			}
 		}
 		last := len(rows) - 1
-		rows[last] = append(rows[last], box{fyne.NewPos(x, 0), width, i + 1})
-		if i+1 == l.ply {
+		rows[last] = append(rows[last], box{fyne.NewPos(x, 0), width, i})
+		if word.Current {
 			currentRow = last
 		}
 		x += width
 	}
-	shown := max(1, int((size.Height-margin)/rowHeight))
-	l.topRow = max(0, min(l.topRow, currentRow, len(rows)-shown), currentRow-shown+1)
-	l.boxes = nil
-	for row := l.topRow; row < min(len(rows), l.topRow+shown); row++ {
+	l.rows, l.shownRows = len(rows), max(1, int((size.Height-margin)/rowHeight))
+	if !l.scrolled {
+		// A tall list also shows the row after, where a mark's better line begins.
+		l.topRow = max(min(l.topRow, currentRow), currentRow-l.shownRows+1+min(2, l.shownRows/3))
+	}
+	l.topRow, l.boxes = max(0, min(l.topRow, l.rows-l.shownRows)), nil
+	for row := l.topRow; row < min(l.rows, l.topRow+l.shownRows); row++ {
 		for _, b := range rows[row] {
 			b.at.Y = margin + float32(row-l.topRow)*rowHeight
 			l.boxes = append(l.boxes, b)
@@ -147,31 +161,45 @@ func (r *renderer) Layout(size fyne.Size) {
 }
 
 func (r *renderer) Refresh() {
-	l := r.line
+	l, size := r.line, r.line.Size()
 	l.flow()
 	r.objects = nil
 	if len(l.words) == 0 {
-		hint := style.Fit(l.hint, l.Size().Width-2*(margin+padding), theme.TextSize(), fyne.TextStyle{}, false)
-		r.write(hint, fyne.NewPos(margin, margin), style.Muted)
+		r.write(Word{Text: l.hint, Ink: style.Muted}, fyne.NewPos(margin, margin))
 	}
 	for _, b := range l.boxes {
-		ink := theme.ColorNameForeground
-		if b.ply == l.ply {
-			ink = theme.ColorNameForegroundOnPrimary
-			ground := &canvas.Rectangle{FillColor: theme.Color(theme.ColorNamePrimary), CornerRadius: 3}
-			ground.Move(b.at)
-			ground.Resize(fyne.NewSize(b.width, rowHeight))
-			r.objects = append(r.objects, ground)
-		} else if b.ply > l.ply {
-			ink = style.Muted
+		word := l.words[b.word]
+		if word.Current {
+			r.fill(cmp.Or(word.markInk(), theme.ColorNamePrimary), b.at, fyne.NewSize(b.width, rowHeight))
+			word.Ink = theme.ColorNameForegroundOnPrimary
 		}
-		r.write(l.words[b.ply-1], b.at, ink)
+		r.write(word, b.at)
+	}
+	if row := size.Height / float32(l.rows); l.rows > l.shownRows {
+		r.fill(theme.ColorNameScrollBar, fyne.NewPos(size.Width-barWidth, row*float32(l.topRow)), fyne.NewSize(barWidth, row*float32(l.shownRows)))
 	}
 	canvas.Refresh(l)
 }
 
-func (r *renderer) write(word string, at fyne.Position, ink fyne.ThemeColorName) {
-	text := canvas.NewText(word, theme.Color(ink))
+// markInk lets a blunder keep its colour while it is the current move.
+func (w Word) markInk() fyne.ThemeColorName {
+	if w.Ink == theme.ColorNameError {
+		return w.Ink
+	}
+	return ""
+}
+
+func (r *renderer) fill(ink fyne.ThemeColorName, at fyne.Position, size fyne.Size) {
+	ground := &canvas.Rectangle{FillColor: theme.Color(ink), CornerRadius: 3}
+	ground.Move(at)
+	ground.Resize(size)
+	r.objects = append(r.objects, ground)
+}
+
+func (r *renderer) write(word Word, at fyne.Position) {
+	face := fyne.TextStyle{Bold: word.Bold}
+	text := canvas.NewText(style.Fit(word.Text, r.line.Size().Width-at.X-padding, theme.TextSize(), face, false), theme.Color(cmp.Or(word.Ink, theme.ColorNameForeground)))
+	text.TextStyle = face
 	text.Resize(text.MinSize())
 	text.Move(at.AddXY(padding, (rowHeight-text.Size().Height)/2))
 	r.objects = append(r.objects, text)

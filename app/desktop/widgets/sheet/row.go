@@ -15,7 +15,7 @@ import (
 
 const (
 	headerRow  = -1
-	rowHeight  = 22
+	rowHeight  = 20
 	sideMargin = 8
 	markSide   = 15
 	cellGap    = 8

@@ -45,6 +45,18 @@ func (s *Strip) String() string {
 	return strings.Join(texts, " ")
 }
 
+// Width is what the cells take when nothing is cut.
+func (s *Strip) Width() float32 {
+	width, size := float32(2*sideMargin), theme.Size(s.size)
+	for _, cell := range s.cells {
+		width += fyne.MeasureText(cell.Text, size, fyne.TextStyle{Bold: cell.Bold}).Width + size
+		if cell.Mark != nil {
+			width += size + 6
+		}
+	}
+	return width
+}
+
 // CreateRenderer is for Fyne.
 func (s *Strip) CreateRenderer() fyne.WidgetRenderer {
 	r := &stripRenderer{strip: s}

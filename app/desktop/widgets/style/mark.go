@@ -13,6 +13,7 @@ var (
 	Assumed = mark("assumed", theme.ColorNameWarning, "M12 3L21 12L12 21L3 12ZM12 6.5L6.5 12L12 17.5L17.5 12Z")
 	Open    = mark("open", Muted, "M12 4.5A7.5 7.5 0 0 1 12 19.5A7.5 7.5 0 0 1 12 4.5ZM12 6.7A5.3 5.3 0 0 0 12 17.3A5.3 5.3 0 0 0 12 6.7Z")
 	Refuted = mark("refuted", theme.ColorNameError, "M6.8 4.7L12 9.9L17.2 4.7L19.3 6.8L14.1 12L19.3 17.2L17.2 19.3L12 14.1L6.8 19.3L4.7 17.2L9.9 12L4.7 6.8Z")
+	Drawn   = mark("drawn", theme.ColorNameForeground, "M5 7.5H19V10.5H5ZM5 13.5H19V16.5H5Z")
 	Running = mark("running", theme.ColorNamePrimary, "M7 4.5L19.5 12L7 19.5Z")
 	Note    = mark("note", theme.ColorNamePrimary, "M3 4H21V17H11L6 21.5V17H3Z")
 	Queued  = mark("queued", Muted, "M6 4H18V7L13.5 12L18 17V20H6V17L10.5 12L6 7Z")
@@ -22,6 +23,14 @@ var (
 	Flip    = mark("flip", theme.ColorNameForeground, "M8 3L13 8.5H9.2V16H6.8V8.5H3ZM16 21L11 15.5H14.8V8H17.2V15.5H21Z")
 	Shorten = mark("shorten", theme.ColorNameForeground, "M2 10.8H6V6.5L11.3 12L6 17.5V13.2H2ZM22 10.8H18V6.5L12.7 12L18 17.5V13.2H22Z")
 )
+
+// Sides stand for White and Black, in either theme.
+var Sides = [2]fyne.Resource{disc("white", "#ffffff"), disc("black", "#000000")}
+
+func disc(name, fill string) fyne.Resource {
+	svg := `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><circle cx="12" cy="12" r="7" fill="` + fill + `" stroke="#8c8882" stroke-width="1.5"/></svg>`
+	return fyne.NewStaticResource(name+".svg", []byte(svg))
+}
 
 func mark(name string, ink fyne.ThemeColorName, path string) fyne.Resource {
 	svg := `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="` + path + `"/></svg>`
