@@ -98,10 +98,10 @@ type Placement struct {
 	Square Square
 }
 
-// Arrange builds an antichess position at clock 0 without checking it, for callers that enumerate positions.
+// Arrange builds a position at clock 0 without checking it, for callers that enumerate positions.
 // The squares must differ, and no pawn may stand on a back rank.
-func Arrange(turn Color, placements []Placement) Position {
-	p := Position{turn: turn, enPassant: NoSquare, number: 1}
+func Arrange(variant Variant, turn Color, placements []Placement) Position {
+	p := Position{variant: variant, turn: turn, enPassant: NoSquare, number: 1}
 	for _, placement := range placements {
 		p.put(placement.Piece, placement.Square)
 	}

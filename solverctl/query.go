@@ -101,7 +101,7 @@ var revisionSeed = maphash.MakeSeed()
 // Revision costs a small part of a Query, so a cache of answers can ask before each use.
 func (w *Workbench) Revision(ctx context.Context, position board.Position) (revision Revision, err error) {
 	err = w.Facts.DB.View(ctx, func(tx *db.Tx) error {
-		revision = Revision{steering: tx.CountSteering(), tables: w.Facts.Tables.Stamp()}
+		revision = Revision{steering: tx.CountSteering(), tables: w.Facts.Tables.Stock().Stamp}
 		tx.Facts().WinsAt(append(board.KeysOf(board.Successors(&position)), position.Key()), func(key board.Key, ws []proof.Win) {
 			for _, win := range ws {
 				revision.facts += maphash.Comparable(revisionSeed, key) * maphash.Comparable(revisionSeed, win)

@@ -69,7 +69,7 @@ func TestFinishedGamesAndTablePositionsNeedNoSolution(t *testing.T) {
 	options := job.Options{Tablebase: t.TempDir()}
 	folder, err := tables.Open(options.TableConfig())
 	must(t, err)
-	material, err := tables.ParseMaterial("KvR")
+	material, err := tablebase.ParseMaterial(board.Antichess, "KvR")
 	must(t, err)
 	_, err = folder.Generate(t.Context(), []tablebase.Material{material}, nil)
 	must(t, errors.Join(err, folder.Close()))

@@ -13,6 +13,7 @@ import (
 
 	"lastpiece/app/cli/call"
 	"lastpiece/app/userdata"
+	"lastpiece/board"
 )
 
 func rootCommand(c *call.Call, p Program) *cobra.Command {
@@ -89,7 +90,7 @@ func checkFolders(c *call.Call, command *cobra.Command) error {
 		return nil
 	}
 	if _, err := os.Stat(c.Tablebase); errors.Is(err, fs.ErrNotExist) {
-		return call.Wrong("--tablebase: there is no folder %s; %s makes it", c.Tablebase, c.GenerateCommand())
+		return call.Wrong("--tablebase: there is no folder %s; %s makes it", c.Tablebase, c.GenerateCommand(board.Antichess))
 	}
 	return nil
 }

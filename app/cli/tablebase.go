@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -10,6 +12,7 @@ import (
 
 	"lastpiece/app/cli/call"
 	"lastpiece/app/display"
+	"lastpiece/board"
 	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/tables"
@@ -19,15 +22,15 @@ func tablebaseCommand(c *call.Call) *cobra.Command {
 	return call.Group(&cobra.Command{
 		Use:   "tablebase",
 		Short: "Build, check and probe the endgame tables",
-		Long: `The endgame tables hold the depth to win of every antichess position with up to four pieces.
-Searches use them when they are there. The window builds them by itself.`,
+		Long: `The endgame tables hold the depth to win of every antichess and atomic position with up to four pieces, and of
+chosen materials with five. Searches use them when they are there. The window builds those of up to four by itself.`,
 	}, tablebaseGenerateCommand(c), tablebaseCheckCommand(c), tablebaseProbeCommand(c))
 }
 
 // addTableLimits is SearchFlags.AddTo for work on tables, where memory means something else.
 func addTableLimits(limits *call.SearchFlags, command *cobra.Command) {
 	limits.AddLimitsTo(command)
-	command.Flags().Lookup("threads").Usage = "work on `N` tables at a time (default: one for each core)"
+	command.Flags().Lookup("threads").Usage = "use `N` threads (default: one for each core)"
 	command.Flags().Lookup("memory").Usage = "use at most this `SIZE` of memory (default: " +
 		strings.Replace(humanize.IBytes(uint64(tablebase.DefaultMemory)), ".0 ", "", 1) + ")"
 }
@@ -38,6 +41,8 @@ func withTables(c *call.Call, options job.Options, work func(*tables.Folder) err
 	if err != nil {
 		return err
 	}
+	// Without a limit, garbage may grow as large as a table.
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(cmp.Or(options.Memory, tablebase.DefaultMemory))))
 	if err = work(folder); errors.Is(err, tablebase.ErrTooLarge) {
 		err = fmt.Errorf("%w; if this machine has that much to spare, allow it with --memory", err)
 	}
@@ -54,10 +59,14 @@ func tableWork(c *call.Call, limits call.SearchFlags) (job.Options, error) {
 	return options, nil
 }
 
-func parseMaterials(names []string) ([]tablebase.Material, error) {
+func addVariant(command *cobra.Command, variant *board.Variant) {
+	command.Flags().Func("variant", "the `RULES`: antichess or atomic (default: antichess)", call.Into(variant, board.ParseVariant))
+}
+
+func parseMaterials(variant board.Variant, names []string) ([]tablebase.Material, error) {
 	var materials []tablebase.Material
 	for _, name := range names {
-		material, err := tables.ParseMaterial(name)
+		material, err := tablebase.ParseMaterial(variant, name)
 		if err != nil {
 			return nil, call.Wrong("%w", err)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"lastpiece/app/cli/call"
 	"lastpiece/app/display"
+	"lastpiece/board"
 	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/tables"
 )
@@ -33,26 +34,34 @@ type tableFaultJSON struct {
 
 func tablebaseCheckCommand(c *call.Call) *cobra.Command {
 	var limits call.SearchFlags
+	var variant board.Variant
 	command := &cobra.Command{
 		Use:   "check [MATERIAL...]",
 		Short: "Hold every entry of the tables against its successors",
 		Long: `Check tests the checksums of the tables in the folder, or of those named, and holds every entry against its
 successors and a sample against the second move generator. It takes about as long as building them.`,
 		Example: `  lastpiece tablebase check
-  lastpiece tablebase check KvR KPPvK --json`,
+  lastpiece tablebase check KvR KPPvK --json
+  lastpiece tablebase check --variant atomic`,
 		RunE: func(command *cobra.Command, names []string) error {
-			materials, err := parseMaterials(names)
+			materials, err := parseMaterials(variant, names)
 			if err != nil {
 				return err
 			}
-			return checkTables(command.Context(), c, materials, limits)
+			variants := []board.Variant{board.Antichess, board.Atomic}
+			if command.Flags().Changed("variant") {
+				variants = []board.Variant{variant}
+			}
+			return checkTables(command.Context(), c, variants, materials, limits)
 		},
 	}
+	addVariant(command, &variant)
+	command.Flags().Lookup("variant").Usage = "the `RULES`: antichess or atomic (default: both, or antichess for tables that are named)"
 	addTableLimits(&limits, command)
 	return command
 }
 
-func checkTables(ctx context.Context, c *call.Call, materials []tablebase.Material, limits call.SearchFlags) error {
+func checkTables(ctx context.Context, c *call.Call, variants []board.Variant, materials []tablebase.Material, limits call.SearchFlags) error {
 	options, err := tableWork(c, limits)
 	if err != nil {
 		return err
@@ -64,7 +73,7 @@ func checkTables(ctx context.Context, c *call.Call, materials []tablebase.Materi
 	err = withTables(c, options, func(folder *tables.Folder) (err error) {
 		report, stop := watchTables(c, "checking")
 		defer stop()
-		checked, err = folder.Check(ctx, materials, report)
+		checked, err = folder.Check(ctx, variants, materials, report)
 		return err
 	})
 	switch {
@@ -73,7 +82,7 @@ func checkTables(ctx context.Context, c *call.Call, materials []tablebase.Materi
 	case err != nil:
 		return err
 	case checked.Sound == 0 && len(checked.Faults) == 0:
-		return fmt.Errorf("there are no tables in %s: %s builds them", options.Tablebase, c.GenerateCommand())
+		return fmt.Errorf("there are no tables in %s: %s builds them", options.Tablebase, c.GenerateCommand(variants[0]))
 	}
 	return showChecked(c, checked, time.Since(started))
 }
@@ -92,10 +101,24 @@ func showChecked(c *call.Call, checked tablebase.Checked, elapsed time.Duration)
 		lines = append(lines, fmt.Sprintf("%s could not be checked for lack of those", display.Counted(result.Unchecked, "table")))
 	}
 	if !result.OK {
-		lines = append(lines, c.GenerateCommand()+" builds a missing or damaged table again. Delete a wrong one first.")
+		lines = append(lines, repairCommands(c, checked.Faults)+" builds a missing or damaged table again. Delete a wrong one first.")
 	}
 	if err := call.Show(c, result, strings.Join(lines, "\n")); err != nil || result.OK {
 		return err
 	}
 	return call.ErrRejected
+}
+
+func repairCommands(c *call.Call, faults []*tablebase.TableError) string {
+	var byVariant [2][]tablebase.Material
+	for _, fault := range faults {
+		byVariant[fault.Material.Variant()] = append(byVariant[fault.Material.Variant()], fault.Material)
+	}
+	var commands []string
+	for variant, materials := range byVariant {
+		if len(materials) > 0 {
+			commands = append(commands, c.GenerateCommand(board.Variant(variant), materials...))
+		}
+	}
+	return strings.Join(commands, " or ")
 }

@@ -9,6 +9,7 @@ import (
 
 	"lastpiece/app/cli/call"
 	"lastpiece/app/display"
+	"lastpiece/board"
 	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/tables"
 )
@@ -26,6 +27,7 @@ type generatedJSON struct {
 func tablebaseGenerateCommand(c *call.Call) *cobra.Command {
 	var limits call.SearchFlags
 	var pieces int
+	var variant board.Variant
 	command := &cobra.Command{
 		Use:   "generate [MATERIAL...]",
 		Short: "Build the tables that are missing or damaged",
@@ -33,19 +35,21 @@ func tablebaseGenerateCommand(c *call.Call) *cobra.Command {
 A named table may have five pieces. Sound tables are kept: stop it at any time, and the same command resumes it.`,
 		Example: `  lastpiece tablebase generate
   lastpiece tablebase generate --pieces 3 KPPvK
-  lastpiece tablebase generate KRRvKN`,
+  lastpiece tablebase generate KRRvKN
+  lastpiece tablebase generate --variant atomic`,
 		RunE: func(command *cobra.Command, names []string) error {
-			materials, err := parseMaterials(names)
+			materials, err := parseMaterials(variant, names)
 			if err != nil {
 				return err
 			}
 			if len(names) == 0 && pieces == 0 {
 				pieces = tablebase.StandardPieces
 			}
-			return generateTables(command.Context(), c, append(materials, tables.MaterialsUpTo(pieces)...), limits)
+			return generateTables(command.Context(), c, append(materials, tablebase.UpTo(variant, pieces)...), limits)
 		},
 	}
 	command.Flags().Func("pieces", "build every table of up to `N` pieces (default: 4, unless tables are named)", call.Into(&pieces, parseTablePieces))
+	addVariant(command, &variant)
 	addTableLimits(&limits, command)
 	return command
 }

@@ -24,14 +24,15 @@ type probeJSON struct {
 	Result string `json:"result"`
 	// Plies is null for a draw and for an unknown result.
 	Plies *board.Plies `json:"plies"`
-	// PliesWithoutRule is lower than Plies where the clock forces a slower win.
+	// PliesWithoutRule is the length at clock 0. It is lower than Plies where the clock forces a slower win.
 	PliesWithoutRule *board.Plies `json:"plies_without_rule"`
 	// Why gives the reason for an unknown result.
 	Why string `json:"why,omitempty"`
 }
 
 func tablebaseProbeCommand(c *call.Call) *cobra.Command {
-	return &cobra.Command{
+	var variant board.Variant
+	command := &cobra.Command{
 		Use:   "probe [FEN...]",
 		Short: "Look positions up in the tables",
 		Long: `Probe reads FENs, one a line, from standard input, unless they are given as arguments. It prints a line for each:
@@ -44,14 +45,16 @@ the result for the side to move at the FEN's clock, and the plies to the end. Bl
 				input = strings.NewReader(strings.Join(fens, "\n"))
 			}
 			return withTables(c, c.RunOptions(call.SearchFlags{}), func(folder *tables.Folder) error {
-				return probeLines(command.Context(), c, folder, input)
+				return probeLines(command.Context(), c, folder, variant, input)
 			})
 		},
 	}
+	addVariant(command, &variant)
+	return command
 }
 
 // probeLines answers a bad line too, so that a script can pair the answers with its questions.
-func probeLines(ctx context.Context, c *call.Call, folder *tables.Folder, input io.Reader) error {
+func probeLines(ctx context.Context, c *call.Call, folder *tables.Folder, variant board.Variant, input io.Reader) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	lines, number, unreadable, hinted := readLines(ctx, input), 0, 0, false
@@ -76,7 +79,7 @@ func probeLines(ctx context.Context, c *call.Call, folder *tables.Folder, input 
 			continue
 		}
 		answer := probeJSON{Result: enginepool.EndingUnknown.String()}
-		position, err := board.ParseFEN(board.Antichess, line.text)
+		position, err := board.ParseFEN(variant, line.text)
 		if err != nil {
 			unreadable++
 			answer.Why = fmt.Sprintf("line %d: %v", number, err)
@@ -85,7 +88,7 @@ func probeLines(ctx context.Context, c *call.Call, folder *tables.Folder, input 
 			return ctx.Err()
 		} else if err != nil && !hinted && position.Occupied().Count() <= tablebase.StandardPieces {
 			hinted = true
-			c.Notef("Some endgame tables are lacking: %s builds them in a few minutes.", c.GenerateCommand())
+			c.Notef("Some endgame tables are lacking: %s builds them in a few minutes.", c.GenerateCommand(variant))
 		}
 		if err := call.Show(c, answer, answer.text()); err != nil {
 			return err
@@ -100,6 +103,8 @@ func probed(ctx context.Context, folder *tables.Folder, position board.Position)
 	switch {
 	case lacking != nil:
 		answer.Why = lacking.Error()
+	case ending.Result == enginepool.EndingUnknown && position.Castling() != 0:
+		answer.Why = "no table has castling rights"
 	case ending.Result == enginepool.EndingUnknown:
 		answer.Why = "no table gives a value for this position"
 	case ending.Result != enginepool.EndingDraw:

@@ -43,7 +43,7 @@ func fillStore(b *testing.B, path string) error {
 					placements, taken = append(placements, board.Placement{Piece: piece, Square: square}), taken|square.Bit()
 				}
 			}
-			position := board.Arrange(board.White, placements)
+			position := board.Arrange(board.Antichess, board.White, placements)
 			facts[position.Key()] = []proof.Win{{Move: 1, Plies: 9, DTZ: 1, ShortestDTZ: 1, Trust: proof.Proven}}
 		}
 		err = store.Update(b.Context(), func(tx *db.Tx) error {

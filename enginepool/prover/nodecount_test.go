@@ -25,7 +25,7 @@ func TestOneThreadNodeCounts(t *testing.T) {
 	)
 	tables := tablebase.Open(t.TempDir())
 	defer func() { _ = tables.Close() }()
-	if _, err := tables.Generate(t.Context(), tablebase.UpTo(2), tablebase.Options{}); err != nil {
+	if _, err := tables.Generate(t.Context(), tablebase.UpTo(board.Antichess, 2), tablebase.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	type outcome struct {

@@ -67,9 +67,8 @@ func BenchmarkBuild(b *testing.B) {
 			set := sharedSetWith(b, name)
 			for b.Loop() {
 				w := &worker{shelf: newShelf(set)}
-				g := w.shelf.grid(materials(name)[0])
-				must(b, w.solve(b.Context(), g))
-				encode(g)
+				_, err := w.build(b.Context(), materials(name)[0])
+				must(b, err)
 			}
 		})
 	}

@@ -1,9 +1,11 @@
 package tablebase
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -26,7 +28,7 @@ type Checked struct {
 
 // Check holds every entry of the materials' tables to its successors, by a forward search of one move that shares
 // nothing with the retrograde analysis but the valuing of captures and pawn moves. It holds a sample of each table to
-// the second move generator too. Its error says only why it could not finish.
+// the second move generator too, and solves the phases with long wins again. Its error says only why it could not finish.
 func (s *Set) Check(ctx context.Context, materials []Material, options Options) (Checked, error) {
 	var result Checked
 	var mutex sync.Mutex
@@ -77,9 +79,10 @@ func (s *Set) checkTable(ctx context.Context, w *worker, material Material) (uin
 		return 0, failure
 	}
 	g := w.shelf.grid(material)
+	w.shelf.reset(nil, shelfBytes(material))
 	entries, err := w.checkEntries(ctx, g)
-	if w.shelf.err != nil {
-		return 0, w.shelf.err
+	if err := w.shelf.err(); err != nil {
+		return 0, err
 	}
 	if err == nil {
 		err = s.checkSample(&g.layout)
@@ -90,72 +93,103 @@ func (s *Set) checkTable(ctx context.Context, w *worker, material Material) (uin
 	return entries, err
 }
 
+// searchingShare is the part of a check that passes before any phase is solved again.
+const searchingShare = 0.5
+
 func (w *worker) checkEntries(ctx context.Context, g *grid) (entries uint64, err error) {
-	// Only a phase with a win of over 100 plies can hold a cursed one.
-	long := map[phase]bool{}
-	rows := 0
-	for index, at := range g.storedRows() {
-		for turn := range board.Color(2) {
-			var wanted row
-			var longest board.Plies
-			quiet, stored := g.searchRow(turn, index, at, &wanted), g.row(turn, index)
-			for squares := quiet; squares != 0; squares = squares.Rest() {
-				s := squares.First() & 63
-				if stored[s] != wanted[s] && (g.allPawns() || !stored[s].follows(wanted[s])) {
-					return 0, &disagreement{g.position(turn, at, s), stored[s], wanted[s]}
-				}
-				if stored[s] != drawn {
-					longest = max(longest, stored[s].plies())
-				}
-			}
-			if longest > board.ClockLimit && !g.allPawns() {
-				long[g.phaseOf(index)] = true
-			}
-			entries += uint64(quiet.Count())
+	var mutex sync.Mutex
+	// Only a phase with a win of over 100 plies can hold one that the rule draws or delays.
+	long, done := map[phase]bool{}, 0
+	err = w.threads.each(ctx, g.chunks(), func(_, chunk int) error {
+		count, phases, err := g.checkChunk(chunk)
+		mutex.Lock()
+		defer mutex.Unlock()
+		entries += count
+		for _, p := range phases {
+			long[p] = true
 		}
-		rows++
-		if rows%4096 == 0 {
-			if err := ctx.Err(); err != nil {
-				return 0, err
-			}
-			w.makeRoom(g)
-		}
+		done++
+		w.report(searchingShare * float64(done) / float64(g.chunks()))
+		return cmp.Or(g.shelf.err(), err)
+	})
+	if err != nil || len(long) == 0 {
+		return entries, err
 	}
-	for p := range long {
-		if err := w.checkCurses(ctx, g, p); err != nil {
-			return 0, err
-		}
-		w.makeRoom(g)
-	}
-	return entries, nil
+	w.shelf.reset(nil, shelfBytes(g.material))
+	phases := slices.SortedFunc(maps.Keys(long), func(a, b phase) int { return cmp.Compare(a.first, b.first) })
+	return entries, w.eachPhase(ctx, phases, func(solver *phaseSolver, p phase) error { return solver.checkRule(ctx, g, p) })
 }
 
-// searchRow values a row's quiet positions from their successors, and returns them.
-func (g *grid) searchRow(turn board.Color, index rowIndex, at *placement, best *row) (quiet board.Bitboard) {
-	occupied := g.occupied(at)
-	quiet = g.survey(turn, at).quiet
-	if g.allPawns() || quiet == 0 {
-		for s := range quiet.Squares() {
+// checkChunk also lists the phases in which it has met a long win.
+func (g *grid) checkChunk(chunk int) (entries uint64, long []phase, err error) {
+	for index, at := range g.storedRowsOf(chunk) {
+		isLong := false
+		for turn := range board.Color(2) {
+			var wanted row
+			squares, stored := g.searchRow(turn, index, at, &wanted), g.row(turn, index)
+			entries += uint64(squares.Count())
+			for ; squares != 0; squares = squares.Rest() {
+				s := squares.First() & 63
+				if stored[s] != wanted[s] && (g.allPawns() || !g.material.follows(stored[s], wanted[s])) {
+					return 0, nil, &disagreement{g.position(turn, at, s), stored[s], wanted[s]}
+				}
+				isLong = isLong || stored[s].isLong()
+			}
+		}
+		if p := g.phaseOf(index); isLong && !g.allPawns() && (len(long) == 0 || long[len(long)-1] != p) {
+			long = append(long, p)
+		}
+	}
+	return entries, long, nil
+}
+
+// follows reports whether a value agrees with a search of one move. That sees the replies at clock 0, so it cannot tell
+// whether a long win is cursed, or by how much it is delayed.
+func (m Material) follows(v, searched value) bool {
+	if !v.isLong() || !searched.isLong() || v.wins() != searched.wins() {
+		return v == searched
+	}
+	return v.score() == searched.score() || m.ruleMayDelay() && (v.heldByRule() || v.plies() > searched.plies())
+}
+
+// searchRow values a row's stored positions from their successors, and returns them.
+func (g *grid) searchRow(turn board.Color, index rowIndex, at *placement, best *row) (stored board.Bitboard) {
+	occupied, found := g.occupied(at), g.survey(turn, at)
+	stored = found.stored
+	if g.allPawns() || stored == 0 {
+		for s := range stored.Squares() {
 			position := g.position(turn, at, s)
 			best[s] = g.shelf.bestMove(&position)
 		}
-		return quiet
+		return stored
 	}
-	g.exits.pushes(turn, at, occupied, quiet, best)
-	replies := g.weakestReplies(turn, index, at, quiet)
-	dead := g.dead(turn, at, quiet)
-	for squares := quiet; squares != 0; squares = squares.Rest() {
+	g.pushes(turn, at, occupied, stored, best)
+	replies := g.weakestReplies(turn, index, at, stored)
+	dead, isAtomic := g.dead(turn, at, stored), g.material.variant == board.Atomic
+	for squares := stored; squares != 0; squares = squares.Rest() {
 		s := squares.First() & 63
 		if replies[s] != noReply {
-			best[s] = best[s].or(value(replies[s]).before())
+			best[s] = max(best[s], value(replies[s]).before())
 		}
-		if best[s] == noValue {
-			best[s] = winIn(0)
+		if isAtomic && found.contact.Has(s) {
+			best[s] = max(best[s], g.shelf.bestExplosion(new(g.position(turn, at, s))))
+		}
+		if best[s] == noValue || isAtomic && best[s] == illegalMove {
+			position := g.position(turn, at, s)
+			best[s] = finalValue(position.OutcomeWithoutMoves(), turn)
 		} else if dead.Has(s) {
 			best[s] = drawn
 		}
 	}
-	return quiet
+	return stored
+}
+
+// finalValue is the worth of a game that is over.
+func finalValue(outcome board.Outcome, turn board.Color) value {
+	if outcome == board.Draw {
+		return drawn
+	}
+	return decidedIn(outcome == board.WinFor(turn), 0)
 }
 
 // noReply is above every value. It stands for a position in which no piece can move.
@@ -194,23 +228,27 @@ func (g *grid) weakestReplies(turn board.Color, index rowIndex, at *placement, q
 	return lowest
 }
 
-// checkCurses works a phase's results under the 50-move rule out again, since no search of one move can show them.
-func (w *worker) checkCurses(ctx context.Context, g *grid, p phase) error {
-	var wrong error
-	err := w.eachHeldByRule(ctx, g, p, func(turn board.Color, index rowIndex, held board.Bitboard) {
-		var at placement
-		for s := range g.vacancies(g.place(index, &at)).Squares() {
-			stored := g.row(turn, index)[s]
-			wanted := lossIn(stored.plies())
-			if held.Has(s) {
-				wanted = stored.cursed()
-			} else if stored.wins() {
-				wanted = winIn(stored.plies())
-			}
-			if stored != wanted && wrong == nil {
-				wrong = &disagreement{g.position(turn, &at, s), stored, wanted}
+// checkRule solves a phase again, since no search of one move can show what the 50-move rule does to it.
+func (ps *phaseSolver) checkRule(ctx context.Context, g *grid, p phase) error {
+	if err := ps.solvePhase(ctx, g, p, func(float64) {}); err != nil {
+		return err
+	}
+	return ps.threads.each(ctx, len(ps.live), func(_, part int) error {
+		first := p.first + ps.live[part].first
+		for index, at := range g.storedRows(first, first+ps.sliceRows) {
+			for turn := range board.Color(2) {
+				var stored row
+				if err := g.shelf.source.readRow(g.material, turn, at, &stored); err != nil {
+					return err
+				}
+				wanted := ps.values[turn][index-p.first]
+				for s := range g.survey(turn, at).stored.Squares() {
+					if stored[s] != wanted[s] {
+						return &disagreement{g.position(turn, at, s), stored[s], wanted[s]}
+					}
+				}
 			}
 		}
+		return nil
 	})
-	return errors.Join(err, wrong)
 }

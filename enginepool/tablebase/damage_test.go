@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"math/rand/v2"
 	"os"
 	"runtime"
@@ -112,13 +111,13 @@ func TestCheckFindsOneWrongEntry(t *testing.T) {
 	} {
 		t.Run(wrong.why, func(t *testing.T) {
 			set, position := copiedSet(t, wrong.material), parse(t, wrong.fen)
-			material, swapped := materialOf(armyOf(&position, board.White), armyOf(&position, board.Black))
+			material, swapped := materialIn(&position)
 			g := newShelf(sharedSet(t)).grid(material)
 			at, turn := g.read(&position, swapped)
 			runner := g.normalise(&at).square(at[g.runner])
 			entry := &g.row(turn, g.rowUnder(0, &at))[runner]
 			*entry = wrong.change(*entry)
-			must(t, install(set.path(material), encode(g)))
+			must(t, install(set.path(material), encoded(t, g)))
 
 			checked, err := set.Check(t.Context(), []Material{material}, Options{})
 			must(t, err)
@@ -132,10 +131,11 @@ func TestCheckFindsOneWrongEntry(t *testing.T) {
 func TestTheSampleFindsWhatTheRulesContradict(t *testing.T) {
 	set, material := copiedSet(t, "KvR"), materials("KvR")[0]
 	g := newShelf(set).grid(material)
-	for index := range g.storedRows() {
-		*g.newRow(board.White, index), *g.newRow(board.Black, index) = drawnRow, drawnRow
+	for index := range g.storedRows(0, g.rows()) {
+		g.put(board.White, index, &drawnRow)
+		g.put(board.Black, index, &drawnRow)
 	}
-	must(t, install(set.path(material), encode(g)))
+	must(t, install(set.path(material), encoded(t, g)))
 	if _, found := errors.AsType[*disagreement](set.checkSample(&g.layout)); !found {
 		t.Error("a table of draws passes")
 	}
@@ -159,7 +159,7 @@ func FuzzReadTable(f *testing.F) {
 		file = bytes.Clone(file)
 		var h header
 		if _, err := binary.Decode(file, binary.LittleEndian, &h); err == nil && h.ModelEnds[1] >= headerBytes && int(h.ModelEnds[1]) <= len(file) {
-			binary.LittleEndian.PutUint32(file[checksumEnd-4:], crc32.ChecksumIEEE(file[checksumEnd:h.ModelEnds[1]]))
+			binary.LittleEndian.PutUint32(file[checksumEnd-4:], h.checksumOf(file))
 		}
 		table, err := readTable(material, file)
 		if err != nil {
@@ -167,7 +167,7 @@ func FuzzReadTable(f *testing.F) {
 		}
 		_ = table.checkAll()
 		table.sound[0].Store(^uint64(0))
-		for _, at := range table.storedRows() {
+		for _, at := range table.storedRows(0, table.rows()) {
 			_, _ = table.decode(board.Black, at, 63, new(row))
 		}
 	})

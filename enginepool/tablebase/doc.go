@@ -1,4 +1,4 @@
-// Package tablebase builds, checks and probes depth-to-win tables for antichess endings.
+// Package tablebase builds, checks and probes depth-to-win tables for antichess and atomic endings.
 //
 // A Set is a folder of tables. It promises that:
 //   - a probe is exact at the position's clock, or says that it does not know;

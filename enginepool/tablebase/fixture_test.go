@@ -14,14 +14,14 @@ import (
 // wholeSetVariable names a folder that holds the standard set. The tests and benchmarks then use that.
 const wholeSetVariable = "LASTPIECE_TABLEBASE"
 
-var scratch string
+var sharedDir string
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "tablebase"); err != nil {
+	if sharedDir, err = os.MkdirTemp("", "tablebase"); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(scratch)
+	defer os.RemoveAll(sharedDir)
 	m.Run()
 }
 
@@ -34,9 +34,9 @@ func must(t testing.TB, err error) {
 
 func materials(names ...string) (parsed []Material) {
 	for _, name := range names {
-		material, err := ParseMaterial(name)
-		if err != nil {
-			panic(err)
+		material, ok := materialOfFile(name + Extension)
+		if !ok {
+			panic(name)
 		}
 		parsed = append(parsed, material)
 	}
@@ -60,10 +60,10 @@ var sharedFolder = sync.OnceValues(func() (string, error) {
 	if whole := os.Getenv(wholeSetVariable); whole != "" {
 		return whole, nil
 	}
-	set := Open(scratch)
+	set := Open(sharedDir)
 	defer func() { _ = set.Close() }()
 	_, err := set.Generate(context.Background(), testedMaterials, Options{})
-	return scratch, err
+	return sharedDir, err
 })
 
 // sharedSet opens the tables that all tests read, and none may change.
@@ -101,6 +101,13 @@ func copiedSet(t testing.TB, names ...string) *Set {
 func fileOf(t testing.TB, set *Set, material Material) []byte {
 	t.Helper()
 	file, err := os.ReadFile(set.path(material))
+	must(t, err)
+	return file
+}
+
+func encoded(t testing.TB, g *grid) []byte {
+	t.Helper()
+	file, err := encode(t.Context(), threadGroup{}, g)
 	must(t, err)
 	return file
 }

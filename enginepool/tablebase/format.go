@@ -1,8 +1,10 @@
 package tablebase
 
 import (
+	"context"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 
 	"lastpiece/board"
 )
@@ -10,7 +12,29 @@ import (
 // Extension ends the name of every table's file.
 const Extension = ".dtw"
 
-const formatVersion = 1
+const (
+	// firstFormat is for the antichess tables of up to four pieces, in which the 50-move rule lengthens no win from clock 0.
+	firstFormat = 1
+	// ruleFormat has the same parts, and promises that every real win has its length under the rule.
+	ruleFormat = 2
+)
+
+// ruleMayDelay reports whether a win from clock 0 can be longer under the 50-move rule than without it.
+func (m Material) ruleMayDelay() bool { return m.isLarge() || m.variant == board.Atomic }
+
+func (m Material) format() uint32 {
+	if m.ruleMayDelay() {
+		return ruleFormat
+	}
+	return firstFormat
+}
+
+// variantShift is where the first army of a header has four bits to spare.
+const variantShift = 28
+
+func (m Material) inHeader() [2]army {
+	return [2]army{m.armies[0] | army(m.variant)<<variantShift, m.armies[1]}
+}
 
 var magic = [8]byte{'L', 'P', 'D', 'T', 'W', '\r', '\n', 0x1a}
 
@@ -24,6 +48,15 @@ type header struct {
 	Armies    [2]army
 	ModelEnds [2]uint32
 	FileSize  uint32
+}
+
+func (h *header) material() Material {
+	return Material{[2]army{h.Armies[0] & (1<<variantShift - 1), h.Armies[1]}, board.Variant(h.Armies[0] >> variantShift)}
+}
+
+// checksumOf starts from the format, so that no table can pass for one of another.
+func (h *header) checksumOf(file []byte) uint32 {
+	return crc32.Update(h.Version-firstFormat, crc32.IEEETable, file[checksumEnd:h.ModelEnds[1]])
 }
 
 const (
@@ -52,44 +85,74 @@ type storedRow struct {
 }
 
 // encode is the file of a solved grid.
-func encode(g *grid) []byte {
-	h := header{Magic: magic, Version: formatVersion, Armies: g.material.armies}
-	file := make([]byte, headerBytes)
-	var rows [2][]storedRow
-	for turn := range rows {
-		rows[turn] = make([]storedRow, 0, g.rows())
-	}
-	for index, at := range g.storedRows() {
-		for turn := range board.Color(2) {
-			rows[turn] = append(rows[turn], storedRow{g.survey(turn, at), g.row(turn, index), index})
-		}
-	}
-	var modellers [2]*modeller
-	for turn := range rows {
-		modellers[turn] = newModeller(rows[turn])
-		file = modellers[turn].appendModel(file)
-		h.ModelEnds[turn] = uint32(len(file))
-	}
-	var blockEnds []int
-	for turn, left := range rows {
-		for block := range g.blocksASide() {
-			count := 0
-			for count < len(left) && int(left[count].index)/rowsInBlock == block {
-				count++
+func encode(ctx context.Context, threads threadGroup, g *grid) ([]byte, error) {
+	h := header{Magic: magic, Version: g.material.format(), Armies: g.material.inHeader()}
+	file, chunks := make([]byte, headerBytes), make([][]storedRow, g.chunks())
+	var coded []codedChunk
+	for turn := range board.Color(2) {
+		m, err := newModeller(ctx, threads, chunks, func(chunk int) {
+			chunks[chunk] = chunks[chunk][:0]
+			for index, at := range g.storedRowsOf(chunk) {
+				chunks[chunk] = append(chunks[chunk], storedRow{g.survey(turn, at), g.row(turn, index), index})
 			}
-			file, left = modellers[turn].appendRows(file, left[:count]), left[count:]
-			blockEnds = append(blockEnds, len(file))
+		})
+		if err != nil {
+			return nil, err
 		}
+		file = m.appendModel(file)
+		h.ModelEnds[turn] = uint32(len(file))
+		side := make([]codedChunk, len(chunks))
+		err = threads.each(ctx, len(chunks), func(_, chunk int) error {
+			first := chunk * blocksInChunk
+			side[chunk] = m.code(chunks[chunk], first, min(first+blocksInChunk, g.blocksASide()))
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		coded = append(coded, side...)
 	}
-	return seal(file, h, blockEnds)
+	size := 2 * g.blocksASide() * indexEntryBytes
+	for _, chunk := range coded {
+		size += len(chunk.blocks)
+	}
+	file = slices.Grow(file, size)
+	var blockEnds []int
+	for _, chunk := range coded {
+		for _, end := range chunk.ends {
+			blockEnds = append(blockEnds, len(file)+end)
+		}
+		file = append(file, chunk.blocks...)
+	}
+	return seal(file, h, blockEnds), nil
+}
+
+const blocksInChunk = rowsInChunk / rowsInBlock
+
+// A codedChunk is a run of blocks, and where each ends.
+type codedChunk struct {
+	blocks []byte
+	ends   []int
+}
+
+// code writes the blocks from first up to end, which hold the rows.
+func (m *modeller) code(rows []storedRow, first, end int) (coded codedChunk) {
+	for block := first; block < end; block++ {
+		count := 0
+		for count < len(rows) && int(rows[count].index)/rowsInBlock == block {
+			count++
+		}
+		coded.blocks, rows = m.appendRows(coded.blocks, rows[:count]), rows[count:]
+		coded.ends = append(coded.ends, len(coded.blocks))
+	}
+	return coded
 }
 
 // appendRows writes the rows of one block.
 func (m *modeller) appendRows(file []byte, rows []storedRow) []byte {
 	var lengths [codesInBlock]uint8
 	var events [64]event
-	var encoder rangeEncoder
-	var codes []byte
+	encoder, codes := rangeEncoder{code: make([]byte, 0, 128)}, make([]byte, 0, 1024)
 	for _, r := range rows {
 		for half, squares := range halves {
 			encoder.reset()
@@ -111,7 +174,7 @@ func seal(file []byte, h header, blockEnds []int) []byte {
 		panic(err)
 	}
 	start := int(h.ModelEnds[1])
-	h.Checksum = crc32.ChecksumIEEE(file[checksumEnd:start])
+	h.Checksum = h.checksumOf(file)
 	binary.LittleEndian.PutUint32(file[checksumEnd-4:], h.Checksum)
 	for number, end := range blockEnds {
 		file = binary.LittleEndian.AppendUint32(file, uint32(end))

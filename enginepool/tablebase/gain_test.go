@@ -61,7 +61,7 @@ func hardEndings(b *testing.B, pieces int) (endings []board.Position) {
 			piece := board.Piece{Role: roles[random.IntN(len(roles))], Color: board.Color(i % 2)}
 			placed = append(placed, board.Placement{Piece: piece, Square: board.Square(square + 8)})
 		}
-		position := board.Arrange(board.Color(random.IntN(2)), placed)
+		position := board.Arrange(board.Antichess, board.Color(random.IntN(2)), placed)
 		if searchEnding(b, position, nil, easyNodes).Verdict == enginepool.Open {
 			endings = append(endings, position)
 		}

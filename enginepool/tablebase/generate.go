@@ -15,7 +15,7 @@ import (
 type Generated struct {
 	// Built counts the tables written, and Kept those that were sound already.
 	Built, Kept int
-	// Damaged is the files that were found unusable, and so were due to be built again.
+	// Damaged is the files that were found unusable or outdated, and so were due to be built again.
 	Damaged []*TableError
 }
 
@@ -93,18 +93,29 @@ func awaitDependencies(ctx context.Context, material Material, written map[Mater
 func (s *Set) build(ctx context.Context, w *worker, material Material) error {
 	// Another process may be filling the same folder.
 	if s.inspect(material) != nil {
-		g := w.shelf.grid(material)
-		// Later tables read this one from its file: a solved grid need hold no more than what the file stores.
-		defer g.empty()
-		if err := w.solve(ctx, g); err != nil {
+		file, err := w.build(ctx, material)
+		if err != nil {
 			return fmt.Errorf("cannot build %v: %w", material, err)
 		}
-		if err := install(s.path(material), encode(g)); err != nil {
+		if err := install(s.path(material), file); err != nil {
 			return fmt.Errorf("cannot save %v: %w", material, err)
 		}
 	}
 	s.forget(material)
 	return nil
+}
+
+func (w *worker) build(ctx context.Context, material Material) (file []byte, err error) {
+	g := w.shelf.grid(material)
+	w.shelf.reset(g, shelfBytes(material))
+	if err := w.solve(ctx, g); err != nil {
+		return nil, err
+	}
+	if material.isLarge() {
+		w.solvers = nil
+		w.shelf.dropOthers()
+	}
+	return encode(ctx, w.threads, g)
 }
 
 func install(path string, contents []byte) error {

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"lastpiece/board"
 	"lastpiece/internal/wholefile"
 )
 
@@ -36,7 +37,7 @@ func TestAStoppedRunResumes(t *testing.T) {
 	if last := reports[len(reports)-1]; reports[0].Done != first.Built || last.Done != last.Total || last.Fraction != 1 {
 		t.Errorf("got the progress %+v", reports)
 	}
-	for _, material := range UpTo(2) {
+	for _, material := range UpTo(board.Antichess, 2) {
 		if !bytes.Equal(fileOf(t, set, material), fileOf(t, sharedSet(t), material)) {
 			t.Errorf("%v depends on how it was built", material)
 		}

@@ -115,25 +115,28 @@ func reach(role board.Role, from, empty board.Bitboard) board.Bitboard {
 		reached = near<<16 | near>>16 | far<<8 | far>>8
 	default:
 		if role != board.Bishop {
-			reached = slide(from, empty, empty, 8) | slide(from, empty&notA, empty&notH, 1)
+			reached = slideUp(from, empty, 8) | slideDown(from, empty, 8) | slideUp(from, empty&notA, 1) | slideDown(from, empty&notH, 1)
 		}
 		if role != board.Rook {
-			reached |= slide(from, empty&notA, empty&notH, 9) | slide(from, empty&notH, empty&notA, 7)
+			reached |= slideUp(from, empty&notA, 9) | slideDown(from, empty&notH, 9) | slideUp(from, empty&notH, 7) | slideDown(from, empty&notA, 7)
 		}
 	}
 	return reached & empty
 }
 
-// slide follows a step both ways over the squares that are open in each direction, doubling the distance each time.
-func slide(from, openUp, openDown board.Bitboard, step uint) board.Bitboard {
-	up, down := from<<(step&63)&openUp, from>>(step&63)&openDown
-	for range 3 {
-		step &= 63
-		up |= up << step & openUp
-		down |= down >> step & openDown
-		openUp &= openUp << step
-		openDown &= openDown >> step
-		step *= 2
-	}
-	return up | down
+// slideUp follows a step over the open squares, doubling the distance each time. Inlined, its shifts are constants.
+func slideUp(from, open board.Bitboard, step uint) board.Bitboard {
+	reached := from << step & open
+	reached |= reached << step & open
+	open &= open << step
+	reached |= reached << (2 * step) & open
+	return reached | reached<<(4*step)&open&(open<<(2*step))
+}
+
+func slideDown(from, open board.Bitboard, step uint) board.Bitboard {
+	reached := from >> step & open
+	reached |= reached >> step & open
+	open &= open >> step
+	reached |= reached >> (2 * step) & open
+	return reached | reached>>(4*step)&open&(open>>(2*step))
 }

@@ -19,6 +19,7 @@ type layout struct {
 	// runner is the index of the last piece, and pawns is the number of pawns.
 	runner, pawns int
 	confinement   *confinement
+	mayBeDead     bool
 }
 
 // A placement is the square of each piece of a layout.
@@ -63,7 +64,7 @@ var (
 )
 
 func newLayout(material Material) layout {
-	l := layout{material: material, runner: material.Pieces() - 1, pawns: material.pawns(), confinement: triangle}
+	l := layout{material: material, runner: material.Pieces() - 1, pawns: material.pawns(), confinement: triangle, mayBeDead: material.mayBeDead()}
 	pieces := l.pieces[:0]
 	for _, role := range leadingOrder {
 		for side, army := range material.armies {
@@ -111,13 +112,18 @@ func (l *layout) rowUnder(y symmetry, at *placement) rowIndex {
 
 // place puts every piece but the runner on its square of a row. It returns the squares so occupied, or none if the row
 // has two pieces on a square or a pawn on a back rank.
-func (l *layout) place(index rowIndex, at *placement) (occupied board.Bitboard) {
+func (l *layout) place(index rowIndex, at *placement) board.Bitboard {
+	return l.placeFirst(l.runner, index, at)
+}
+
+// placeFirst is place with regard to so many of the pieces only.
+func (l *layout) placeFirst(count int, index rowIndex, at *placement) (occupied board.Bitboard) {
 	for piece := l.runner - 1; piece > 0; piece-- {
 		at[piece] = board.Square(index & 63)
 		index >>= 6
 	}
 	at[0] = l.confinement.squares[index]
-	for piece, s := range at[:l.runner] {
+	for piece, s := range at[:count] {
 		if occupied.Has(s) || piece < l.pawns && !pawnRanks.Has(s) {
 			return 0
 		}
@@ -136,19 +142,22 @@ func (l *layout) vacancies(occupied board.Bitboard) board.Bitboard {
 
 // normalise moves every piece but the runner to the row that a file stores in place of several that are alike: those
 // with twins exchanged, or reflected in the leader's diagonal. It returns the symmetry to apply to the runner.
-func (l *layout) normalise(at *placement) symmetry {
-	for twin := 1; twin < l.runner && l.pieces[twin] == l.pieces[0]; twin++ {
+func (l *layout) normalise(at *placement) symmetry { return l.normaliseFirst(l.runner, at) }
+
+// normaliseFirst is normalise for so many of the pieces. It moves none of them if the row is stored.
+func (l *layout) normaliseFirst(count int, at *placement) symmetry {
+	for twin := 1; twin < count && l.pieces[twin] == l.pieces[0]; twin++ {
 		if l.confinement.place[at[twin]&63] < l.confinement.place[at[0]&63] {
 			at[0], at[twin] = at[twin], at[0]
 		}
 	}
 	y := l.confinement.symmetry[at[0]&63]
 	// Sorting a twin of the second piece could undo the reflection.
-	secondIsFixed := l.runner == 2 || l.runner > 2 && l.pieces[1] != l.pieces[2]
+	secondIsFixed := count > 1 && (l.runner == 2 || l.pieces[1] != l.pieces[2])
 	if l.pawns == 0 && secondIsFixed && onDiagonal(y.square(at[0])) && aboveDiagonal(y.square(at[1])) {
 		y ^= transpose
 	}
-	for piece := range l.runner {
+	for piece := range count {
 		at[piece] = y.square(at[piece])
 		for i := piece; i > 1 && l.pieces[i-1] == l.pieces[i] && at[i-1] > at[i]; i-- {
 			at[i-1], at[i] = at[i], at[i-1]
@@ -157,21 +166,39 @@ func (l *layout) normalise(at *placement) symmetry {
 	return y
 }
 
-// storedRows yields the rows that a file holds, in order.
-func (l *layout) storedRows() iter.Seq2[rowIndex, *placement] {
+// placeNormal is placeFirst, and gives no squares either where normaliseFirst would move a piece.
+func (l *layout) placeNormal(count int, index rowIndex, at *placement) board.Bitboard {
+	occupied := l.placeFirst(count, index, at)
+	if occupied == 0 {
+		return 0
+	}
+	normal := *at
+	l.normaliseFirst(count, &normal)
+	if normal != *at {
+		return 0
+	}
+	return occupied
+}
+
+// storedRows yields the rows of a range that a file holds, in order.
+func (l *layout) storedRows(first, end rowIndex) iter.Seq2[rowIndex, *placement] {
 	return func(yield func(rowIndex, *placement) bool) {
 		var at placement
-		for index := range l.rows() {
-			if l.place(index, &at) == 0 {
-				continue
-			}
-			normal := at
-			l.normalise(&normal)
-			if normal == at && !yield(index, &at) {
+		for index := first; index < min(end, l.rows()); index++ {
+			if l.placeNormal(l.runner, index, &at) != 0 && !yield(index, &at) {
 				return
 			}
 		}
 	}
+}
+
+// A chunk of rows is what a thread takes at a time to check or encode.
+const rowsInChunk = 4096
+
+func (l *layout) chunks() int { return int(l.rows()+rowsInChunk-1) / rowsInChunk }
+
+func (l *layout) storedRowsOf(chunk int) iter.Seq2[rowIndex, *placement] {
+	return l.storedRows(rowIndex(chunk)*rowsInChunk, rowIndex(chunk+1)*rowsInChunk)
 }
 
 // occupied is the squares of every piece but the runner.
@@ -205,41 +232,44 @@ func (l *layout) position(turn board.Color, at *placement, runner board.Square) 
 		pieces[i] = board.Placement{Piece: l.pieces[i], Square: at[i]}
 	}
 	pieces[l.runner] = board.Placement{Piece: l.pieces[l.runner], Square: runner}
-	return board.Arrange(turn, pieces[:l.runner+1])
+	return board.Arrange(l.material.variant, turn, pieces[:l.runner+1])
 }
 
 // A phase is the rows in which the pawns stand on the same squares: what can be reached while the clock runs.
 type phase struct{ first, rows rowIndex }
 
-// phaseOf is the phase that holds a row. Pawns alone have none.
+// fixedPawns counts the pawns that stand still within a phase. With pawns alone, that is all but the runner.
+func (l *layout) fixedPawns() int { return min(l.pawns, l.runner) }
+
+// phaseOf is the phase that holds a row.
 func (l *layout) phaseOf(index rowIndex) phase {
 	if l.pawns == 0 {
 		return phase{0, l.rows()}
 	}
-	rows := rowIndex(1) << l.shift(l.pawns-1)
+	rows := rowIndex(1) << l.shift(l.fixedPawns()-1)
 	return phase{index &^ (rows - 1), rows}
 }
 
-// phases yields every phase, each after all those that a pawn move leads to.
-func (l *layout) phases() iter.Seq[phase] {
-	return func(yield func(phase) bool) { l.placePawns(placement{}, 0, yield) }
-}
-
-func (l *layout) placePawns(at placement, placed int, yield func(phase) bool) bool {
-	if placed == l.pawns {
-		return yield(l.phaseOf(l.rowUnder(0, &at)))
+// waves lists the phases that have stored rows, by the steps that their pawns have left. A pawn move leads to an earlier
+// wave, so the phases of one wave can be solved side by side.
+func (l *layout) waves() [][]phase {
+	if l.pawns == 0 {
+		return [][]phase{{l.phaseOf(0)}}
 	}
-	for s := range pawnRanks.Squares() {
-		if l.pieces[placed].Color == board.White {
-			s ^= otherEnd
-		}
-		if slices.Contains(at[:placed], s) || placed == 0 && l.confinement.symmetry[s] != 0 {
+	waves := make([][]phase, 5*l.pawns+1)
+	var at placement
+	for p := l.phaseOf(0); p.first < l.rows(); p.first += p.rows {
+		if l.placeNormal(l.fixedPawns(), p.first, &at) == 0 {
 			continue
 		}
-		at[placed] = s
-		if !l.placePawns(at, placed+1, yield) {
-			return false
+		steps := 0
+		for pawn, s := range at[:l.fixedPawns()] {
+			if l.pieces[pawn].Color == board.White {
+				s ^= otherEnd
+			}
+			steps += int(s.Rank()) - 1
 		}
+		waves[steps] = append(waves[steps], p)
 	}
-	return true
+	return waves
 }

@@ -10,11 +10,11 @@ import (
 // This reaches the tables of five pieces too, which are too large to build in a test.
 func TestEveryPositionHasAStoredRowThatKnowsItsCaptures(t *testing.T) {
 	random := rand.New(rand.NewPCG(8, 9))
-	for _, material := range UpTo(MostPieces) {
+	for _, material := range UpTo(board.Antichess, MostPieces) {
 		l := newLayout(material)
 		for range 20 {
 			position := l.randomPosition(random)
-			_, swapped := materialOf(armyOf(&position, board.White), armyOf(&position, board.Black))
+			_, swapped := materialIn(&position)
 			at, turn := l.read(&position, swapped)
 			runner := l.normalise(&at).square(at[l.runner])
 			var stored placement
@@ -23,7 +23,7 @@ func TestEveryPositionHasAStoredRowThatKnowsItsCaptures(t *testing.T) {
 			l.normalise(&again)
 			image := l.position(turn, &stored, runner)
 			_, captures := position.CountAntichessMoves()
-			if occupied == 0 || again != stored || image.CountMoves() != position.CountMoves() || l.survey(turn, &stored).quiet.Has(runner) == captures {
+			if occupied == 0 || again != stored || image.CountMoves() != position.CountMoves() || l.survey(turn, &stored).stored.Has(runner) == captures {
 				t.Fatalf("%s is stored as %s", position.FEN(), image.FEN())
 			}
 		}
@@ -54,18 +54,19 @@ func TestNoiseSurvivesCoding(t *testing.T) {
 	random, material := rand.New(rand.NewPCG(12, 13)), materials("KRvK")[0]
 	for _, variety := range []int{1, 2, 300} {
 		g := newShelf(nil).grid(material)
-		for index := range g.storedRows() {
+		for index := range g.storedRows(0, g.rows()) {
 			for turn := range board.Color(2) {
-				values := g.newRow(turn, index)
+				values := new(row)
+				g.put(turn, index, values)
 				for s := range values {
 					values[s] = winIn(board.Plies(2 * random.IntN(variety)))
 				}
 			}
 		}
-		table, err := readTable(material, encode(g))
+		table, err := readTable(material, encoded(t, g))
 		must(t, err)
-		for index, at := range g.storedRows() {
-			for s := range g.survey(board.Black, at).quiet.Squares() {
+		for index, at := range g.storedRows(0, g.rows()) {
+			for s := range g.survey(board.Black, at).stored.Squares() {
 				if got, err := table.decode(board.Black, at, s, nil); err != nil || got != g.row(board.Black, index)[s] {
 					t.Fatalf("%d values, row %d, %v: got %v, %v", variety, index, s, got, err)
 				}

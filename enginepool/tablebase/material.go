@@ -12,13 +12,16 @@ import (
 )
 
 const (
-	// StandardPieces is the most pieces in a table of the standard set.
+	// StandardPieces is the most pieces in a table of a variant's standard set.
 	StandardPieces = 4
-	// StandardTables is the number of tables in it.
-	StandardTables = 714
 	// MostPieces is the most pieces that a table can have. One of six would take over 40 GiB to build.
 	MostPieces = 5
 )
+
+// StandardTables is the number of tables in a variant's standard set.
+func StandardTables(variant board.Variant) int {
+	return [...]int{board.Antichess: 714, board.Atomic: 36}[variant]
+}
 
 // ErrBadMaterial is returned by ParseMaterial for a name that no table can have.
 var ErrBadMaterial = errors.New("not a table's name")
@@ -50,31 +53,37 @@ func (a army) String() string {
 	return name.String()
 }
 
-// A Material names a table: the pieces of both sides, whichever colour holds them. It is comparable.
+// A Material names a table: its variant, and the pieces of both sides, whichever colour holds them. It is comparable.
 type Material struct {
 	// armies has the larger side first. Inside the table that side is White.
-	armies [2]army
+	armies  [2]army
+	variant board.Variant
 }
 
 // materialOf also reports whether the colours must be swapped to look a position up.
-func materialOf(white, black army) (material Material, swapped bool) {
+func materialOf(variant board.Variant, white, black army) (material Material, swapped bool) {
 	if white.size() < black.size() || white.size() == black.size() && white < black {
-		return Material{[2]army{black, white}}, true
+		return Material{[2]army{black, white}, variant}, true
 	}
-	return Material{[2]army{white, black}}, false
+	return Material{[2]army{white, black}, variant}, false
+}
+
+func materialIn(position *board.Position) (material Material, swapped bool) {
+	return materialOf(position.Variant(), armyOf(position, board.White), armyOf(position, board.Black))
 }
 
 // MaterialOf is the table that a position belongs to. It reports false if no table can hold the position.
 func MaterialOf(position *board.Position) (Material, bool) {
-	if position.Variant() != board.Antichess || position.Occupied().Count() > MostPieces {
+	exploded := position.Variant() == board.Atomic && position.Role(board.King).Count() < 2
+	if exploded || position.Occupied().Count() > MostPieces || position.Castling() != 0 {
 		return Material{}, false
 	}
-	material, _ := materialOf(armyOf(position, board.White), armyOf(position, board.Black))
+	material, _ := materialIn(position)
 	return material, material.armies[1] != 0
 }
 
 // ParseMaterial reads a name such as "KRvP", in any letter case and any order of sides and pieces.
-func ParseMaterial(name string) (Material, error) {
+func ParseMaterial(variant board.Variant, name string) (Material, error) {
 	name = strings.TrimSpace(name)
 	first, second, _ := strings.Cut(strings.ToUpper(name), "V")
 	if first == "" || second == "" || strings.Trim(first+second, "KQRBNP") != "" {
@@ -89,26 +98,38 @@ func ParseMaterial(name string) (Material, error) {
 			armies[side] += one(board.RoleOf(letter))
 		}
 	}
-	material, _ := materialOf(armies[0], armies[1])
+	if variant == board.Atomic && (armies[0].count(board.King) != 1 || armies[1].count(board.King) != 1) {
+		return Material{}, fmt.Errorf("%q is %w: in atomic each side has one king, as in KRvKP", name, ErrBadMaterial)
+	}
+	material, _ := materialOf(variant, armies[0], armies[1])
 	return material, nil
 }
 
 // String is the table's name, such as "KRvP".
 func (m Material) String() string { return m.armies[0].String() + "v" + m.armies[1].String() }
 
+// Variant is the rules that the table follows.
+func (m Material) Variant() board.Variant { return m.variant }
+
 // Pieces is the number of pieces of both sides.
 func (m Material) Pieces() int { return (m.armies[0] + m.armies[1]).size() }
 
 func (m Material) pawns() int { return (m.armies[0] + m.armies[1]).count(board.Pawn) }
 
-// successors lists the tables that one capture or one promotion leads to.
+// isLarge reports a table beyond the standard set. It gets every thread to itself.
+func (m Material) isLarge() bool { return m.Pieces() > StandardPieces }
+
+// successors lists the tables that the loss of one piece or one promotion leads to.
 func (m Material) successors() (next []Material) {
 	for side, own := range m.armies {
 		add := func(changed army) {
-			material, _ := materialOf(changed, m.armies[1-side])
+			material, _ := materialOf(m.variant, changed, m.armies[1-side])
 			next = append(next, material)
 		}
 		for _, role := range rolesByName {
+			if role == board.King && m.variant == board.Atomic {
+				continue
+			}
 			if own.count(role) > 0 && own.size() > 1 {
 				add(own - one(role))
 			}
@@ -134,16 +155,20 @@ func WithDependencies(materials ...Material) []Material {
 }
 
 func smallestFirst(a, b Material) int {
-	return cmp.Or(a.Pieces()-b.Pieces(), a.pawns()-b.pawns(), slices.Compare(a.armies[:], b.armies[:]))
+	return cmp.Or(a.Pieces()-b.Pieces(), a.pawns()-b.pawns(), slices.Compare(a.armies[:], b.armies[:]), cmp.Compare(a.variant, b.variant))
 }
 
-// UpTo lists every material of at most that many pieces, smallest first. The standard set is UpTo(StandardPieces).
-func UpTo(pieces int) []Material {
-	// Pawns can become anything.
-	var allPawns []Material
-	for pieces, few := min(pieces, MostPieces), 1; 2*few <= pieces; few++ {
-		material, _ := materialOf(army(pieces-few)*one(board.Pawn), army(few)*one(board.Pawn))
-		allPawns = append(allPawns, material)
+// UpTo lists a variant's materials of at most that many pieces, smallest first. StandardPieces gives its standard set.
+func UpTo(variant board.Variant, pieces int) []Material {
+	// Each side has a first piece. Pawns can become anything else.
+	first, pawn := one(board.Pawn), one(board.Pawn)
+	if variant == board.Atomic {
+		first = one(board.King)
 	}
-	return WithDependencies(allPawns...)
+	var fullest []Material
+	for others, few := min(pieces, MostPieces)-2, 0; 2*few <= others; few++ {
+		material, _ := materialOf(variant, first+army(others-few)*pawn, first+army(few)*pawn)
+		fullest = append(fullest, material)
+	}
+	return WithDependencies(fullest...)
 }

@@ -2,6 +2,7 @@ package tablebase
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -61,7 +62,7 @@ func readModel(data []byte) model {
 	return model{values, rest[:symbols*contextsPerSymbol*startBytes], rest[symbols*contextsPerSymbol*startBytes:]}
 }
 
-// decode reads the values of the first quiet positions of half a row from a code that has length bytes.
+// decode reads the values of the first stored positions of half a row from a code that has length bytes.
 // It returns the last, and stores them all if it is given a row.
 func (m *model) decode(code []byte, length int, squares, contact board.Bitboard, into *row) value {
 	var near neighbours
@@ -95,6 +96,15 @@ func (m *model) value(s symbol) value {
 	return value(binary.LittleEndian.Uint16(m.values[int(s)*valueBytes:]))
 }
 
+func (m *model) hasLongWin() bool {
+	for s := range symbol(len(m.values) / valueBytes) {
+		if v := m.value(s); v.isLong() && !v.heldByRule() {
+			return true
+		}
+	}
+	return false
+}
+
 // An event is a symbol in a context, as an index: context * number of symbols + symbol.
 type event uint32
 
@@ -107,36 +117,63 @@ type modeller struct {
 	shares []share
 }
 
-func newModeller(rows []storedRow) *modeller {
-	m := &modeller{values: []value{noValue}}
-	for _, r := range rows {
-		for squares := r.quiet; squares != 0; squares = squares.Rest() {
-			m.symbols[r.values[squares.First()&63]] = 1
+// newModeller counts the events in the chunks. list fills a chunk.
+func newModeller(ctx context.Context, threads threadGroup, chunks [][]storedRow, list func(chunk int)) (*modeller, error) {
+	m, present := &modeller{values: []value{noValue}}, make([][1 << 16]bool, threads.size())
+	err := threads.each(ctx, len(chunks), func(thread, chunk int) error {
+		list(chunk)
+		seen := &present[thread]
+		for _, r := range chunks[chunk] {
+			for squares := r.stored; squares != 0; squares = squares.Rest() {
+				seen[r.values[squares.First()&63]] = true
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	for v, present := range m.symbols[:] {
-		if present != 0 {
-			m.symbols[v] = symbol(len(m.values))
-			m.values = append(m.values, value(v))
-		}
-	}
-	m.counts = make([]uint32, len(m.values)*contextsPerSymbol*len(m.values))
-	m.shares = make([]share, len(m.counts))
-	var buffer [64]event
-	for _, r := range rows {
-		for _, half := range halves {
-			for _, e := range m.events(r, half, &buffer) {
-				m.counts[e]++
+	for v := range m.symbols {
+		for thread := range present {
+			if present[thread][v] && m.symbols[v] == 0 {
+				m.symbols[v] = symbol(len(m.values))
+				m.values = append(m.values, value(v))
 			}
 		}
 	}
-	return m
+	return m, m.count(ctx, threads, chunks)
+}
+
+func (m *modeller) count(ctx context.Context, threads threadGroup, chunks [][]storedRow) error {
+	events, byThread := len(m.values)*contextsPerSymbol*len(m.values), make([][]uint32, threads.size())
+	for thread := range byThread {
+		byThread[thread] = make([]uint32, events)
+	}
+	err := threads.each(ctx, len(chunks), func(thread, chunk int) error {
+		var buffer [64]event
+		counts := byThread[thread]
+		for _, r := range chunks[chunk] {
+			for _, half := range halves {
+				for _, e := range m.events(r, half, &buffer) {
+					counts[e]++
+				}
+			}
+		}
+		return nil
+	})
+	m.counts, m.shares = byThread[0], make([]share, events)
+	for _, counts := range byThread[1:] {
+		for e, count := range counts {
+			m.counts[e] += count
+		}
+	}
+	return err
 }
 
 func (m *modeller) events(r storedRow, half board.Bitboard, buffer *[64]event) []event {
 	var near neighbours
 	count, symbols := 0, len(m.values)
-	for squares := r.quiet & half; squares != 0; squares = squares.Rest() {
+	for squares := r.stored & half; squares != 0; squares = squares.Rest() {
 		s := squares.First() & 63
 		found := m.symbols[r.values[s]]
 		buffer[count&63] = event(near.context(s, r.contact)*symbols + int(found))

@@ -2,6 +2,7 @@ package tablebase
 
 import (
 	"context"
+	"errors"
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
@@ -18,39 +19,58 @@ type prober struct {
 // WithContext implements enginepool.Endgames.
 func (s *Set) WithContext(ctx context.Context) enginepool.Endgames { return &prober{s, ctx} }
 
-// Probe is Lookup without an end or a reason.
+// Probe is Lookup without an end or a reason. With five pieces, it answers only if their table is at hand.
 func (s *Set) Probe(position *board.Position) enginepool.Ending {
 	return (&prober{s, context.Background()}).Probe(position)
 }
 
 func (p *prober) Probe(position *board.Position) enginepool.Ending {
+	// A position with a capture needs only smaller tables. But a win that stopped there would rest on there being some
+	// large table, whichever it is, and so on none that could be named.
+	if pieces := position.Occupied().Count(); pieces > StandardPieces && pieces <= MostPieces {
+		if material, _ := materialIn(position); p.slot(material).table == nil {
+			return enginepool.Ending{}
+		}
+	}
 	ending, _ := p.Lookup(p.ctx, position)
 	return ending
+}
+
+// Lack says why a table's file cannot be opened, or returns nil.
+func (s *Set) Lack(material Material) *TableError {
+	if opened := s.slot(material); opened.table == nil {
+		return opened.err
+	}
+	return nil
 }
 
 // Lookup gives the value of a position for the side to move, at the position's clock. An error is the reason for an
 // unknown result: a *TableError, or that of ctx.
 //
 // It takes a fraction of a microsecond at clock 0, and whenever the fastest win ends within the 50-move rule. Otherwise
-// it solves the position's phase again for that clock, which can take seconds, and remembers the result. Only that
+// it searches or solves the position's phase for that clock, which can take seconds, and remembers the result. Only that
 // looks at ctx.
 func (s *Set) Lookup(ctx context.Context, position *board.Position) (enginepool.Ending, error) {
-	if position.Variant() != board.Antichess || position.Occupied().Count() > MostPieces || position.Side(position.Turn().Other()) == 0 {
+	if position.Occupied().Count() > MostPieces || position.Castling() != 0 || position.Side(position.Turn().Other()) == 0 {
 		return enginepool.Ending{}, nil
 	}
 	v, err := s.value(position)
-	if err == nil && position.Clock() > 0 && !v.heldByRule() && v.plies() > 0 && position.Clock()+v.plies() > board.ClockLimit {
-		v, err = underClock(ctx, s, position, v)
+	if err == nil && !v.heldByRule() && position.Clock()+v.plies() > board.ClockLimit {
+		v, err = s.clocks.fastest(ctx, position, v)
 	}
-	// With up to four pieces, the rule never lengthens a win from clock 0. With more, that is not established.
-	if err != nil || !v.heldByRule() && v.plies() > board.ClockLimit && position.Occupied().Count() > StandardPieces {
+	if errors.Is(err, errLateEnPassant) {
+		return enginepool.Ending{}, nil
+	} else if err != nil {
 		return enginepool.Ending{}, err
 	}
 	return v.ending(), nil
 }
 
-// value is a position's worth at clock 0. Files leave out the positions with a capture, so those are searched.
-func (s *Set) value(position *board.Position) (v value, err error) {
+// value is a position's worth at clock 0. Antichess files leave out the positions with a capture, so those are searched.
+func (s *Set) value(position *board.Position) (value, error) {
+	if position.Variant() == board.Atomic {
+		return s.atomicValue(position)
+	}
 	moves, captures := position.CountAntichessMoves()
 	if moves == 0 {
 		return winIn(0), nil
@@ -58,12 +78,38 @@ func (s *Set) value(position *board.Position) (v value, err error) {
 	if captures {
 		return s.bestCapture(position)
 	}
-	material, swapped := materialOf(armyOf(position, board.White), armyOf(position, board.Black))
+	return s.stored(position)
+}
+
+func (s *Set) stored(position *board.Position) (v value, err error) {
+	material, swapped := materialIn(position)
 	err = s.withTable(material, func(t *table) (err error) {
 		v, err = t.lookUp(position, swapped)
 		return err
 	})
 	return v, err
+}
+
+func (s *Set) atomicValue(position *board.Position) (value, error) {
+	if position.Role(board.King).Count() < 2 {
+		return checkmated, nil
+	}
+	v, err := s.stored(position)
+	if err != nil || position.EnPassant() == board.NoSquare {
+		return v, err
+	}
+	captures, forced := enPassantCaptures(position)
+	if forced {
+		v = noValue
+	}
+	for i := range captures {
+		reply, err := s.atomicValue(&captures[i])
+		if err != nil {
+			return noValue, err
+		}
+		v = v.or(reply.before())
+	}
+	return v, nil
 }
 
 func (s *Set) bestCapture(position *board.Position) (value, error) {
@@ -97,21 +143,19 @@ func (p *prober) WinningMoves(position *board.Position) []board.Move {
 	if ending.Result != enginepool.EndingWin {
 		return nil
 	}
-	wanted := enginepool.Ending{Result: enginepool.EndingLoss, Plies: ending.Plies - 1}
 	var buffer board.MoveBuffer
 	var winning []board.Move
 	for _, move := range position.AppendMoves(buffer[:0]) {
 		next := position.After(move)
-		// The clock can only slow a win down, so most moves are ruled out without solving for it.
 		v, err := p.value(&next)
-		if err != nil || v.wins() || v.heldByRule() || v.plies() > wanted.Plies {
+		if err != nil || v.wins() || v.heldByRule() {
 			continue
 		}
-		reply, err := p.Lookup(p.ctx, &next)
+		inTime, err := p.clocks.endsInTime(p.ctx, &next, v, ending.Plies-1)
 		if err != nil && p.ctx.Err() != nil {
 			return nil
 		}
-		if reply == wanted {
+		if inTime && err == nil {
 			winning = append(winning, move)
 		}
 	}

@@ -3,6 +3,7 @@ package tablebase
 import (
 	"cmp"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -40,7 +41,7 @@ func TestDeadPositionsNeedLockedPawns(t *testing.T) {
 	for fen, want := range map[string]bool{"8/8/8/8/8/1p6/1P6/B6b b": true, "8/8/8/8/1p6/8/1P6/B6b b": false, "8/8/8/8/8/1p6/1P6/B5b1 b": false} {
 		position := parse(t, fen)
 		at, turn := l.read(&position, false)
-		if got := l.dead(turn, &at, l.survey(turn, &at).quiet).Has(at[l.runner]); got != want {
+		if got := l.dead(turn, &at, l.survey(turn, &at).stored).Has(at[l.runner]); got != want {
 			t.Errorf("%s: dead is %t", fen, got)
 		}
 	}
@@ -60,10 +61,19 @@ func underRule(ending enginepool.Ending) int {
 
 // If every probe follows from the probes after its moves, then all are exact, by induction from the end of the game.
 func TestProbesFollowFromTheirMovesAtEveryClock(t *testing.T) {
+	t.Run("as usual", func(t *testing.T) { holdToMovesAtEveryClock(t, nodesWorthAChart) })
+	t.Run("by search alone", func(t *testing.T) { holdToMovesAtEveryClock(t, func(Material, phase) int { return math.MaxInt }) })
+	t.Run("by charts alone", func(t *testing.T) { holdToMovesAtEveryClock(t, noSearch) })
+}
+
+func noSearch(Material, phase) int { return 0 }
+
+func holdToMovesAtEveryClock(t *testing.T, searchNodes func(Material, phase) int) {
 	set, random := sharedSet(t), rand.New(rand.NewPCG(1, 2))
+	set.clocks.searchNodes = searchNodes
 	slower, spoiled := 0, 0
 	for _, material := range set.Materials() {
-		if material.Pieces() > 3 || material.Pieces() == 3 && !slices.Contains(materials("KRvK", "BBvK", "KNvP", "RPvK", "NPvP", "PPvP"), material) {
+		if material.Pieces() > 3 || material.Pieces() == 3 && !slices.Contains(materials("KRvK", "BBvK", "KNvP", "RPvK", "NPvP", "PPvP", "atomic-KQvK", "atomic-KPvK"), material) {
 			continue
 		}
 		l := newLayout(material)
@@ -158,6 +168,7 @@ func TestTablesAreNoticedAsTheyComeAndGo(t *testing.T) {
 func TestAClockThatNeedsAMissingTableWaitsForIt(t *testing.T) {
 	set, sound, lacking := copiedSet(t, "BBvK"), sharedSet(t), materials("KvB")[0]
 	must(t, os.Remove(set.path(lacking)))
+	set.clocks.searchNodes = noSearch
 	position := parse(t, "8/1K6/8/8/8/8/2b5/2b5 w - - 75 60")
 	for range 2 {
 		if got, err := set.Lookup(t.Context(), &position); got.Result != enginepool.EndingUnknown || !errors.Is(err, ErrMissing) || len(set.clocks.lacking) != 1 {

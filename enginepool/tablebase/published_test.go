@@ -66,7 +66,7 @@ func TestPublishedLongestWins(t *testing.T) {
 
 func longestIn(t *testing.T, set *Set, material Material) (longest board.Plies) {
 	g := newShelf(set).grid(material)
-	for index := range g.storedRows() {
+	for index := range g.storedRows(0, g.rows()) {
 		for turn := range board.Color(2) {
 			for _, v := range g.row(turn, index) {
 				if v != drawn {
@@ -75,6 +75,6 @@ func longestIn(t *testing.T, set *Set, material Material) (longest board.Plies) 
 			}
 		}
 	}
-	must(t, g.shelf.err)
+	must(t, g.shelf.err())
 	return longest
 }

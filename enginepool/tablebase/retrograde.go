@@ -1,41 +1,81 @@
 package tablebase
 
 import (
-	"cmp"
 	"context"
 	"math"
 
 	"lastpiece/board"
 )
 
-// A retrograde solves one phase backwards from its exits, a ply at a time, on whole rows.
-// It keeps its memory from one phase to the next.
+// A retrograde solves one phase backwards from its exits, a ply at a time, on whole rows. After prepare it can make
+// any number of passes. It keeps its memory from one phase to the next.
 //
 // The level of a position is the plies that the winner needs, with the slack taken off what follows an exit. No slack
 // gives the depth to win. Endless slack gives the plies to the next capture, pawn move or last move. In between, a level
 // of at most r says that the phase can be ended in r plies and the game in r + slack.
 type retrograde struct {
-	exits *exits
-	phase phase
-	slack board.Plies
+	threads threadGroup
+	scratch []*scratch
 
-	sides [2]front
-	// seeds lists, for each level, the positions whose best exit has that level.
-	seeds    [][]finding
-	findings []finding
-	// gathered and levelsSeen are scratch space for sorting a row's exits by level.
-	gathered   [1 << 14]board.Bitboard
-	levelsSeen []value
+	grid  *grid
+	phase phase
+	slicing
+	slices []slice
+	// live is the slices that are solved. The others are their reflections, or have no legal row.
+	live        []*slice
+	sides       [2]front
+	longestExit board.Plies
+	cursedExits bool
+
+	pass  pass
+	level board.Plies
 }
 
-const endlessSlack board.Plies = math.MaxInt16
+// A pass is one analysis of a phase.
+type pass struct {
+	// byRule counts an exit to a cursed position as a plain draw.
+	byRule bool
+	slack  board.Plies
+	// ignored marks the sides whose wins are of no interest.
+	ignored [2]bool
+	// last is the highest level of interest. What stays open is drawn, or takes longer.
+	last board.Plies
+	// report, which may be nil, hears of the findings in each slice. It is called from several threads, for different slices.
+	report func(batch)
+}
+
+const (
+	endlessSlack board.Plies = math.MaxInt16
+	everyLevel   board.Plies = drawScore - 2
+)
+
+// A batch is positions of one slice that are all won, or all lost, at one level.
+type batch struct {
+	slice    *slice
+	turn     board.Color
+	won      bool
+	level    board.Plies
+	findings []finding
+}
+
+func (b batch) winner() board.Color {
+	if b.won {
+		return b.turn
+	}
+	return b.turn.Other()
+}
+
+// These index what is kept apart for losses and wins.
+const (
+	lost = iota
+	won
+)
 
 // A front is the state of the positions with one side to move. Its slices have an entry for each row of the phase.
 type front struct {
-	rows []rowState
-	won  []board.Bitboard
-	// mayLose and mayWin are the positions with a move to one that has just been won or lost.
-	mayLose, mayWin candidates
+	start, rows []rowState
+	// won includes the illegal positions, since no move may lead there.
+	won []board.Bitboard
 }
 
 type rowState struct {
@@ -43,250 +83,232 @@ type rowState struct {
 	open, moving, held board.Bitboard
 }
 
-type candidates struct {
-	rows []board.Bitboard
-	any  bool
-}
-
-// A finding is positions of a row that are all won, or all lost, at one level.
-type finding struct {
-	squares board.Bitboard
-	// offset is the row's place in the phase.
-	offset rowIndex
-	turn   board.Color
-	won    bool
-}
-
-// solve reports each level's findings, up to a last level. What stays open is drawn, or takes longer.
-func (r *retrograde) solve(ctx context.Context, e *exits, p phase, slack, last board.Plies, report func(board.Plies, []finding)) error {
-	r.exits, r.phase, r.slack = e, p, slack
-	if err := r.prepare(ctx); err != nil {
-		return err
+// solve makes a pass, and returns the highest level at which it found anything.
+func (r *retrograde) solve(ctx context.Context, p pass) (highest board.Plies, err error) {
+	r.pass = p
+	if err := r.eachSlice(ctx, r.restart); err != nil {
+		return 0, err
 	}
-	r.findings = r.findings[:0]
-	for level := board.Plies(0); level <= last && (int(level) < len(r.seeds) || len(r.findings) > 0); level++ {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		for _, found := range r.findings {
-			r.retract(found)
-		}
-		r.settle(level)
-		if len(r.findings) > 0 {
-			report(level, r.findings)
-		}
-	}
-	return nil
-}
-
-func cleared[T any](old []T, length rowIndex) []T { return append(old[:0], make([]T, length)...) }
-
-// prepare values the exits, which is all that the analysis reads of other tables.
-func (r *retrograde) prepare(ctx context.Context) error {
-	r.seeds = r.seeds[:0]
-	for turn := range r.sides {
-		f, rows := &r.sides[turn], r.phase.rows
-		f.rows, f.won = cleared(f.rows, rows), cleared(f.won, rows)
-		f.mayLose, f.mayWin = candidates{rows: cleared(f.mayLose.rows, rows)}, candidates{rows: cleared(f.mayWin.rows, rows)}
-	}
-	g := r.exits.grid
-	var at placement
-	for offset := range r.phase.rows {
-		occupied := g.place(r.phase.first+offset, &at)
-		if occupied == 0 {
-			continue
-		}
-		for turn := range board.Color(2) {
-			var best row
-			quiet := r.exits.captures(turn, &at, occupied, &best)
-			exiting := ^(occupied | quiet) | r.exits.pushes(turn, &at, occupied, quiet, &best)
-			stalemated := quiet &^ exiting &^ g.mobile(turn, &at, occupied)
-			dead := g.dead(turn, &at, quiet)
-			r.sides[turn].rows[offset] = rowState{open: ^occupied, moving: quiet &^ dead, held: exiting | dead}
-			if stalemated != 0 {
-				r.seed(0, finding{stalemated, offset, turn, true})
+	// Losses come first, since they may rest only on wins of lower levels.
+	stages := [...]func(*scratch, *slice){r.settleLosses, r.settleWins}
+	for r.level = 0; r.level <= p.last && r.level <= max(highest+1, r.longestExit-p.slack); r.level++ {
+		for _, stage := range stages {
+			if err := r.eachSlice(ctx, stage); err != nil {
+				return 0, err
 			}
-			r.seedExits(turn, offset, exiting, &best)
 		}
-		if err := cmp.Or(g.shelf.err, ctx.Err()); err != nil {
-			return err
+		for _, s := range r.live {
+			white, black := &s.sides[0].found[r.level&1], &s.sides[1].found[r.level&1]
+			if len(white[lost])+len(white[won])+len(black[lost])+len(black[won]) > 0 {
+				highest = r.level
+				break
+			}
 		}
 	}
-	return nil
+	return highest, nil
 }
 
-func (r *retrograde) seedExits(turn board.Color, offset rowIndex, exiting board.Bitboard, best *row) {
-	seen := r.levelsSeen[:0]
-	for ; exiting != 0; exiting = exiting.Rest() {
-		v := best[exiting.First()&63]
-		if r.gathered[v.score()] == 0 {
-			seen = append(seen, v)
+func (r *retrograde) restart(_ *scratch, s *slice) {
+	for turn := range r.sides {
+		f, side := &r.sides[turn], &s.sides[turn]
+		for i := s.first; i < s.first+r.sliceRows; i++ {
+			f.rows[i], f.won[i] = f.start[i], ^f.start[i].open
 		}
-		r.gathered[v.score()] |= exiting &^ exiting.Rest()
-	}
-	for _, v := range seen {
-		if v != drawn {
-			r.seed(max(1, v.plies()-r.slack), finding{r.gathered[v.score()], offset, turn, v.wins()})
+		side.waiting = side.seeds
+		for parity, lists := range side.found {
+			side.found[parity] = [2][]finding{lists[0][:0], lists[1][:0]}
 		}
-		r.gathered[v.score()] = 0
 	}
-	r.levelsSeen = seen
 }
 
-func (r *retrograde) seed(level board.Plies, found finding) {
-	for next := len(r.seeds); next <= int(level); next++ {
-		if next == cap(r.seeds) {
-			r.seeds = append(r.seeds, nil)
-		}
-		r.seeds = r.seeds[:next+1]
-		r.seeds[next] = r.seeds[next][:0]
+// due takes the seeds of the current level from those that wait.
+func (r *retrograde) due(waiting *[]finding) []finding {
+	// A game that is over has level 0 at any slack.
+	longest, count := 0, 0
+	if r.level > 0 {
+		longest = int(r.level) + int(r.pass.slack)
 	}
-	r.seeds[level] = append(r.seeds[level], found)
+	for count < len(*waiting) && int((*waiting)[count].exit.plies()) <= longest {
+		count++
+	}
+	seeds := (*waiting)[:count]
+	*waiting = (*waiting)[count:]
+	return seeds
 }
 
-// settle finds the positions of a level. Losses come first, since they may rest only on wins of lower levels.
-func (r *retrograde) settle(level board.Plies) {
-	var seeds []finding
-	if int(level) < len(r.seeds) {
-		seeds = r.seeds[level]
-	}
+// candidates gathers the positions of a slice that the level may decide, a finding for each row, and lets its seeds act.
+func (r *retrograde) candidates(space *scratch, s *slice, turn board.Color, outcome int) []finding {
+	rows, seeds := r.sides[turn].rows[s.first:][:r.sliceRows], r.due(&s.sides[turn].waiting[outcome])
 	for _, seed := range seeds {
-		f := &r.sides[seed.turn]
-		c := &f.mayLose
-		if seed.won {
+		if r.pass.byRule && seed.exit.heldByRule() {
+			continue
+		}
+		space.marks[seed.row] |= seed.squares
+		if outcome == won {
 			// An exit wins whether or not a piece may move.
-			c = &f.mayWin
-			f.rows[seed.offset].moving |= seed.squares
+			rows[seed.row].moving |= seed.squares
 		} else {
-			f.rows[seed.offset].held &^= seed.squares
+			rows[seed.row].held &^= seed.squares
 		}
-		c.rows[seed.offset] |= seed.squares
-		c.any = true
 	}
-	r.findings = r.findings[:0]
+	if !r.retract(s, turn, won+lost-outcome, &space.marks) && len(seeds) == 0 {
+		return nil
+	}
+	// Which rows are marked cannot be predicted, so this counts instead of branching.
+	count := 0
+	for first := 0; first < len(rows); first += 8 {
+		m := (*[8]board.Bitboard)(space.marks[first:])
+		if m[0]|m[1]|m[2]|m[3]|m[4]|m[5]|m[6]|m[7] == 0 {
+			continue
+		}
+		for i, squares := range m {
+			space.marked[count%mostRowsInSlice] = finding{squares: squares, row: uint16(first + i)}
+			count += nonEmpty(squares)
+		}
+		*m = [8]board.Bitboard{}
+	}
+	kept := 0
+	for _, found := range space.marked[:count] {
+		state := &rows[found.row]
+		allowed := state.moving
+		if outcome == lost {
+			allowed = ^state.held
+		}
+		found.squares &= state.open & allowed
+		space.marked[kept%mostRowsInSlice] = found
+		kept += nonEmpty(found.squares)
+	}
+	return space.marked[:kept]
+}
+
+func nonEmpty(squares board.Bitboard) int { return int((squares | -squares) >> 63) }
+
+func (r *retrograde) settleLosses(space *scratch, s *slice) {
 	for turn := range board.Color(2) {
-		r.settleLosses(turn)
+		if r.pass.ignored[turn.Other()] {
+			continue
+		}
+		rows, candidates, count := r.sides[turn].rows[s.first:], r.candidates(space, s, turn, lost), 0
+		for _, found := range candidates {
+			state := &rows[found.row]
+			if moving := found.squares & state.moving; moving != 0 {
+				found.squares = found.squares&^moving | r.cornered(s, turn, found.row, moving)
+			}
+			state.open &^= found.squares
+			candidates[count] = found
+			count += nonEmpty(found.squares)
+		}
+		r.keep(batch{s, turn, false, r.level, candidates[:count]}, lost)
 	}
+}
+
+func (r *retrograde) settleWins(space *scratch, s *slice) {
 	for turn := range board.Color(2) {
-		r.settleWins(turn)
-	}
-}
-
-func (r *retrograde) settleLosses(turn board.Color) {
-	f := &r.sides[turn]
-	if !f.mayLose.any {
-		return
-	}
-	for offset, lost := range f.mayLose.rows {
-		if lost == 0 {
+		if r.pass.ignored[turn] {
 			continue
 		}
-		state := &f.rows[offset]
-		lost &= state.open &^ state.held
-		if moving := lost & state.moving; moving != 0 {
-			lost = lost&^moving | r.cornered(turn, rowIndex(offset), moving)
+		rows, wins, findings := r.sides[turn].rows[s.first:], r.sides[turn].won[s.first:], r.candidates(space, s, turn, won)
+		for _, found := range findings {
+			rows[found.row].open &^= found.squares
+			wins[found.row] |= found.squares
 		}
-		if lost != 0 {
-			state.open &^= lost
-			r.findings = append(r.findings, finding{lost, rowIndex(offset), turn, false})
-		}
-	}
-	clear(f.mayLose.rows)
-	f.mayLose.any = false
-}
-
-func (r *retrograde) settleWins(turn board.Color) {
-	f := &r.sides[turn]
-	if !f.mayWin.any {
-		return
-	}
-	for offset, won := range f.mayWin.rows {
-		if won == 0 {
-			continue
-		}
-		state := &f.rows[offset]
-		won &= state.open & state.moving
-		if won != 0 {
-			state.open &^= won
-			f.won[offset] |= won
-			r.findings = append(r.findings, finding{won, rowIndex(offset), turn, true})
-		}
-	}
-	clear(f.mayWin.rows)
-	f.mayWin.any = false
-}
-
-// retract takes a piece's move back from newly decided positions, and marks where it came from.
-func (r *retrograde) retract(found finding) {
-	g, mover := r.exits.grid, found.turn.Other()
-	c := &r.sides[mover].mayWin
-	if found.won {
-		c = &r.sides[mover].mayLose
-	}
-	c.any = true
-	marks := c.rows
-	var at placement
-	occupied := g.place(r.phase.first+found.offset, &at)
-	if runner := g.pieces[g.runner]; runner.Color == mover {
-		marks[found.offset] |= reach(runner.Role, found.squares, ^occupied)
-	}
-	for i := g.pawns; i < g.runner; i++ {
-		if g.pieces[i].Color != mover {
-			continue
-		}
-		origins := board.Attacks(g.pieces[i].Role, at[i], occupied) &^ occupied
-		if i == 0 {
-			g.retractLeader(at, origins, found.squares, marks)
-			continue
-		}
-		shift, ways := g.shift(i), &paths[at[i]&63]
-		others := found.offset - rowIndex(at[i])<<shift
-		for ; origins != 0; origins = origins.Rest() {
-			from := origins.First() & 63
-			marks[others+rowIndex(from)<<shift] |= found.squares &^ ways[from]
-		}
+		r.keep(batch{s, turn, true, r.level, findings}, won)
 	}
 }
 
-// retractLeader serves tables without pawns, where a move can take the leader out of its triangle.
-func (l *layout) retractLeader(at placement, origins, squares board.Bitboard, marks []board.Bitboard) {
-	for to := at[0]; origins != 0; origins = origins.Rest() {
-		at[0] = origins.First()
-		index, y := l.locate(&at)
-		unblocked := squares &^ path(to, at[0])
-		marks[index] |= y.apply(unblocked)
-		// With the leader on the diagonal, a position and its reflection both have a row.
-		if onDiagonal(y.square(at[0])) {
-			y ^= transpose
-			marks[l.rowUnder(y, &at)] |= y.apply(unblocked)
-		}
+func (r *retrograde) keep(found batch, outcome int) {
+	list := &found.slice.sides[found.turn].found[r.level&1][outcome]
+	*list = append((*list)[:0], found.findings...)
+	if len(found.findings) > 0 && r.pass.report != nil {
+		r.pass.report(found)
 	}
 }
 
-// cornered keeps those of a row's positions in which every move of a piece leads to a position that is already won.
-func (r *retrograde) cornered(turn board.Color, offset rowIndex, squares board.Bitboard) board.Bitboard {
-	g, won := r.exits.grid, r.sides[turn.Other()].won
-	var at placement
-	occupied := g.place(r.phase.first+offset, &at)
+// inner is the squares that the inner pieces of a row occupy.
+func (c slicing) inner(number uint16) (squares board.Bitboard) {
+	if c.sliceRows > 1 {
+		squares = 1 << (number & 63)
+	}
+	if c.sliceRows > 64 {
+		squares |= 1 << (number >> 6 & 63)
+	}
+	return squares
+}
+
+// image is the row to which a symmetry takes the inner pieces.
+func (c slicing) image(y symmetry, number uint16) uint16 {
+	to := &images[y&7]
+	return (uint16(to[number>>6&63])<<6 | uint16(to[number&63])) & uint16(c.sliceRows-1)
+}
+
+// retract marks the positions of a slice from which a piece can move to one that the last level lost, or won, for the
+// other side. It reports whether it may have marked any.
+func (r *retrograde) retract(s *slice, turn board.Color, outcome int, marks *[mostRowsInSlice]board.Bitboard) (marked bool) {
+	const anyRow = mostRowsInSlice - 1
+	g, c, other, last := r.grid, r.slicing, turn.Other()&1, ^r.level&1
+	for _, step := range s.sides[turn].steps {
+		findings, back := step.to.sides[other].found[last][outcome], step.symmetry.inverse()
+		marked = marked || len(findings) > 0
+		for _, found := range findings {
+			if back != 0 {
+				found.row, found.squares = c.image(back, found.row), back.apply(found.squares)
+			}
+			if c.inner(found.row)&step.path == 0 {
+				marks[found.row&anyRow] |= found.squares &^ step.path
+			}
+		}
+	}
+	findings := s.sides[other].found[last][outcome]
 	if runner := g.pieces[g.runner]; runner.Color == turn {
-		squares &^= reach(runner.Role, ^(occupied | won[offset]), ^occupied)
+		for _, found := range findings {
+			marks[found.row&anyRow] |= reach(runner.Role, found.squares, ^(s.occupied | c.inner(found.row)))
+		}
 	}
-	for i := g.runner - 1; i >= g.pawns && squares != 0; i-- {
+	for i := c.outer; i < g.runner; i++ {
 		if g.pieces[i].Color != turn {
 			continue
 		}
-		shift, ways := g.shift(i), &paths[at[i]&63]
-		others := offset - rowIndex(at[i])<<shift
-		targets := board.Attacks(g.pieces[i].Role, at[i], occupied) &^ occupied
-		for ; targets != 0 && squares != 0; targets = targets.Rest() {
-			to := targets.First() & 63
-			if i > 0 {
-				squares &= won[others+rowIndex(to)<<shift] | ways[to]
-				continue
+		role, shift := g.pieces[i].Role, g.shift(i)&15
+		for _, found := range findings {
+			to, others, occupied := board.Square(found.row>>shift&63), found.row&^(63<<shift), s.occupied|c.inner(found.row)
+			ways := &paths[to]
+			for origins := board.Attacks(role, to, occupied) &^ occupied; origins != 0; origins = origins.Rest() {
+				from := origins.First() & 63
+				marks[(others|uint16(from)<<shift)&anyRow] |= found.squares &^ ways[from]
 			}
-			at[0] = to
-			index, y := g.locate(&at)
-			squares &= y.inverse().apply(won[index]) | ways[to]
+		}
+	}
+	return marked || len(findings) > 0
+}
+
+// cornered keeps those of a row's positions in which every move of a piece leads to a position that is already won.
+func (r *retrograde) cornered(s *slice, turn board.Color, number uint16, squares board.Bitboard) board.Bitboard {
+	g, c, wins := r.grid, r.slicing, r.sides[turn.Other()&1].won
+	near, occupied := wins[s.first:], s.occupied|c.inner(number)
+	if runner := g.pieces[g.runner]; runner.Color == turn {
+		squares &^= reach(runner.Role, ^near[number], ^occupied)
+	}
+	for i := g.runner - 1; i >= c.outer && squares != 0; i-- {
+		if g.pieces[i].Color != turn {
+			continue
+		}
+		shift := g.shift(i) & 15
+		from, others := board.Square(number>>shift&63), number&^(63<<shift)
+		ways := &paths[from]
+		for targets := board.Attacks(g.pieces[i].Role, from, occupied) &^ occupied; targets != 0 && squares != 0; targets = targets.Rest() {
+			to := targets.First() & 63
+			squares &= near[others|uint16(to)<<shift] | ways[to]
+		}
+	}
+	for _, step := range s.sides[turn].steps {
+		switch {
+		case squares == 0:
+			return 0
+		case step.path&occupied != 0:
+		case step.symmetry == 0:
+			squares &= wins[step.to.first+rowIndex(number)] | step.path
+		default:
+			squares &= step.symmetry.inverse().apply(wins[step.to.first+rowIndex(c.image(step.symmetry, number))]) | step.path
 		}
 	}
 	return squares

@@ -23,41 +23,39 @@ func (s *Set) checkSample(l *layout) error {
 		if err != nil {
 			return err
 		}
-		if !stored.follows(wanted) {
+		if !l.material.follows(stored, wanted) {
 			return &disagreement{position, stored, wanted}
 		}
 	}
 	return nil
 }
 
-// follows reports whether v agrees with a search of one move, which cannot tell whether a long win is cursed.
-func (v value) follows(searched value) bool {
-	return v == searched || v.score() == searched.score() && searched != drawn && searched.plies() > board.ClockLimit
-}
-
 // randomPosition gives either colour the larger side.
 func (l *layout) randomPosition(random *rand.Rand) board.Position {
-	colors := board.Color(random.IntN(2))
-	var pieces []board.Placement
-	var occupied board.Bitboard
-	for len(pieces) <= l.runner {
-		piece, s := l.pieces[len(pieces)], board.Square(random.IntN(64))
-		if !occupied.Has(s) && (piece.Role != board.Pawn || pawnRanks.Has(s)) {
-			occupied |= s.Bit()
-			piece.Color ^= colors
-			pieces = append(pieces, board.Placement{Piece: piece, Square: s})
+	for {
+		colors := board.Color(random.IntN(2))
+		var pieces []board.Placement
+		var occupied board.Bitboard
+		for len(pieces) <= l.runner {
+			piece, s := l.pieces[len(pieces)], board.Square(random.IntN(64))
+			if !occupied.Has(s) && (piece.Role != board.Pawn || pawnRanks.Has(s)) {
+				occupied |= s.Bit()
+				piece.Color ^= colors
+				pieces = append(pieces, board.Placement{Piece: piece, Square: s})
+			}
+		}
+		turn := board.Color(random.IntN(2))
+		if waiting := board.Arrange(l.material.variant, turn.Other(), pieces); !waiting.InCheck() {
+			return board.Arrange(l.material.variant, turn, pieces)
 		}
 	}
-	return board.Arrange(board.Color(random.IntN(2)), pieces)
 }
 
 func (s *Set) valueByReference(position *board.Position) (value, error) {
 	start := reference.From(position)
 	moves, outcome := start.Expand(nil)
-	if outcome == board.Draw {
-		return drawn, nil
-	} else if outcome != board.Ongoing {
-		return winIn(0), nil
+	if outcome != board.Ongoing {
+		return finalValue(outcome, position.Turn()), nil
 	}
 	best := noValue
 	for _, move := range moves {
@@ -72,7 +70,7 @@ func (s *Set) valueByReference(position *board.Position) (value, error) {
 		if err != nil {
 			return noValue, err
 		}
-		best = best.or(v.before())
+		best = max(best, v.before())
 	}
 	return best, nil
 }

@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
-	"golang.org/x/sync/semaphore"
 
 	"lastpiece/board"
 )
@@ -23,6 +22,9 @@ var (
 	ErrMissing = errors.New("is missing")
 	// ErrDamaged marks a file that is cut, altered, or not the table that its name says. Generate replaces it.
 	ErrDamaged = errors.New("is damaged")
+	// ErrOutdated marks a table of five pieces in format 1 that has wins of over 100 plies. Its other values stay in use.
+	// Generate replaces it.
+	ErrOutdated = errors.New("is from an earlier release, whose wins of over 100 plies may ignore the 50-move rule")
 )
 
 // A TableError says why a table cannot be used.
@@ -61,11 +63,26 @@ type slot struct {
 	file fs.FileInfo
 }
 
-func (m Material) key() uint64 { return uint64(m.armies[0])<<32 | uint64(m.armies[1]) }
+func (m Material) key() uint64 {
+	armies := m.inHeader()
+	return uint64(armies[0])<<32 | uint64(armies[1])
+}
+
+// atomicPrefix begins the names of atomic tables, which share the folder.
+const atomicPrefix = "atomic-"
+
+// FileName is the name of the table's file, such as "KRvP.dtw" or "atomic-KQvK.dtw".
+func (m Material) FileName() string {
+	if m.variant == board.Atomic {
+		return atomicPrefix + m.String() + Extension
+	}
+	return m.String() + Extension
+}
 
 // Open names a folder of tables, which need not exist. It reads nothing: each table is mapped when it is first probed.
 func Open(dir string) *Set {
-	s := &Set{dir: dir, clocks: clockSolver{lock: semaphore.NewWeighted(1)}}
+	s := &Set{dir: dir}
+	s.clocks = newClockSolver(s)
 	s.maxPieces.Store(-1)
 	return s
 }
@@ -87,7 +104,7 @@ func (s *Set) Close() error {
 }
 
 func (s *Set) path(material Material) string {
-	return filepath.Join(s.dir, material.String()+Extension)
+	return filepath.Join(s.dir, material.FileName())
 }
 
 // fileNames lists the folder. One that cannot be listed has no tables.
@@ -102,9 +119,13 @@ func (s *Set) fileNames() []string {
 }
 
 func materialOfFile(name string) (Material, bool) {
-	stem, isTable := strings.CutSuffix(name, Extension)
-	material, err := ParseMaterial(stem)
-	return material, isTable && err == nil && material.String() == stem
+	variant := board.Antichess
+	stem, isAtomic := strings.CutPrefix(strings.TrimSuffix(name, Extension), atomicPrefix)
+	if isAtomic {
+		variant = board.Atomic
+	}
+	material, err := ParseMaterial(variant, stem)
+	return material, err == nil && material.FileName() == name
 }
 
 // Materials lists the tables that have a file, smallest first.
@@ -150,7 +171,7 @@ func (s *Set) MaxPieces() int {
 	most := 0
 	for _, name := range s.fileNames() {
 		// The length of a name tells whether it is worth parsing.
-		if pieces := len(name) - len("v"+Extension); pieces > most {
+		if pieces := len(strings.TrimPrefix(name, atomicPrefix)) - len("v"+Extension); pieces > most {
 			if _, ok := materialOfFile(name); ok {
 				most = pieces
 			}
@@ -254,16 +275,22 @@ func (s *Set) withTable(material Material, read func(*table) error) error {
 		return opened.err
 	}
 	if err := read(opened.table); err != nil {
-		damage := &TableError{material, s.path(material), fmt.Errorf("%w: %w", ErrDamaged, err)}
+		if !errors.Is(err, ErrOutdated) {
+			err = fmt.Errorf("%w: %w", ErrDamaged, err)
+		}
+		damage := &TableError{material, s.path(material), err}
 		s.condemn(opened, damage)
 		return damage
 	}
 	return nil
 }
 
-// readRow decodes the quiet positions of a stored row.
+// readRow decodes the stored positions of a row.
 func (s *Set) readRow(material Material, turn board.Color, at *placement, into *row) error {
 	return s.withTable(material, func(t *table) error {
+		if t.outdated {
+			return ErrOutdated
+		}
 		_, lower := t.decode(turn, at, 31, into)
 		_, upper := t.decode(turn, at, 63, into)
 		return cmp.Or(lower, upper)

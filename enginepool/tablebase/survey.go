@@ -4,13 +4,17 @@ import "lastpiece/board"
 
 // A survey is what the rules say of a row without a look at any table. It is part of the file format.
 type survey struct {
-	// quiet is the positions without a capture: the only ones that a file stores.
-	quiet board.Bitboard
+	// stored is the positions that a file holds: in antichess those without a capture, and in atomic the legal ones.
+	stored board.Bitboard
 	// contact is the positions in which the runner is a move away from an enemy's fire, so that one side can offer a piece.
+	// In atomic it is those with a piece to take.
 	contact board.Bitboard
 }
 
 func (l *layout) survey(turn board.Color, at *placement) survey {
+	if l.material.variant == board.Atomic {
+		return l.atomicSurvey(turn, at)
+	}
 	runner, occupied := l.pieces[l.runner], l.occupied(at)
 	var victims, fire board.Bitboard
 	for i, piece := range l.pieces[:l.runner] {
@@ -36,7 +40,7 @@ func (l *layout) survey(turn board.Color, at *placement) survey {
 		quiet &^= fire
 	}
 	if quiet == 0 || l.allPawns() {
-		return survey{quiet: quiet}
+		return survey{stored: quiet}
 	}
 	return survey{quiet, reach(runner.Role, fire&^occupied, ^occupied)}
 }
@@ -60,10 +64,9 @@ func (l *layout) mobile(turn board.Color, at *placement, occupied board.Bitboard
 	return squares
 }
 
-// dead is those of a row's quiet positions that Lichess draws on their material: opposite bishops, and locked pawns.
+// dead is those of a row's quiet positions that Lichess draws on their material.
 func (l *layout) dead(turn board.Color, at *placement, quiet board.Bitboard) (squares board.Bitboard) {
-	white, black := l.material.armies[0], l.material.armies[1]
-	if white.count(board.Bishop) == 0 || black.count(board.Bishop) == 0 || (white+black).count(board.Bishop)+l.pawns <= l.runner {
+	if !l.mayBeDead {
 		return 0
 	}
 	for s := range quiet.Squares() {
@@ -72,4 +75,15 @@ func (l *layout) dead(turn board.Color, at *placement, quiet board.Bitboard) (sq
 		}
 	}
 	return squares
+}
+
+// mayBeDead rules out the materials that Lichess never draws, since the test of each position is slow.
+func (m Material) mayBeDead() bool {
+	white, black, both := m.armies[0], m.armies[1], m.armies[0]+m.armies[1]
+	bishops, pawns := both.count(board.Bishop), both.count(board.Pawn)
+	if m.variant == board.Antichess {
+		return white.count(board.Bishop) > 0 && black.count(board.Bishop) > 0 && bishops+pawns == m.Pieces()
+	}
+	men := m.Pieces() - 2
+	return men <= 1 || men == 2 && both.count(board.Knight) == 2 || bishops+pawns == men
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
@@ -23,6 +22,8 @@ type table struct {
 	index      []byte
 	// sound has a bit for each block whose checksum has been seen to hold.
 	sound []atomic.Uint64
+	// outdated is set where the lengths of long wins cannot be trusted.
+	outdated bool
 }
 
 var errCutShort = errors.New("it is cut short")
@@ -50,19 +51,20 @@ func readTable(material Material, file []byte) (_ *table, err error) {
 	switch {
 	case h.Magic != magic:
 		return nil, errors.New("it does not begin like a table")
-	case h.Version != formatVersion:
-		return nil, fmt.Errorf("it claims format %d, and this release reads format %d", h.Version, formatVersion)
+	case h.Version < firstFormat || h.Version > ruleFormat:
+		return nil, fmt.Errorf("it claims format %d, and this release reads up to format %d", h.Version, ruleFormat)
 	case int64(len(file)) < int64(h.FileSize):
 		return nil, errCutShort
 	case int64(len(file)) > int64(h.FileSize):
 		return nil, errors.New("it is longer than its header says")
-	case h.ModelEnds[1] < headerBytes || h.ModelEnds[1] > h.FileSize || crc32.ChecksumIEEE(file[checksumEnd:h.ModelEnds[1]]) != h.Checksum:
+	case h.ModelEnds[1] < headerBytes || h.ModelEnds[1] > h.FileSize || h.checksumOf(file) != h.Checksum:
 		return nil, errors.New("its header fails its checksum")
-	case h.Armies != material.armies:
-		return nil, fmt.Errorf("it holds %v", Material{h.Armies})
+	case h.Armies != material.inHeader():
+		return nil, fmt.Errorf("it holds %s", h.material().FileName())
 	}
 	t := &table{layout: newLayout(material), file: file, checksum: h.Checksum, firstBlock: h.ModelEnds[1]}
 	t.models = [2]model{readModel(file[headerBytes:h.ModelEnds[0]]), readModel(file[h.ModelEnds[0]:h.ModelEnds[1]])}
+	t.outdated = h.Version < material.format() && (t.models[0].hasLongWin() || t.models[1].hasLongWin())
 	blocks := 2 * t.blocksASide()
 	t.index, t.sound = file[len(file)-blocks*indexEntryBytes:], make([]atomic.Uint64, blocks/64+1)
 	return t, nil
@@ -91,10 +93,13 @@ func (t *table) checkAll() (err error) {
 	for number := 0; number < 2*t.blocksASide() && err == nil; number++ {
 		_, _, err = t.block(number)
 	}
+	if err == nil && t.outdated {
+		return ErrOutdated
+	}
 	return err
 }
 
-// decode reads the quiet positions of a stored row from the start of a half up to a square of the runner.
+// decode reads the stored positions of a row from the start of a half up to a square of the runner.
 // It returns the last one's value, and stores them all if it is given a row.
 func (t *table) decode(turn board.Color, at *placement, last board.Square, into *row) (_ value, err error) {
 	defer survive(debug.SetPanicOnFault(true), &err)
@@ -111,12 +116,16 @@ func (t *table) decode(turn board.Color, at *placement, last board.Square, into 
 		offset, length = findCode(code, uint(index%rowsInBlock*len(halves)+half))
 		code = code[offset:]
 	}
-	return t.models[turn&1].decode(code, length, found.quiet&halves[half]&(last.Bit()<<1-1), found.contact, into), nil
+	return t.models[turn&1].decode(code, length, found.stored&halves[half]&(last.Bit()<<1-1), found.contact, into), nil
 }
 
-// lookUp reads the value of a position of this material in which no capture is possible.
+// lookUp reads the value of a position of this material that its file stores.
 func (t *table) lookUp(position *board.Position, swapped bool) (value, error) {
 	at, turn := t.read(position, swapped)
 	y := t.normalise(&at)
-	return t.decode(turn, &at, y.square(at[t.runner]), nil)
+	v, err := t.decode(turn, &at, y.square(at[t.runner]), nil)
+	if t.outdated && v.isLong() && !v.heldByRule() {
+		return noValue, ErrOutdated
+	}
+	return v, err
 }

@@ -7,8 +7,8 @@ import (
 
 // A value is the worth of a position at clock 0 to the side to move. It is stored in users' files.
 //
-// The upper 14 bits are a score that ignores the 50-move rule and rises from the fastest loss, through the draw, to the
-// fastest win. The lower two are the result under the rule.
+// The upper 14 bits are a score that rises from the fastest loss, through the draw, to the fastest win. The lower two are
+// the result under the 50-move rule. The score of a cursed win ignores the rule, and that of a real one obeys it.
 type value uint16
 
 const (
@@ -20,7 +20,7 @@ const (
 	drawScore  = 1 << 13
 	topScore   = 1<<14 - 1
 
-	// noValue is below every real value, since no loss takes 0 plies.
+	// noValue is below the worth of every move, since none loses in 0 plies.
 	noValue value = 0
 	drawn         = drawScore<<scoreShift | notLostByRule
 )
@@ -28,11 +28,21 @@ const (
 func winIn(plies board.Plies) value  { return value(topScore-plies)<<scoreShift | ruleBits }
 func lossIn(plies board.Plies) value { return value(plies) << scoreShift }
 
+func decidedIn(won bool, plies board.Plies) value {
+	if won {
+		return winIn(plies)
+	}
+	return lossIn(plies)
+}
+
 func (v value) score() value { return v >> scoreShift }
 func (v value) wins() bool   { return v.score() > drawScore }
 
 // heldByRule reports a draw, a cursed win or a blessed loss.
 func (v value) heldByRule() bool { return v&ruleBits == notLostByRule }
+
+// isLong reports a game that the 50-move rule can cut short from clock 0.
+func (v value) isLong() bool { return v != drawn && v.plies() > board.ClockLimit }
 
 // cursed is the same depth to win, drawn by the 50-move rule.
 func (v value) cursed() value { return v&^ruleBits | notLostByRule }
@@ -48,14 +58,18 @@ func (v value) before() value {
 	return score<<scoreShift | opposites>>(v&ruleBits*2)&ruleBits
 }
 
-// or is the worth of a choice. The fastest win may be cursed while a slower one is not, so both parts take their best.
-func (v value) or(other value) value { return max(v, other) | (v|other)&ruleBits }
+// or is the worth of a choice. A real win comes before a faster one that is cursed, and one blessed loss saves the game.
+func (v value) or(other value) value {
+	better, worse := max(v, other), min(v, other)
+	if worse&^better&wonByRule != 0 {
+		return worse
+	}
+	return better | worse&ruleBits
+}
 
 func (v value) ending() enginepool.Ending {
 	var result enginepool.EndingResult
 	switch {
-	case v == noValue:
-		return enginepool.Ending{}
 	case v == drawn:
 		return enginepool.Ending{Result: enginepool.EndingDraw}
 	case v.heldByRule() && v.wins():

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/dustin/go-humanize"
-	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 
 	"lastpiece/enginepool"
 )
@@ -27,7 +26,7 @@ type Options struct {
 	Memory  enginepool.Bytes
 	// Background lowers the priority of the threads.
 	Background bool
-	// Progress is called at the start and after each table, one call at a time.
+	// Progress is called at the start, after each table and within those of five pieces, one call at a time.
 	Progress func(Progress)
 }
 
@@ -36,28 +35,8 @@ type Progress struct {
 	Done, Total int
 	// Fraction weighs the tables by their size, so it follows time better than the count does.
 	Fraction float64
-	// Last is the table that has just been finished. It is the zero Material at the start.
+	// Last is the table that has just been finished, or a large one under way. It is the zero Material at the start.
 	Last Material
-}
-
-// memoryNeeded is an upper estimate of what one worker takes for a table, uncollected garbage included.
-func memoryNeeded(material Material) enginepool.Bytes {
-	const (
-		// A row of the grid has its values, a pointer to them, a storedRow and its code.
-		perRow = rowBytes + 8 + 32 + 32
-		// A row of the phase has the retrograde's state, and seeds for several levels.
-		perPhaseRow   = 256
-		smallerTables = 192 << 20
-	)
-	l := newLayout(material)
-	needed := 2*perRow*enginepool.Bytes(l.rows()) + smallerTables
-	if !l.allPawns() {
-		needed += 2 * perPhaseRow * enginepool.Bytes(l.phaseOf(0).rows)
-	}
-	if material.Pieces() > StandardPieces {
-		needed += 4 * shelfLimit
-	}
-	return needed
 }
 
 // A tally turns finished tables into Progress.
@@ -84,71 +63,72 @@ func (t *tally) add(finished ...Material) {
 		t.progress.Last = material
 	}
 	t.dueRows -= rowsOf(finished...)
-	t.progress.Fraction = 1 - t.dueRows/max(t.allRows, 1)
+	t.send(0)
+}
+
+// advance says what part of a table is done.
+func (t *tally) advance(material Material, fraction float64) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.progress.Last = material
+	t.send(fraction * rowsOf(material))
+}
+
+func (t *tally) send(rowsUnderWay float64) {
+	t.progress.Fraction = 1 - (t.dueRows-rowsUnderWay)/max(t.allRows, 1)
 	if t.report != nil {
 		t.report(t.progress)
 	}
 }
 
-// each does a job for the due ones among all tables, starting them in order, as many at once as threads and memory allow.
+// each does a job for the due ones among all tables, starting them in order, which is smallest first. Standard tables
+// get a thread each, as far as memory allows. Large ones follow one at a time, on all threads.
 func each(ctx context.Context, s *Set, all, due []Material, options Options, job func(context.Context, *worker, Material) error) error {
 	allowed := cmp.Or(options.Memory, DefaultMemory)
-	threads := cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0))
+	threads := threadGroup{cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), options.Background}
+	across, within := threads, threads
 	for _, material := range due {
-		needed := memoryNeeded(material)
+		needed := memoryNeeded(material, 1)
 		if needed > allowed {
 			return fmt.Errorf("%w: %v needs %s, and %s is allowed", ErrTooLarge, material, humanize.IBytes(uint64(needed)), humanize.IBytes(uint64(allowed)))
 		}
-		if material.Pieces() <= StandardPieces {
-			// An idle worker keeps its buffers.
-			threads = min(threads, int(allowed/needed))
+		if material.isLarge() {
+			within.threads = min(within.threads, 1+int((allowed-needed)/threadBytes))
+		} else {
+			across.threads = min(across.threads, int(allowed/needed))
 		}
 	}
 	done := &tally{report: options.Progress, progress: Progress{Done: len(all) - len(due), Total: len(all)}, allRows: rowsOf(all...), dueRows: rowsOf(due...)}
 	done.add()
-	memory, queue := semaphore.NewWeighted(int64(allowed)), make(chan Material)
-	group, ctx := errgroup.WithContext(ctx)
-	for range threads {
-		group.Go(func() error {
-			if options.Background {
-				// The thread is never unlocked, so it ends with the goroutine and takes its priority with it.
-				runtime.LockOSThread()
-				lowerThreadPriority()
-			}
-			w := &worker{shelf: newShelf(s)}
-			for material := range queue {
-				if err := job(ctx, w, material); err != nil {
-					return err
-				}
-				w.tidy(material)
-				memory.Release(int64(memoryNeeded(material)))
-				done.add(material)
-			}
-			return nil
-		})
-	}
-	group.Go(func() error {
-		defer close(queue)
-		for _, material := range due {
-			if err := memory.Acquire(ctx, int64(memoryNeeded(material))); err != nil {
-				return err
-			}
-			select {
-			case queue <- material:
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+	standard := slices.DeleteFunc(slices.Clone(due), Material.isLarge)
+	// A failure must wake the workers that wait for its table.
+	outer := ctx
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	workers := make([]worker, across.size())
+	err := across.share(ctx, len(standard), func(thread, part int) error {
+		w := &workers[thread]
+		if w.shelf == nil {
+			w.shelf = newShelf(s)
 		}
+		if err := job(ctx, w, standard[part]); err != nil {
+			stop(err)
+			return err
+		}
+		done.add(standard[part])
 		return nil
 	})
-	return group.Wait()
-}
-
-// tidy frees what a finished table leaves behind. The small tables stay unpacked, since every later one needs some.
-func (w *worker) tidy(finished Material) {
-	w.shelf.release(StandardPieces, nil, 0)
-	if finished.Pieces() > StandardPieces {
-		w.retrograde = retrograde{}
-		runtime.GC()
+	if err != nil {
+		return cmp.Or(outer.Err(), context.Cause(ctx))
 	}
+	for _, material := range due[len(standard):] {
+		// The last table's memory must be free before the next one asks for its own.
+		runtime.GC()
+		w := &worker{shelf: newShelf(s), threads: within, advance: func(fraction float64) { done.advance(material, fraction) }}
+		if err := job(ctx, w, material); err != nil {
+			return err
+		}
+		done.add(material)
+	}
+	return nil
 }

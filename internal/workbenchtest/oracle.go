@@ -62,7 +62,7 @@ func RandomEnding(random *rand.Rand, pieces int, roles []board.Role) board.Posit
 			piece := board.Piece{Role: roles[random.IntN(len(roles))], Color: board.Color(i % 2)}
 			placements[i] = board.Placement{Piece: piece, Square: board.Square(8 + square)}
 		}
-		if position := board.Arrange(board.Color(random.IntN(2)), placements); position.Outcome() == board.Ongoing {
+		if position := board.Arrange(board.Antichess, board.Color(random.IntN(2)), placements); position.Outcome() == board.Ongoing {
 			return position
 		}
 	}

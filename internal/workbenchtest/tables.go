@@ -2,14 +2,16 @@ package workbenchtest
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
+	"lastpiece/board"
 	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/tables"
 )
 
-// WithTables builds tables into a new folder.
+// WithTables builds tables into a new folder. Their names are those of their files, as in "atomic-KQvK".
 func WithTables(t *testing.T, names ...string) job.Options {
 	t.Helper()
 	options := job.Options{Tablebase: t.TempDir()}
@@ -21,7 +23,12 @@ func GenerateInto(t *testing.T, options job.Options, names ...string) {
 	t.Helper()
 	var materials []tablebase.Material
 	for _, name := range names {
-		material, err := tables.ParseMaterial(name)
+		variant := board.Antichess
+		name, isAtomic := strings.CutPrefix(name, "atomic-")
+		if isAtomic {
+			variant = board.Atomic
+		}
+		material, err := tablebase.ParseMaterial(variant, name)
 		Must(t, err)
 		materials = append(materials, material)
 	}

@@ -128,7 +128,7 @@ func (l *Ledger) winAgainstAll(defended []board.Position, winner board.Color, tr
 
 // Probe asks the tables, if there are any that could know.
 func (l *Ledger) Probe(position *board.Position) enginepool.Ending {
-	if position.Variant() != board.Antichess || position.Occupied().Count() > l.TablePieces {
+	if position.Occupied().Count() > l.TablePieces {
 		return enginepool.Ending{}
 	}
 	return l.Endgames.Probe(position)

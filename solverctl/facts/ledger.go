@@ -26,8 +26,7 @@ type Ledger struct {
 	// Endgames may be nil. The figures of its tables are read once, so that they hold for the whole transaction.
 	Endgames    enginepool.Endgames
 	TablePieces int
-	TableStamp  uint32
-	AllTables   bool
+	Stock       *tables.Stock
 	// Tables explains what is lacking.
 	Tables *tables.Folder
 
@@ -44,7 +43,7 @@ type Ledger struct {
 
 func (w *Store) NewLedger(ctx context.Context, tx *db.Tx) *Ledger {
 	l := &Ledger{
-		Tx: tx, Ctx: ctx, Endgames: w.Tables.Endgames(), TableStamp: w.Tables.Stamp(), AllTables: w.Tables.Complete(), Tables: w.Tables,
+		Tx: tx, Ctx: ctx, Endgames: w.Tables.Endgames(), Stock: w.Tables.Stock(), Tables: w.Tables,
 		cache: map[board.Key]Wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]Wins{},
 	}
 	if l.Endgames != nil {

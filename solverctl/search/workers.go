@@ -192,7 +192,7 @@ func (r *dispatcher) taskFor(s *search, adviser *advice.Adviser) remote.Task {
 		task.Budget, task.Moves, task.Exhaustive = s.budget, s.moves, s.exhaustive
 	}
 	task.Time = time.Minute + time.Duration(task.Budget/slowestWorker)*time.Second
-	if r.Facts.Tables.Complete() {
+	if r.Facts.Tables.Stock().Complete(task.Line.Start.Variant()) {
 		task.TablePieces = tablebase.StandardPieces
 	}
 	return task

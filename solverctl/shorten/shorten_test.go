@@ -82,7 +82,7 @@ func TestShorteningAgreesWithTheTablebase(t *testing.T) {
 	workbenchtest.Must(t, err)
 	defer func() { workbenchtest.Must(t, folder.Close()) }()
 	for _, name := range []string{"KRvK", "KNvR"} {
-		material, err := tables.ParseMaterial(name)
+		material, err := tablebase.ParseMaterial(board.Antichess, name)
 		workbenchtest.Must(t, err)
 		_, err = folder.Generate(t.Context(), []tablebase.Material{material}, nil)
 		workbenchtest.Must(t, err)

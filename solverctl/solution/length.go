@@ -5,7 +5,6 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
-	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/facts"
 )
 
@@ -22,8 +21,8 @@ func (s *Scope) ExactLength(position *board.Position) (board.Plies, bool) {
 		return 0, false
 	}
 	win, ok := (&overlay{Scope: s, above: above, known: map[board.Key]proof.Win{}}).winAt(position)
-	newTables := position.Variant() == board.Antichess &&
-		(s.TablePieces > tablebase.StandardPieces || s.TablePieces > 0 && win.Basis&proof.OwnEndings != 0)
+	variant := position.Variant()
+	newTables := s.Stock.AnyLarge(variant) || s.Stock.Any(variant) && (variant == board.Atomic || win.Basis&proof.OwnEndings != 0)
 	return win.Plies, ok && !newTables
 }
 

@@ -20,7 +20,7 @@ import (
 func (s *Scope) Replay(ctx context.Context, position *board.Position, progress func(positions board.Positions)) (*verify.Proof, error) {
 	win, won := s.ProvenWin(position)
 	if !won && s.wasProvenOnTables(position) {
-		return nil, cmp.Or(s.Tables.LackFor(ctx, *position), tables.ErrSomeMissing)
+		return nil, cmp.Or(s.Tables.LackFor(ctx, *position), tables.Missing(tables.Command(position.Variant())))
 	} else if !won {
 		return nil, fmt.Errorf("the win for %s is %w", s.Winner.Title(), ErrNotProven)
 	}

@@ -70,5 +70,5 @@ func (s *Scope) stamp() string {
 		// A new fact can prove a pin.
 		facts = db.Extended
 	}
-	return fmt.Sprint(facts, " ", s.Tx.Count(facts), s.Tx.Count(db.Pinned), s.TableStamp)
+	return fmt.Sprint(facts, " ", s.Tx.Count(facts), s.Tx.Count(db.Pinned), s.Stock.Stamp)
 }

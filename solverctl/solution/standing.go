@@ -45,7 +45,7 @@ func (s *Scope) Result(position *board.Position) Result {
 	}
 	result.OnTables = result.OnTables || !proven && s.wasProvenOnTables(position)
 	// With a part of the tables, only a walk to the end shows that it is enough.
-	result.TablesMissing = result.OnTables && (s.TablePieces == 0 || !s.AllTables && !result.PositionsExact)
+	result.TablesMissing = result.OnTables && (!s.Stock.Any(position.Variant()) || !s.Stock.Complete(position.Variant()) && !result.PositionsExact)
 	return result
 }
 

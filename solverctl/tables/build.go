@@ -3,17 +3,12 @@ package tables
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/tablebase"
 )
-
-// ParseMaterial reads a table's name, such as "KRvP".
-func ParseMaterial(name string) (tablebase.Material, error) { return tablebase.ParseMaterial(name) }
-
-// MaterialsUpTo lists every table of at most that many pieces.
-func MaterialsUpTo(pieces int) []tablebase.Material { return tablebase.UpTo(pieces) }
 
 var errNoTableFolder = errors.New("no folder is chosen for the endgame tables")
 
@@ -29,14 +24,15 @@ func (f *Folder) Generate(ctx context.Context, materials []tablebase.Material, p
 	return f.set.Generate(ctx, materials, f.limits(progress))
 }
 
-// Check holds every entry of the materials' tables to its successors. With no materials it takes every table in the
-// folder, and all that those depend on.
-func (f *Folder) Check(ctx context.Context, materials []tablebase.Material, progress func(Progress)) (tablebase.Checked, error) {
+// Check holds every entry of the materials' tables to its successors. With no materials it takes every table of the
+// variants in the folder, and all that those depend on.
+func (f *Folder) Check(ctx context.Context, variants []board.Variant, materials []tablebase.Material, progress func(Progress)) (tablebase.Checked, error) {
 	if f.set == nil {
 		return tablebase.Checked{}, errNoTableFolder
 	}
 	if len(materials) == 0 {
-		materials = tablebase.WithDependencies(f.set.Materials()...)
+		present := slices.DeleteFunc(f.set.Materials(), func(m tablebase.Material) bool { return !slices.Contains(variants, m.Variant()) })
+		materials = tablebase.WithDependencies(present...)
 	}
 	return f.set.Check(ctx, materials, f.limits(progress))
 }
@@ -53,8 +49,8 @@ func (f *Folder) Probe(ctx context.Context, position *board.Position) (ending en
 // WouldHelp reports whether a search from the position could use tables that the chosen folder lacks.
 // Someone who has switched them off is not told.
 func WouldHelp(path string, position *board.Position) bool {
-	if path == "" || position.Variant() != board.Antichess || position.Outcome() != board.Ongoing {
+	if path == "" || position.Outcome() != board.Ongoing {
 		return false
 	}
-	return (&Folder{set: tablebase.Open(path)}).countStock().standard < tablebase.StandardTables
+	return !(&Folder{set: tablebase.Open(path)}).countStock().Complete(position.Variant())
 }

@@ -3,9 +3,7 @@ package tables
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -32,21 +30,16 @@ type Folder struct {
 	// set is nil when tables are switched off.
 	set *tablebase.Set
 	// stock is nil until it is asked for, and after each change.
-	stock atomic.Pointer[tableStock]
+	stock atomic.Pointer[Stock]
 
 	watching sync.Once
 	stop     chan struct{}
 	watcher  sync.WaitGroup
 }
 
-// A tableStock describes the usable tables.
-type tableStock struct {
-	// standard counts those of the standard set.
-	standard int
-	stamp    uint32
-}
-
-var standardTables = sync.OnceValue(func() []tablebase.Material { return tablebase.UpTo(tablebase.StandardPieces) })
+var standardTables = sync.OnceValue(func() []tablebase.Material {
+	return append(tablebase.UpTo(board.Antichess, tablebase.StandardPieces), tablebase.UpTo(board.Atomic, tablebase.StandardPieces)...)
+})
 
 // Open reads nothing, since a quick proof cannot spare the time.
 func Open(config Config) (*Folder, error) {
@@ -85,35 +78,20 @@ func (f *Folder) Endgames() enginepool.Endgames {
 	return f.set
 }
 
-// Stamp digests the names of the tables at hand. A size that was counted with other tables is out of date.
-func (f *Folder) Stamp() uint32 { return f.takeStock().stamp }
-
-// Complete reports whether the whole standard set is at hand.
-func (f *Folder) Complete() bool { return f.takeStock().standard == tablebase.StandardTables }
-
-// takeStock starts the watch on the folder, which a search without a store has no use for.
-func (f *Folder) takeStock() tableStock {
+// Stock describes the tables at hand. It starts the watch on the folder, which a search without a store has no use for.
+func (f *Folder) Stock() *Stock {
 	if f.set == nil {
-		return tableStock{}
+		return &Stock{}
 	}
 	f.watching.Do(func() {
 		seen := f.changedAt()
 		f.stock.CompareAndSwap(nil, f.countStock())
 		f.watcher.Go(func() { f.watch(seen) })
 	})
-	return *f.stock.Load()
+	return f.stock.Load()
 }
 
-func (f *Folder) countStock() *tableStock {
-	var stock tableStock
-	for _, material := range f.set.Usable() {
-		stock.stamp = crc32.Update(stock.stamp, crc32.IEEETable, []byte(material.String()+" "))
-		if material.Pieces() <= tablebase.StandardPieces {
-			stock.standard++
-		}
-	}
-	return &stock
-}
+func (f *Folder) countStock() *Stock { return newStock(f.set.Usable()) }
 
 func (f *Folder) refresh() {
 	f.set.Refresh()
@@ -152,55 +130,31 @@ func (f *Folder) watch(seen time.Time) {
 	}
 }
 
-const tableRemedy = "nothing is lost, and `lastpiece tablebase generate%s` builds them"
-
-// ErrSomeMissing is ErrMissing with its remedy, where no one table can be named.
-var ErrSomeMissing = fmt.Errorf("%w; "+tableRemedy, ErrMissing, "")
-
-// LackFor says which table keeps a position from being valued or played out, or returns nil if none does.
-// If ctx ends first, the error is ctx's.
-func (f *Folder) LackFor(ctx context.Context, position board.Position) error {
-	if _, fits := tablebase.MaterialOf(&position); !fits {
-		return nil
-	}
-	if f.set == nil {
-		return ErrSomeMissing
-	}
-	for _, needed := range append([]board.Position{position}, board.Successors(&position)...) {
-		_, err := f.set.Lookup(ctx, &needed)
-		if lack, ok := errors.AsType[*tablebase.TableError](err); ok {
-			argument := ""
-			if lack.Material.Pieces() > tablebase.StandardPieces {
-				argument = " " + lack.Material.String()
-			}
-			return fmt.Errorf("%w (%w); "+tableRemedy, ErrMissing, lack, argument)
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Progress says how much of a set of tables is done.
 type Progress struct {
 	Done, Total int
 	// Fraction runs from 0 to 1. While tables are built or checked, it weighs them by their size.
 	Fraction float64
-	// Material names the table that has just been finished, if one has.
+	// Material names the table that has just been finished, or a large one under way.
 	Material string
 }
 
-// Progress says how much of the standard set is at hand, without touching the disk. Total is 0 when tables are switched off.
+// Progress says how much of both variants' standard sets is at hand, without touching the disk. Total is 0 when tables are switched off.
 // Done falls when a table turns out to be damaged, and BuildStandard then replaces it.
 func (f *Folder) Progress() Progress {
 	if f.set == nil {
 		return Progress{}
 	}
-	done := f.takeStock().standard
-	return Progress{Done: done, Total: tablebase.StandardTables, Fraction: float64(done) / tablebase.StandardTables}
+	var progress Progress
+	for variant, done := range f.Stock().standard {
+		progress.Done += done
+		progress.Total += tablebase.StandardTables(board.Variant(variant))
+	}
+	progress.Fraction = float64(progress.Done) / float64(progress.Total)
+	return progress
 }
 
-// BuildStandard builds what the standard set lacks, smallest first and at low priority, and uses each table as it arrives.
+// BuildStandard builds what the standard sets lack, smallest first and at low priority, and uses each table as it arrives.
 // To pause, cancel ctx; to resume, call it again. It returns at once when nothing is lacking or tables are switched off.
 // progress may be nil.
 func (f *Folder) BuildStandard(ctx context.Context, progress func(Progress)) error {
@@ -208,7 +162,7 @@ func (f *Folder) BuildStandard(ctx context.Context, progress func(Progress)) err
 		return nil
 	}
 	f.refresh()
-	if f.Complete() {
+	if progress := f.Progress(); progress.Done == progress.Total {
 		return nil
 	}
 	defer f.refresh()
@@ -232,6 +186,3 @@ func tableProgress(report func(Progress)) func(tablebase.Progress) {
 		}
 	}
 }
-
-// ErrMissing is returned by Verify and Export for a proof that rests on tables that are not at hand.
-var ErrMissing = errors.New("the proof rests on endgame tables that are missing")

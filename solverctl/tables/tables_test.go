@@ -122,7 +122,7 @@ func TestBackgroundBuildingPausesAndResumes(t *testing.T) {
 			}
 		})
 		pause()
-		if after := b.Facts.Tables.Progress(); !errors.Is(err, context.Canceled) || first != before.Done || after.Done < pauseAt || after.Total != tablebase.StandardTables {
+		if after := b.Facts.Tables.Progress(); !errors.Is(err, context.Canceled) || first != before.Done || after.Done < pauseAt || after.Total != 750 {
 			t.Fatalf("got %v, from %+v to %+v", err, before, after)
 		}
 	}

@@ -90,7 +90,7 @@ func smallPosition(random *rand.Rand) board.Position {
 	}[:3+random.IntN(2)] {
 		placements = append(placements, board.Placement{Piece: piece, Square: board.Square(8 + squares[i])})
 	}
-	position := board.Arrange(board.White, placements)
+	position := board.Arrange(board.Antichess, board.White, placements)
 	return position.WithClock(board.Plies(94 + random.IntN(6)))
 }
 

@@ -1,6 +1,7 @@
 package call
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -8,6 +9,7 @@ import (
 
 	"lastpiece/app/display"
 	"lastpiece/board"
+	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/solution"
 	"lastpiece/solverctl/tables"
@@ -73,16 +75,21 @@ func (c *Call) WatchWalk(activity string) (reached func(positions board.Position
 	}, shown.Stop
 }
 
-// GenerateCommand is the command that builds the tables into the folder of this call.
-func (c *Call) GenerateCommand() string {
-	if c.Tablebase == "" {
-		return "`lastpiece tablebase generate`"
+// GenerateCommand is the command that builds a variant's tables into the folder of this call.
+func (c *Call) GenerateCommand(variant board.Variant, materials ...tablebase.Material) string {
+	command := tables.Command(variant, materials...)
+	if c.Tablebase != "" {
+		command += ` --tablebase "` + c.Tablebase + `"`
 	}
-	return "`lastpiece tablebase generate --tablebase \"" + c.Tablebase + "\"`"
+	return "`" + command + "`"
 }
 
 func (c *Call) warnOfTable(damage error) {
-	c.Notef("Warning: %v. What fails is not used, and %s replaces the file.", damage, c.GenerateCommand())
+	var material tablebase.Material
+	if table, ok := errors.AsType[*tablebase.TableError](damage); ok {
+		material = table.Material
+	}
+	c.Notef("Warning: %v. What fails is not used, and %s replaces the file.", damage, c.GenerateCommand(material.Variant(), material))
 }
 
 // Tables are worth a mention at once with this many pieces or fewer, and otherwise when a search has run this long.
@@ -92,7 +99,7 @@ const hintPieces, hintDelay = 7, 3 * time.Second
 func (c *Call) hintAtTables(position board.Position) (stop func()) {
 	hint := func() {
 		if tables.WouldHelp(c.RunOptions(SearchFlags{}).Tablebase, &position) {
-			c.Notef("Endgame tables would speed this up and shorten the wins: %s builds them in a few minutes.", c.GenerateCommand())
+			c.Notef("Endgame tables would speed this up and shorten the wins: %s builds them in a few minutes.", c.GenerateCommand(position.Variant()))
 		}
 	}
 	done := make(chan struct{})

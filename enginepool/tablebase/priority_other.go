@@ -1,6 +1,0 @@
-//go:build !linux && !windows && !darwin
-
-package tablebase
-
-// lowerThreadPriority does nothing where a priority belongs to the whole process.
-func lowerThreadPriority() {}
