@@ -104,3 +104,22 @@ func (t DecisionTables) Steering(winner board.Color, solution record.SolutionID)
 func (t DecisionTables) ChoicesAt(key board.Key, winner board.Color, solution record.SolutionID) []record.Decision {
 	return t.decisions("position = ? AND +action NOT IN ('note', 'more-time') AND "+inForce, packed(key), winner, solution)
 }
+
+// CountUndos is how many undos take a decision back. Two people may each have made one.
+func (t DecisionTables) CountUndos(id record.DecisionID) (count int) {
+	t.row("SELECT count(*) FROM decisions WHERE undoes = ?", params{id}, &count)
+	return count
+}
+
+// PutImported notes the import that has brought a decision.
+func (t DecisionTables) PutImported(decision record.DecisionID, id record.ImportID, file string) {
+	t.exec("INSERT INTO imported VALUES (?, ?, ?)", decision, id, file)
+}
+
+// TakeImported lists the decisions of an import, or with a zero ID of the latest, and forgets that it brought them.
+func (t DecisionTables) TakeImported(id record.ImportID) (file string, decisions []record.Decision) {
+	t.row("SELECT import, file FROM imported WHERE ? IN (0, import) ORDER BY import DESC LIMIT 1", params{id}, &id, &file)
+	decisions = t.decisions("id IN (SELECT decision FROM imported WHERE import = ?)", id)
+	t.exec("DELETE FROM imported WHERE import = ?", id)
+	return file, decisions
+}

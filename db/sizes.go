@@ -54,3 +54,29 @@ func (t SolutionTables) ReplyTime(solution record.SolutionID, key board.Key) (sp
 	t.row("SELECT spent * 1000 FROM reply_times WHERE solution = ? AND position = ?", params{solution, packed(key)}, &spent)
 	return spent
 }
+
+// A ReplyStanding is how one of a solution's replies stood at some time.
+type ReplyStanding struct {
+	Answer board.Move `json:"answer"`
+	// Plies is the length, closed or assumed, or zero.
+	Plies  board.Plies `json:"plies"`
+	Closed bool        `json:"closed"`
+	// Left counts the defences that were open.
+	Left int `json:"left"`
+}
+
+// ReplyMarks gives what PutTarget and PutEarlier were last given, or zero and nil.
+func (t SolutionTables) ReplyMarks(solution record.SolutionID, key board.Key) (target board.MoveNumber, earlier *ReplyStanding) {
+	t.row("SELECT target, earlier FROM reply_marks WHERE solution = ? AND position = ?", params{solution, packed(key)}, &target, jsonColumn(&earlier))
+	return target, earlier
+}
+
+// PutTarget stores the move number that a reply is to beat.
+func (t SolutionTables) PutTarget(solution record.SolutionID, key board.Key, target board.MoveNumber) {
+	t.exec("INSERT INTO reply_marks (solution, position, target) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET target = excluded.target", solution, packed(key), target)
+}
+
+// PutEarlier stores how a reply stands before a run.
+func (t SolutionTables) PutEarlier(solution record.SolutionID, key board.Key, earlier ReplyStanding) {
+	t.exec("INSERT INTO reply_marks (solution, position, earlier) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET earlier = excluded.earlier", solution, packed(key), asJSON{earlier})
+}

@@ -41,5 +41,6 @@ func (w *Workbench) Rehearse(ctx context.Context, work func(*Workbench) error) e
 	if err != nil {
 		return err
 	}
+	rehearsal.Importer.Original = w.Facts.DB.Path()
 	return errors.Join(work(rehearsal), rehearsal.Close())
 }

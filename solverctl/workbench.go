@@ -12,6 +12,7 @@ import (
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/importer"
 	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/replies"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/shorten"
@@ -32,6 +33,7 @@ type Workbench struct {
 	Team      *team.Host
 	Importer  *importer.Importer
 	Exporter  *exporter.Exporter
+	Replies   *replies.Service
 	Analyser  *analysis.Analyser
 }
 
@@ -55,6 +57,7 @@ func OpenWorkbench(path string, options job.Options) (*Workbench, error) {
 	w.Team = &team.Host{Facts: w.Facts, Runners: w.Runners, Solver: w.Solver}
 	w.Importer = &importer.Importer{Facts: w.Facts}
 	w.Exporter = &exporter.Exporter{Facts: w.Facts, Solutions: w.Solutions}
+	w.Replies = &replies.Service{Facts: w.Facts}
 	w.Analyser = &analysis.Analyser{Facts: w.Facts, Prover: w.Runners.Prover}
 	return w, nil
 }

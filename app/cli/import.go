@@ -76,7 +76,7 @@ func importCommand(c *call.Call) *cobra.Command {
 	var where call.PositionFlags
 	var options importer.Options
 	var inbox string
-	var dryRun bool
+	var dryRun, undo bool
 	command := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Merge proofs, books, studies and other databases",
@@ -91,6 +91,9 @@ A lone book starts at the opening in its name, as in e3_c5.bin, or else at --mov
   lastpiece import book.bin --moves "1. e3 c5"
   lastpiece import --watch inbox`,
 		RunE: func(command *cobra.Command, files []string) error {
+			if undo {
+				return undoImport(command.Context(), c, files)
+			}
 			if len(files) == 0 && inbox == "" {
 				return call.Wrong("give a FILE to import, or --watch DIR")
 			}
@@ -121,8 +124,27 @@ A lone book starts at the opening in its name, as in e3_c5.bin, or else at --mov
 	flags.StringVar(&inbox, "watch", "", "then import what is in `DIR` and what arrives there, until stopped")
 	flags.BoolVarP(&dryRun, "dry-run", "n", false, "only say what would happen")
 	flags.BoolVar(&options.TakeDecisions, "take-decisions", false, "take even the decisions that may lengthen or reopen your solutions")
-	command.MarkFlagsMutuallyExclusive("dry-run", "watch")
+	flags.BoolVar(&undo, "undo", false, "take back the decisions of the last import that brought any; its proofs stay")
+	command.MarkFlagsMutuallyExclusive("dry-run", "watch", "undo")
 	return command
+}
+
+type undoneJSON struct {
+	File      string `json:"file"`
+	Decisions int    `json:"decisions"`
+}
+
+func undoImport(ctx context.Context, c *call.Call, files []string) error {
+	if len(files) > 0 {
+		return call.Wrong("--undo takes no FILE: it undoes the last import")
+	}
+	return c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
+		undone, err := workbench.Importer.Undo(ctx, 0)
+		if err != nil {
+			return err
+		}
+		return call.Show(c, undoneJSON(undone), fmt.Sprintf("Undone: %s of %s", display.Counted(undone.Decisions, "decision"), call.Cell(undone.File)))
+	})
 }
 
 func parseReading(text string) (importer.Reading, error) {

@@ -12,14 +12,26 @@ import (
 	"lastpiece/app/desktop/dialog"
 	"lastpiece/app/desktop/panel"
 	"lastpiece/solverctl/importer"
+	"lastpiece/solverctl/replies"
 )
 
 func (w *window) dialogOpeners() *panel.Dialogs {
 	h := w.dialogs
+	onProven := func(verb string, do func()) func() {
+		return func() { dialog.OnProven(h, w.Nav, w.Solutions, w.Runs, verb, do) }
+	}
 	return &panel.Dialogs{
-		Verify:      func() { dialog.Verify(h, w.Nav, w.Solutions, w.Log) },
-		Export:      func() { dialog.Export(h, w.Nav, w.Solutions) },
-		Overview:    func() { dialog.Overview(h, w.Nav, w.Solutions) },
+		Verify: onProven("Verify", func() { dialog.Verify(h, w.Nav, w.Solutions, w.Log) }),
+		Export: onProven("Export", func() { dialog.Export(h, w.Nav, w.Solutions) }),
+		Practise: func() {
+			if w.Practice.Active() {
+				w.Practice.Toggle()
+			} else {
+				onProven("Practice", w.Practice.Toggle)()
+			}
+		},
+		SaveReplies: func() { dialog.SaveReplies(h, w.Replies) },
+		Target:      func(reply replies.Reply) { dialog.Target(h, w.Replies, reply) },
 		Rename:      func() { dialog.Rename(h, w.Solutions) },
 		NewSolution: func() { dialog.NewSolution(h, w.Nav, w.Solutions) },
 		Skip:        func() { dialog.Skip(h, w.Nav, w.Decisions) },
@@ -31,9 +43,11 @@ func (w *window) dialogOpeners() *panel.Dialogs {
 	}
 }
 
-func (w *window) importPaths(paths ...string) {
-	dialog.Import(w.dialogs, w.Nav, w.Tasks, w.Log, importer.Options{}, paths...)
+func (w *window) importer() dialog.Importer {
+	return dialog.Importer{Host: w.dialogs, Nav: w.Nav, Tasks: w.Tasks, Log: w.Log, Decisions: w.Decisions, Games: w.Games}
 }
+
+func (w *window) importPaths(paths ...string) { w.importer().Preview(importer.Options{}, paths...) }
 
 func (w *window) dropped(_ fyne.Position, files []fyne.URI) {
 	paths := make([]string, len(files))
@@ -43,7 +57,7 @@ func (w *window) dropped(_ fyne.Position, files []fyne.URI) {
 	w.importPaths(paths...)
 }
 
-func (w *window) audit(path string) { dialog.Audit(w.dialogs, w.Nav, w.Tasks, w.Log, path) }
+func (w *window) audit(path string) { dialog.Audit(w.importer(), path) }
 
 func (w *window) nextReview() {
 	if w.review.Next() {

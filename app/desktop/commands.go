@@ -38,7 +38,6 @@ func (w *window) menus() []menu {
 			{label: "New solution…", run: w.show.NewSolution, key: fyne.KeyN, chord: true},
 			{label: "Rename and tag…", run: w.show.Rename, key: fyne.KeyF2},
 			{label: "Delete solution", run: w.Solutions.DeleteChosen},
-			{label: "Overview…", run: w.show.Overview},
 			{label: "Export…", run: w.show.Export, key: fyne.KeyE, chord: true},
 			{},
 			{label: "Import a file…", run: func() { h.PickFile(w.Prefs.UsualFolder(), importPath) }, key: fyne.KeyI, chord: true},
@@ -60,6 +59,7 @@ func (w *window) menus() []menu {
 		}},
 		{"Edit", []command{
 			{label: "Undo decision", run: w.Decisions.UndoHere, key: fyne.KeyZ, chord: true},
+			{label: "Undo the last import's decisions", run: func() { w.Decisions.UndoImports(0) }},
 			{},
 			{label: "Paste FEN, moves or PGN", run: w.paste, key: fyne.KeyV, chord: true},
 			{label: "Copy FEN", run: w.copyFEN, key: fyne.KeyC, chord: true},
@@ -103,7 +103,7 @@ func (w *window) menus() []menu {
 			{label: "Try again from the blunder", run: w.Games.TryAgain, key: fyne.KeyY},
 			{label: "Export the annotated game…", run: w.show.ExportGame},
 			{},
-			{label: "Practise", run: w.Practice.Toggle, key: fyne.KeyP},
+			{label: "Practise", run: w.show.Practise, key: fyne.KeyP},
 			{label: "Practise my mistakes", run: w.Practice.BringBack, key: fyne.KeyM},
 		}},
 		{"Guide", []command{
@@ -126,6 +126,7 @@ func (w *window) menus() []menu {
 			{label: "Next open position", run: w.Nav.NextOpen, key: fyne.KeyO},
 			{label: "Next review", run: w.nextReview, key: fyne.KeyR},
 			{},
+			{label: "Table of replies", run: w.Replies.Toggle, key: fyne.KeyT},
 			{label: "Panel", items: w.panelCommands()},
 			{label: "Flip the board", run: w.Nav.Flip, key: fyne.KeyF},
 			{label: "Show arrows", setting: &w.Prefs.Settings.Arrows},
@@ -143,7 +144,7 @@ const quitLabel = "Quit"
 func (w *window) panelCommands() (commands []command) {
 	for i, item := range w.tabs.Content.Items {
 		name, _, _ := strings.Cut(item.Text, " (")
-		commands = append(commands, command{label: name, key: fyne.KeyName(strconv.Itoa(i + 1)), run: func() { w.tabs.Content.Select(item) }})
+		commands = append(commands, command{label: name, key: fyne.KeyName(strconv.Itoa(i + 1)), run: func() { w.showTab(item) }})
 	}
 	return commands
 }

@@ -1,7 +1,6 @@
 package desktop
 
 import (
-	"encoding/csv"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"lastpiece/app/desktop/dialog"
 	"lastpiece/app/desktop/model"
 	"lastpiece/app/desktop/widgets/boardview"
-	"lastpiece/app/desktop/widgets/sheet"
 	"lastpiece/board"
 	"lastpiece/board/pgn"
 	"lastpiece/solverctl/solution"
@@ -85,34 +83,6 @@ func TestVerifyAndExport(t *testing.T) {
 	u.untilNotice("Saved " + path)
 	if verdict, err := solution.VerifyFile(t.Context(), path, nil); err != nil || !verdict.OK {
 		t.Errorf("the certificate: %+v, %v", verdict, err)
-	}
-}
-
-func TestOverviewSavesARowForEachReply(t *testing.T) {
-	folder := t.TempDir()
-	u := launch(t, folder)
-	u.solved("1. e3 d5")
-	u.pasteText("1. e3")
-	u.Nav.SwitchWinner()
-	u.Solutions.Create(u.Nav.Cursor.Target(), false)
-	u.until("the solution is there", u.hasSolution)
-
-	u.show.Overview()
-	u.untilSheetHas(inDialog[*sheet.Sheet](u)[0], "1... d5 ")
-	path := filepath.Join(folder, "e3.csv")
-	u.fill(strings.TrimSuffix(path, ".csv"))
-	u.confirm("Save as CSV")
-	u.untilNotice("Saved")
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	records, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
-	if err != nil || len(records) != 21 {
-		t.Fatalf("%d records, %v", len(records), err)
-	}
-	if last := records[20]; last[0] != "1.e3 d5" || last[1] != "proven" || last[2] == "" || last[5] == "" || last[6] == "" {
-		t.Errorf("the proven reply's record is %q", last)
 	}
 }
 

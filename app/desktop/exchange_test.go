@@ -67,6 +67,7 @@ func TestFilesFromAFriend(t *testing.T) {
 	t.Run("a drop goes on past a refused file", func(t *testing.T) {
 		u := launch(t, t.TempDir())
 		u.drop(letter, proof)
+		u.acceptImport()
 		u.untilDialogSays("2 files")
 		rows := inDialog[*sheet.Sheet](u)[0]
 		if text := sheetText(rows); !strings.Contains(text, "letter.txt was not imported") || !strings.Contains(text, "new positions") {
@@ -85,6 +86,7 @@ func TestFilesFromAFriend(t *testing.T) {
 		u.untilDialogSays("Give the moves")
 		u.fill("1. e4")
 		u.confirm("Import")
+		u.acceptImport()
 		u.untilListed("1.e4", theirs.Result)
 	})
 	t.Run("a trimmed book under the suggested name is not", func(t *testing.T) {

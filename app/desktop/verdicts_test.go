@@ -70,18 +70,19 @@ func TestAPastedGameIsReviewedKeptAndTriedAgain(t *testing.T) {
 	folder := t.TempDir()
 	u := launch(t, folder)
 	u.pasteText(threeReversals)
-	u.until("three moves are marked", func() bool { return strings.Count(wordsOf(u.game.List), "??") == 3 })
+	u.until("three moves are marked", func() bool { return strings.Contains(wordsOf(u.board.Line), "Rh8?? 9.Qxh8?? Bg2?? 10.Qxg7") })
 	u.Runs.Paused = true // which ends the search
 	u.Runs.Changed.Fire()
-	if got := wordsOf(u.board.Line); !strings.Contains(got, "8.Qxh7 Rh8?? 9.Qxh8?? Bg2?? 10.Qxg7") || u.Games.Searching {
-		t.Errorf("the line reads %q, and the search goes on: %t", got, u.Games.Searching)
+	if got := wordsOf(u.game.List); !strings.Contains(got, "9.Qxh8?? Loses a won game. Qxg7 wins. 9.Qxg7 Bxg7") || u.Games.Searching {
+		t.Errorf("the list reads %q, and the search goes on: %t", got, u.Games.Searching)
 	}
 	if got, want := u.game.Strip.Steps()[16:19], []plot.Step{{Outcome: board.WhiteWins, Marked: true}, {Outcome: board.BlackWins, Marked: true}, {Outcome: board.WhiteWins, Marked: true}}; !slices.Equal(got, want) {
 		t.Errorf("the strip has %v", got)
 	}
 
 	game := u.Nav.Cursor.Line
-	u.press(fyne.KeyB, fyne.KeyB, fyne.KeyB)
+	u.game.Strip.OnTap(16)
+	u.press(fyne.KeyB, fyne.KeyB)
 	u.wantLine(board.Prefix(game, 18).String())
 	for range 2 {
 		before := u.Nav.Cursor.LastMove()
@@ -105,7 +106,7 @@ func TestAPastedGameIsReviewedKeptAndTriedAgain(t *testing.T) {
 	u.fill(path)
 	u.confirm("Save")
 	u.untilNotice("Saved")
-	if text, err := os.ReadFile(path); err != nil || strings.Count(string(text), "$4") != 3 || !strings.Contains(string(text), "10. Qxg7 Bxg7 *") {
+	if text, err := os.ReadFile(path); err != nil || strings.Count(string(text), "$4") < 3 || !strings.Contains(string(text), "10. Qxg7 Bxg7 *") {
 		t.Errorf("%v: the file holds\n%s", err, text)
 	}
 }

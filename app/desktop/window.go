@@ -43,7 +43,8 @@ type panels struct {
 	verdict *panel.Verdict
 	moves   *panel.Moves
 	drill   *panel.Practice
-	// study holds what practice hides.
+	replies *panel.Replies
+	// study holds what practice and the replies hide.
 	study *container.Split
 
 	tabs     *panel.Tabs
@@ -83,10 +84,11 @@ func newWindow(app fyne.App, options model.Options, post func(func())) *window {
 func (w *window) newPanels() fyne.CanvasObject {
 	w.toolbar = panel.NewToolbar(w.Runs, w.show, w.Practice, w.Nav, w.Solutions, w.File)
 	w.status = panel.NewStatusBar(w.Tasks, w.Builder, w.Runs, w.Sharing, w.Notices)
-	w.list = panel.NewSolutions(w.Nav, w.Solutions, w.Runs, w.show, w.Guide)
+	w.list = panel.NewSolutions(w.Nav, w.Solutions, w.Runs, w.show, w.Guide, w.Replies)
 	w.verdict = panel.NewVerdict(w.Runs, w.Nav, w.Decisions, w.File, w.Verdicts)
 	w.moves = panel.NewMoves(w.Nav, w.Decisions, w.Runs, w.Guide, w.verdict)
 	w.drill = panel.NewPractice(w.Practice)
+	w.replies = panel.NewReplies(w.Replies, w.Nav, w.Runs, w.show)
 	w.tree = panel.NewTree(w.Nav, w.File, w.Decisions)
 	w.review = panel.NewReview(w.Decisions, w.Nav, w.show, w.File)
 	w.analysis = panel.NewAnalysis(w.File, w.Nav, w.Decisions)
@@ -99,11 +101,14 @@ func (w *window) newPanels() fyne.CanvasObject {
 
 	w.study = container.NewVSplit(style.Card(w.moves.Content), style.Card(w.tabs.Content))
 	w.study.Offset = 0.45
-	w.Practice.Toggled.Listen(func() {
-		widgets.Reveal(w.study, !w.Practice.Active())
+	right := container.NewStack(w.study, w.replies.Content, w.drill.Content)
+	model.ListenTo(func() {
+		widgets.Reveal(w.study, !w.Practice.Active() && !w.Replies.Showing)
+		widgets.Reveal(w.replies.Content, !w.Practice.Active() && w.Replies.Showing)
 		widgets.Reveal(w.drill.Content, w.Practice.Active())
-	})
-	middle := container.New(columns{}, style.Card(w.list.Content), w.board.Content, container.NewStack(w.study, w.drill.Content))
+		right.Layout.Layout(right.Objects, right.Size())
+	}, &w.Practice.Toggled, &w.Replies.Toggled)
+	middle := container.New(columns{}, style.Card(w.list.Content), w.board.Content, right)
 	return container.NewBorder(w.toolbar.Content, w.status.Content, nil, nil, middle)
 }
 
@@ -131,6 +136,11 @@ func (w *window) quit() {
 	w.app.Quit()
 }
 
+func (w *window) showTab(item *container.TabItem) {
+	w.Replies.Show(false)
+	w.tabs.Content.Select(item)
+}
+
 // These make a window a model.Window.
 
 func (w *window) Post(news func()) { w.post(news) }
@@ -139,14 +149,14 @@ func (w *window) InDialog() bool { return w.dialogs.IsOpen() }
 
 func (w *window) InFront() bool { return !w.behind }
 
-func (w *window) ShowReview() { w.tabs.Content.Select(w.review.Item) }
+func (w *window) ShowReview() { w.showTab(w.review.Item) }
 
-func (w *window) ShowProgress() { w.tabs.Content.Select(w.progress.Item) }
+func (w *window) ShowProgress() { w.showTab(w.progress.Item) }
 
-func (w *window) ShowGame() { w.tabs.Content.Select(w.game.Item) }
+func (w *window) ShowGame() { w.showTab(w.game.Item) }
 
 func (w *window) ShowImports(arrivals []importer.Arrival) {
-	dialog.ImportReport(w.dialogs, w.Nav, arrivals)
+	w.importer().Report(arrivals)
 }
 
 func (w *window) ShowFailure(what, why string) {

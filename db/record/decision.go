@@ -9,6 +9,9 @@ import (
 // A DecisionID is unique across files.
 type DecisionID string
 
+// An ImportID names one import of a file. A later import has a higher one.
+type ImportID int64
+
 // An Action is what a person decided.
 type Action string
 

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base32"
@@ -137,6 +138,8 @@ func (m *merger) merge(staged stagedDecision) {
 	}
 	d = m.Tx.Decisions().PutDecision(d)
 	m.summary.Decisions++
+	m.summary.Taken, m.summary.ID = append(m.summary.Taken, d), cmp.Or(m.summary.ID, record.ImportID(time.Now().UnixNano()))
+	m.Tx.Decisions().PutImported(d.ID, m.summary.ID, m.name)
 	switch {
 	case acts && d.Action == record.Undo:
 		m.changed = append(m.changed, effect)

@@ -22,7 +22,11 @@ import (
 )
 
 // An Importer merges other people's files into one database.
-type Importer struct{ Facts *facts.Store }
+type Importer struct {
+	Facts *facts.Store
+	// Original is set when the database is a copy that stands in for that file.
+	Original string
+}
 
 // ErrRefused marks the error of an import that found its file unfit, and changed nothing.
 var ErrRefused = errors.New("refused")
@@ -197,7 +201,7 @@ func (im *run) checkWinner() error {
 }
 
 func (w *Importer) isOwnFile(path string) bool {
-	ours, ourErr := os.Stat(w.Facts.DB.Path())
+	ours, ourErr := os.Stat(cmp.Or(w.Original, w.Facts.DB.Path()))
 	other, otherErr := os.Stat(path)
 	return ourErr == nil && otherErr == nil && os.SameFile(ours, other)
 }

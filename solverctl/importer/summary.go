@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"lastpiece/board"
+	"lastpiece/db/record"
 	"lastpiece/solverctl/exchange/format"
 	"lastpiece/solverctl/solution"
 )
@@ -25,6 +26,9 @@ type Imported struct {
 	Unproven board.Positions
 	// Decisions counts the new ones, notes included, and Clashes those of them that went to review.
 	Decisions, Clashes int64
+	// Taken lists those decisions. ID names the import for Undo, and is zero if there are none.
+	Taken []record.Decision
+	ID    record.ImportID
 	// Suggestions counts the decisions that went to review and were not taken.
 	Suggestions int64
 	// Rejected counts the flaws that were left out, and Reasons gives the first few, each with its place.

@@ -25,9 +25,11 @@ import (
 // maxShownFindings of each kind are enough to click through. The study holds more.
 const maxShownFindings = 1000
 
-func Audit(h *Host, nav *model.Navigator, tasks *model.Tasks, log *model.Log, path string) {
+// Audit reports on a Watkins proof, and offers to import it.
+func Audit(d Importer, path string) {
+	h := d.Host
 	options, name := h.Prefs.RunOptions(), filepath.Base(path)
-	model.StartTask(tasks, "Auditing "+name, func(ctx context.Context, _ *solverctl.Workbench, stands func(string)) (audit.Audit, error) {
+	model.StartTask(d.Tasks, "Auditing "+name, func(ctx context.Context, _ *solverctl.Workbench, stands func(string)) (audit.Audit, error) {
 		return audit.File(ctx, path, options, audit.Options{Progress: func(positions board.Positions) { stands(display.Counted(positions, "record")) }})
 	}, func(audit audit.Audit, err error) {
 		if err != nil {
@@ -39,17 +41,17 @@ func Audit(h *Host, nav *model.Navigator, tasks *model.Tasks, log *model.Log, pa
 			widget.NewButton("Save as a study…", func() { saveAudit(h, name, audit) }),
 			widget.NewButton("Import it", func() {
 				h.Close()
-				Import(h, nav, tasks, log, importer.Options{}, path)
+				d.Preview(importer.Options{}, path)
 			}),
 		}
-		log.Note(solution.Target{Line: audit.Line, Winner: audit.Winner}, name+": "+r.summary)
-		deliverReport(h, nav, name+" has been audited.", r)
+		d.Log.Note(solution.Target{Line: audit.Line, Winner: audit.Winner}, name+": "+r.summary)
+		deliverReport(h, d.Nav, name+" has been audited.", r)
 	})
 }
 
 func auditReport(name string, audit audit.Audit) report {
 	r := report{title: "Audit of " + name, summary: auditText(audit), columns: []sheet.Column{
-		{Title: "Line", KeepEnd: true}, {Title: "Finding", Width: 190}, {Title: "Ends on", Width: 70, Right: true}, {Title: "Records", Width: 100, Right: true},
+		{Title: "Line", KeepEnd: true}, {Title: "Finding", Width: 190}, {Title: "By move", Width: 70, Right: true}, {Title: "Records", Width: 100, Right: true},
 	}}
 	add := func(line board.Line, cells ...sheet.Cell) {
 		r.items = append(r.items, reportItem{cells, display.Line(line), &solution.Target{Line: line, Winner: audit.Winner}})

@@ -1,6 +1,9 @@
 package dialog
 
 import (
+	"cmp"
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
@@ -14,9 +17,11 @@ import (
 // A report is the outcome of a task: a few sentences, over rows that may each lead to a position.
 type report struct {
 	title, summary string
-	columns        []sheet.Column
-	items          []reportItem
-	buttons        []fyne.CanvasObject
+	// dismiss, unless empty, replaces "Close".
+	dismiss string
+	columns []sheet.Column
+	items   []reportItem
+	buttons []fyne.CanvasObject
 }
 
 type reportItem struct {
@@ -35,11 +40,14 @@ func showReport(h *Host, nav *model.Navigator, r report) {
 	if len(r.items) > 0 {
 		content.Add(reportSheet(h, nav, r))
 	}
-	h.Present(r.title, "Close", content, r.buttons...)
+	h.Present(r.title, cmp.Or(r.dismiss, "Close"), content, r.buttons...)
 }
 
 func reportSheet(h *Host, nav *model.Navigator, r report) fyne.CanvasObject {
-	const hint = "Point at a row to read all of it. Click one that names a position to put that on the board."
+	hint := "Point at a row to read all of it."
+	if slices.ContainsFunc(r.items, func(item reportItem) bool { return item.target != nil }) {
+		hint += " Click one that names a position to put that on the board."
+	}
 	table, whole := sheet.New("", r.columns...), widgets.Paragraph(hint)
 	rows := make([]sheet.Row, len(r.items))
 	for i, item := range r.items {

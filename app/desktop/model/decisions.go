@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"lastpiece/app/display"
 	"lastpiece/board"
@@ -74,6 +75,20 @@ func (d *Decisions) Undo(id record.DecisionID) {
 	}, func(undone record.Decision) {
 		d.m.Notices.Say("Undone: " + display.Decision(undone) + " at " + display.LineTail(undone.Line) + ".")
 	})
+}
+
+// UndoImports takes back the decisions of some imports. A zero ID stands for the latest that brought any.
+func (d *Decisions) UndoImports(ids ...record.ImportID) {
+	Change(d.m.File, "Nothing was undone", func(ctx context.Context, bench *solverctl.Workbench) (texts []string, _ error) {
+		for _, id := range slices.Backward(ids) {
+			undone, err := bench.Importer.Undo(ctx, id)
+			if err != nil {
+				return nil, err
+			}
+			texts = append(texts, display.Counted(undone.Decisions, "decision")+" of "+undone.File)
+		}
+		return texts, nil
+	}, func(texts []string) { d.m.Notices.Say("Undone: " + strings.Join(texts, ", ") + ". Proofs stay.") })
 }
 
 func (d *Decisions) RequestHere() { d.Request(d.m.Nav.Cursor.Target()) }

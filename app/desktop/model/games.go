@@ -13,6 +13,9 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
+// listedBetterLine is in plies, and fills about a row of the move list. An export has the whole line.
+const listedBetterLine = 7
+
 // Games holds the move list and the games that were last pasted or opened, and reviews the list's main line.
 type Games struct {
 	m    *Model
@@ -155,7 +158,7 @@ func (g *Games) load() {
 	}, func(review analysis.Review) {
 		for _, blunder := range review.Blunders {
 			if _, known := g.Review().BlunderAt(blunder.Ply); !known {
-				list.add(board.Prefix(line, blunder.Ply-1).Then(blunder.Line...))
+				list.add(board.Prefix(line, blunder.Ply-1).Then(blunder.Line[:min(len(blunder.Line), listedBetterLine)]...))
 			}
 		}
 		g.review = review

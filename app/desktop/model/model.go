@@ -24,6 +24,7 @@ type Model struct {
 	Practice  *Practice
 	Verdicts  *Verdicts
 	Games     *Games
+	Replies   *Replies
 	Tasks     *Tasks
 	Builder   *TableBuilder
 	Inbox     *inbox
@@ -52,14 +53,16 @@ func New(options Options, window Window) *Model {
 	m := &Model{window: window}
 	m.File, m.Prefs, m.Notices = &File{m: m, Session: newSession("", nil, window.Post)}, newPreferences(m, options), &Notices{m: m}
 	m.Nav = &Navigator{m: m, Cursor: Cursor{Line: board.Line{Start: board.Start(board.Antichess)}}, Order: Order{Column: ResultColumn}}
-	m.Solutions, m.Decisions, m.Runs, m.Guide = &Solutions{m: m}, &Decisions{m: m}, &Runner{m: m}, &Guide{m: m}
+	m.Solutions, m.Decisions, m.Runs, m.Guide = &Solutions{m: m}, &Decisions{m: m}, &Runner{m: m, begun: map[string]bool{}}, &Guide{m: m}
 	m.Practice = &Practice{m: m, Defender: Random, dice: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))}
 	m.Tasks, m.Builder, m.Inbox, m.Sharing, m.Log = &Tasks{m: m}, &TableBuilder{m: m}, &inbox{m: m}, &Sharing{m: m}, &Log{m: m}
 	m.Verdicts, m.Games = &Verdicts{m: m}, &Games{m: m, List: newMoveList(m.Nav.Cursor.Line.Start)}
 	ListenTo(m.Verdicts.follow, &m.Nav.Moved, &m.Prefs.Changed, &m.Runs.Changed, &m.Practice.Toggled)
 	ListenTo(m.Games.follow, &m.Nav.Moved, &m.Runs.Changed)
 	m.Runs.Started.Listen(m.Verdicts.restart, m.Games.restart)
-	m.File.Changed.Listen(m.Games.load)
+	m.Replies = &Replies{m: m}
+	m.Nav.Moved.Listen(m.Replies.follow)
+	m.File.Changed.Listen(m.Games.load, m.Replies.load)
 	ListenTo(m.Sharing.tellWatcher, &m.Sharing.Changed, &m.File.Changed)
 	m.File.Changed.Listen(m.Log.Changed.Fire)
 	return m

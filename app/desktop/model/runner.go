@@ -31,7 +31,9 @@ type Runner struct {
 	Queue   []Goal
 	Paused  bool
 	// held counts the changes under way during which no job may start.
-	held     int
+	held int
+	// begun marks the solutions that have had a job since the runner was last idle. All those jobs count as one run.
+	begun    map[string]bool
 	Progress job.Progress
 	// Speed is the nodes a second since the report before.
 	Speed proof.Nodes
@@ -155,6 +157,9 @@ func (r *Runner) advance() {
 		r.m.Log.Note(this.Target, string(this.Kind)+" started")
 		this.cancel = Ask(r.m.File.Session, r.work(this), func(end runResult, err error) { r.finish(this, end, err) })
 	}
+	if !r.Busy() {
+		clear(r.begun)
+	}
 	r.Changed.Fire()
 }
 
@@ -176,5 +181,8 @@ func (r *Runner) SolveFrom(target solution.Target) {
 func (r *Runner) Shorten() {
 	if summary, found := r.m.Solutions.Chosen(); found {
 		r.Add(Goal{Kind: Shortening, Target: solution.TargetOf(summary.Solution)})
+		if !summary.Result.State.Closed() {
+			r.m.Notices.Say("It is solved first, and then shortened until you press Stop.")
+		}
 	}
 }

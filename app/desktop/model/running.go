@@ -34,7 +34,14 @@ func (r *Runner) work(this *run) Query[runResult] {
 	if r.m.Prefs.Settings.UpperLevel {
 		options.Level = search.Upper
 	}
+	begins := j.Kind != Answering && !r.begun[j.Target.Solution]
+	r.begun[j.Target.Solution] = r.begun[j.Target.Solution] || begins
 	return func(ctx context.Context, bench *solverctl.Workbench) (end runResult, err error) {
+		if begins {
+			if err := bench.Replies.NoteStart(ctx, j.Target); err != nil {
+				return end, err
+			}
+		}
 		if turn > 0 {
 			var cancel func()
 			ctx, cancel = context.WithTimeout(ctx, turn)

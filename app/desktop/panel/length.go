@@ -54,6 +54,16 @@ func NewLength(nav *model.Navigator, show *Dialogs, file *model.File) *Length {
 	return p
 }
 
+func momentOf(milestone record.Milestone) float64 { return float64(milestone.Time.UnixMilli()) / 1000 }
+
+// lengthsOver is a solution's headline over time.
+func lengthsOver(history []record.Milestone, root board.Line) (points []plot.Point) {
+	for _, milestone := range history {
+		points = append(points, plot.Point{X: momentOf(milestone), Y: float64(new(root.End()).EndsOnMove(milestone.Plies))})
+	}
+	return points
+}
+
 func nameMoment(seconds float64) string {
 	moment := time.UnixMilli(int64(seconds * 1000))
 	if time.Since(moment) < 12*time.Hour {
@@ -87,15 +97,13 @@ func (p *Length) reload() {
 	}, func(read reading) {
 		p.lines = read.lines
 		p.showLines()
-		var lengths, sizes []plot.Point
+		var sizes []plot.Point
 		for _, milestone := range read.history {
-			moment := float64(milestone.Time.UnixMilli()) / 1000
-			lengths = append(lengths, plot.Point{X: moment, Y: float64(new(root.Line.End()).EndsOnMove(milestone.Plies))})
 			if milestone.Positions > 0 {
-				sizes = append(sizes, plot.Point{X: moment, Y: float64(milestone.Positions)})
+				sizes = append(sizes, plot.Point{X: momentOf(milestone), Y: float64(milestone.Positions)})
 			}
 		}
-		p.length.SetPoints(lengths)
+		p.length.SetPoints(lengthsOver(read.history, root.Line))
 		p.size.SetPoints(sizes)
 	})
 }

@@ -106,6 +106,7 @@ func (p *Moves) show() {
 	rows := make([]sheet.Row, len(p.Rows))
 	for i, row := range p.Rows {
 		rows[i] = moveRow(position, row, longest)
+		rows[i].Cells[model.RemarkColumn] = widgets.Muted(remarks(position, row, c.InSolution()))
 		rows[i].Cells[model.ResultColumn] = resultCell(row, position.Turn(), lossIsFault)
 		rows[i].Cells[model.ProofColumn] = branchCell(model.BranchOf(branches, row.Move), winnerToMove)
 		if p.decisions.HasNote(position.After(row.Move)) {
@@ -130,7 +131,7 @@ func moveRow(position board.Position, row model.Row, longest board.Plies) sheet.
 		{Bar: float32(cmp.Or(row.Judged.Plies, display.KnownPlies(row.After))) / float32(max(1, longest))},
 		widgets.Plain(display.Positions(row.After)),
 		{},
-		widgets.Muted(remarks(position, row)),
+		{},
 	}}
 }
 
@@ -157,13 +158,13 @@ func resultCell(row model.Row, mover board.Color, lossIsFault bool) sheet.Cell {
 	return cell
 }
 
-func remarks(position board.Position, row model.Row) string {
+func remarks(position board.Position, row model.Row, inSolution bool) string {
 	var role, standing, transposed string
 	inTables := row.Ending.Result != enginepool.EndingUnknown
 	switch {
 	case row.Overridden:
 		role = "override"
-	case inTables:
+	case inTables || !inSolution:
 	case row.Chosen && row.After.State.Closed():
 		role = "solution"
 	case row.Chosen:

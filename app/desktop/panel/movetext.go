@@ -99,7 +99,7 @@ func (t *treeText) add(at *place, depth int, word moveline.Word) {
 
 func (t *treeText) comment(at *place, depth int, comments ...string) {
 	for word := range strings.FieldsSeq(display.Abridged(withoutCommands(strings.Join(comments, " ")), maxShownComment)) {
-		t.add(at, depth, moveline.Word{Text: word, Ink: style.Muted})
+		t.add(at, depth, moveline.Word{Text: word, Ink: style.Muted, Prose: true})
 		t.numbers = true
 	}
 }

@@ -32,7 +32,7 @@ type Solutions struct {
 	About   *style.Hint
 }
 
-func NewSolutions(nav *model.Navigator, solutions *model.Solutions, runs *model.Runner, show *Dialogs, guide *model.Guide) *Solutions {
+func NewSolutions(nav *model.Navigator, solutions *model.Solutions, runs *model.Runner, show *Dialogs, guide *model.Guide, replies *model.Replies) *Solutions {
 	p := &Solutions{nav: nav, solutions: solutions, runs: runs, guide: guide, About: style.NewHint("", fyne.TextAlignLeading)}
 	p.Sheet = sheet.New("No solutions yet. Play some moves on the board and press Solve, or press New.",
 		sheet.Column{Title: "Solutions"}, sheet.Column{Width: 50, Right: true})
@@ -41,13 +41,15 @@ func NewSolutions(nav *model.Navigator, solutions *model.Solutions, runs *model.
 		nav.Choose(solutions.All[row].Solution)
 		widgets.PopUp(p.Sheet, at,
 			fyne.NewMenuItem("Solve", runs.Solve),
-			fyne.NewMenuItem("Overview…", show.Overview),
+			fyne.NewMenuItem("Show the replies", func() { replies.Show(true) }),
 			fyne.NewMenuItem("Rename and tag…", show.Rename),
 			fyne.NewMenuItem("Delete", solutions.DeleteChosen))
 	}
+	toggle := widget.NewButton("Replies", replies.Toggle)
+	replies.Toggled.Listen(func() { widgets.Emphasise(toggle, replies.Showing) })
 	buttons := container.NewGridWithColumns(2,
 		widget.NewButtonWithIcon("New", theme.ContentAddIcon(), show.NewSolution),
-		widget.NewButton("Overview", show.Overview))
+		toggle)
 	p.Content = container.NewBorder(nil, container.NewVBox(p.About, container.NewPadded(buttons)), nil, nil, p.Sheet)
 	model.ListenTo(p.show, &nav.Changed, &runs.Changed, &solutions.Changed)
 	return p

@@ -6,6 +6,7 @@ import (
 
 	"lastpiece/app/desktop/model"
 	"lastpiece/board"
+	"lastpiece/solverctl/replies"
 )
 
 // A Tab is what the panels below the moves table share. Only the one on show is kept up to date.
@@ -57,4 +58,8 @@ func (t *Tabs) Suggestions() []board.Move {
 }
 
 // Dialogs open the dialogs that panels have buttons for.
-type Dialogs struct{ Verify, Export, Overview, Rename, NewSolution, Skip, Note, Shrink, OpenGames, Games, ExportGame func() }
+type Dialogs struct {
+	Verify, Export, Practise, Rename, NewSolution, Skip, Note, Shrink func()
+	OpenGames, Games, ExportGame, SaveReplies                         func()
+	Target                                                            func(replies.Reply)
+}

@@ -39,7 +39,7 @@ func NewToolbar(runs *model.Runner, show *Dialogs, practice *model.Practice, nav
 		Shorten:  widget.NewButtonWithIcon("Shorten", style.Shorten, runs.Shorten),
 		Verify:   widget.NewButtonWithIcon("Verify", theme.ConfirmIcon(), show.Verify),
 		Export:   widget.NewButtonWithIcon("Export", theme.UploadIcon(), show.Export),
-		practise: widget.NewButtonWithIcon("Practise", theme.MediaReplayIcon(), practice.Toggle),
+		practise: widget.NewButtonWithIcon("Practise", theme.MediaReplayIcon(), show.Practise),
 		Headline: sheet.NewStrip(theme.SizeNameSubHeadingText, fyne.TextAlignTrailing),
 	}
 	t.Solve.Importance = widget.HighImportance
@@ -55,14 +55,10 @@ func (t *Toolbar) update() {
 	if !inSolution {
 		result = t.nav.Lookup.View.Result
 	}
-	provenHere := result.State == solution.Proven || t.nav.Lookup.View.State == solution.Proven
 	widgets.Enable(t.Solve, t.file.Session.Bench != nil && (!inSolution || !t.runs.IsDoing(model.Solving, summary.Name)))
 	widgets.Enable(t.Pause, t.runs.Busy())
 	widgets.Enable(t.Stop, t.runs.Busy())
-	widgets.Enable(t.Shorten, inSolution && result.State.Closed() && !result.BestPossible() && !t.runs.IsDoing(model.Shortening, summary.Name))
-	widgets.Enable(t.Verify, provenHere)
-	widgets.Enable(t.Export, provenHere)
-	widgets.Enable(t.practise, provenHere || t.practice.Active())
+	widgets.Enable(t.Shorten, inSolution && result.State != solution.Refuted && !result.BestPossible() && !t.runs.IsDoing(model.Shortening, summary.Name))
 	widgets.Emphasise(t.Solve, result.State != solution.Proven && result.State != solution.Refuted)
 	widgets.Emphasise(t.Pause, t.runs.Paused)
 	widgets.Emphasise(t.practise, t.practice.Active())

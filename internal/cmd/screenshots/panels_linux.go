@@ -23,13 +23,14 @@ import (
 
 // The menus, and those of their items that have no key.
 const (
-	fileMenu, overviewItem, newDatabaseItem, cleanUpItem = 1, 4, 9, 12
-	backUpItem, checkItem                                = 13, 14
-	solveMenu, fewestItem, verifyItem, skipItem          = 3, 4, 7, 13
-	shareItem                                            = 16
-	guideMenu, auditItem                                 = 4, 5
-	viewMenu                                             = 5
-	helpMenu, aboutItem                                  = 6, 2
+	fileMenu, newDatabaseItem, cleanUpItem      = 1, 8, 11
+	backUpItem, checkItem                       = 12, 13
+	solveMenu, fewestItem, verifyItem, skipItem = 3, 4, 7, 14
+	shareItem                                   = 17
+	gameMenu, listItem, annotatedItem           = 4, 2, 7
+	guideMenu, auditItem                        = 5, 5
+	viewMenu                                    = 6
+	helpMenu, aboutItem                         = 7, 2
 )
 
 // fillSample makes a database with something to show in every panel: a proven solution, a deleted one, and one that is stuck.
@@ -129,7 +130,10 @@ func everyPanel(theme string, scale int) {
 func (t *tour) run() {
 	t.show("tree", "Right", "Right", "Right", "Right", "Right")
 	t.show("length", "4")
-	t.chosen("overview", fileMenu, overviewItem)
+	t.show("replies", "t")
+	t.show("game", "8")
+	t.chosen("games", gameMenu, listItem)
+	t.chosen("annotated", gameMenu, annotatedItem)
 	t.chosen("verify", solveMenu, verifyItem)
 	t.chosen("fewest", solveMenu, fewestItem)
 	t.chosen("clean-up", fileMenu, cleanUpItem)
@@ -149,7 +153,7 @@ func (t *tour) run() {
 	t.Press("Home")
 	t.Still()
 	t.dialog("practice", "p", "space")
-	for _, menu := range []int{solveMenu, viewMenu} {
+	for _, menu := range []int{solveMenu, gameMenu, viewMenu} {
 		t.Menu(menu, 1)
 		t.dialog("menu")
 	}

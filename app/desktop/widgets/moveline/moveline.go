@@ -27,6 +27,8 @@ type Word struct {
 	Ink     fyne.ThemeColorName
 	Bold    bool
 	Current bool
+	// Prose sets the word as close to the next as in a sentence.
+	Prose bool
 	// Break starts a row. Indented holds for every row that the word starts.
 	Break, Indented bool
 }
@@ -110,6 +112,9 @@ func (l *Line) flow() {
 	x, currentRow := size.Width, 0
 	for i, word := range l.words {
 		width := fyne.MeasureText(word.Text, theme.TextSize(), fyne.TextStyle{Bold: word.Bold}).Width + 2*padding
+		if word.Prose {
+			width -= padding - 1
+		}
 		if word.Break || x+width > size.Width-margin {
 			rows, x = append(rows, nil), margin
 			if word.Indented {
