@@ -39,8 +39,10 @@ type Basis uint8
 const (
 	// OnTables marks a win with a line that ends in an endgame table.
 	OnTables Basis = 1 << iota
-	// OwnEndings marks a win with a stored position that a table might cover, and shorten.
+	// OwnEndings marks a win with a stored position that a standard table might cover, and shorten.
 	OwnEndings
+	// OnLargeTables marks a win with a line that ends in a table of five pieces.
+	OnLargeTables
 )
 
 // A Win says that the side to move wins with Move in at most Plies, while clock + DTZ is at most 100.

@@ -45,7 +45,7 @@ func TestDamageIsNamedNeverTrustedAndRepaired(t *testing.T) {
 			var heard []*TableError
 			set.OnDamage = func(failure *TableError) { heard = append(heard, failure) }
 			if unknown := compareProbes(t, set, sound, material); unknown == 0 || len(heard) != 1 || !errors.Is(heard[0], ErrDamaged) ||
-				!strings.Contains(heard[0].Error(), set.path(material)) || slices.Contains(set.Usable(), material) {
+				!strings.Contains(heard[0].Error(), set.path(material)) || len(set.Damaged()) != 1 {
 				t.Errorf("%d probes were unknown, and the set reported %v", unknown, heard)
 			}
 			if checked, err := set.Check(t.Context(), []Material{material}, Options{}); err != nil || len(checked.Faults) != 1 || checked.Sound != 0 {

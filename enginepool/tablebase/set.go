@@ -140,15 +140,6 @@ func (s *Set) Materials() []Material {
 	return materials
 }
 
-// Usable is Materials without those that have been found damaged so far.
-func (s *Set) Usable() []Material {
-	damaged := map[Material]bool{}
-	for _, failure := range s.Damaged() {
-		damaged[failure.Material] = true
-	}
-	return slices.DeleteFunc(s.Materials(), func(m Material) bool { return damaged[m] })
-}
-
 // Damaged lists the files that have been found unusable so far, smallest first.
 func (s *Set) Damaged() []*TableError {
 	var damaged []*TableError

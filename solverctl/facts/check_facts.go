@@ -136,8 +136,9 @@ func (s *support) flawIn(ctx context.Context, key board.Key) (why string, err er
 func (s *support) ProvenWin(position *board.Position) (proof.Win, bool) {
 	key := position.Key()
 	below, won := s.WinsOf(key).Best(proof.Proven, position.Clock())
-	// A row may be older and longer than a table of the standard set. Larger tables are too rare to excuse that.
-	settled := won && (below.Plies+2 <= s.win.Plies || position.Occupied().Count() > tablebase.StandardPieces)
+	// A row may be older and longer than a table that the win rests on.
+	noTable := position.Occupied().Count() > tablebase.StandardPieces && s.win.Basis&proof.OnLargeTables == 0
+	settled := won && (below.Plies+2 <= s.win.Plies || noTable)
 	if _, withdrawn := s.withdrawn[key]; !settled && !withdrawn && s.win.Basis&proof.OnTables != 0 {
 		if lack := s.Tables.LackFor(s.Ctx, *position); lack != nil {
 			// The least that any win takes, so that the other defences are still checked.

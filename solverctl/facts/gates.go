@@ -10,6 +10,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/deadline"
@@ -35,7 +36,11 @@ func (l *Ledger) tablebaseGate(position *board.Position) (proof.Win, bool) {
 	}
 	// A table gives no DTZ. It is at most the length, and the table vouches for this clock.
 	dtz := min(ending.Plies, board.ClockLimit-position.Clock())
-	return proof.Win{Plies: ending.Plies, DTZ: dtz, ShortestDTZ: dtz, Trust: proof.Proven, Gate: proof.TablebaseGate, Basis: proof.OnTables}, true
+	win := proof.Win{Plies: ending.Plies, DTZ: dtz, ShortestDTZ: dtz, Trust: proof.Proven, Gate: proof.TablebaseGate, Basis: proof.OnTables}
+	if isLarge := l.Endings.note(position, db.TableEnding); isLarge {
+		win.Basis |= proof.OnLargeTables
+	}
+	return win, true
 }
 
 // ProofGate has a prover's strategy replayed by the second move generator, and stores it only if it holds.
@@ -83,7 +88,7 @@ func (l *Ledger) MinimaxGate(position *board.Position, move board.Move, trust pr
 	}
 	win = OnePlyEarlier(win, next.Clock())
 	win.Move, win.Gate = move, proof.MinimaxGate
-	if position.Variant() == board.Antichess && position.Occupied().Count() <= tablebase.StandardPieces {
+	if position.Occupied().Count() <= tablebase.StandardPieces {
 		win.Basis |= proof.OwnEndings
 	}
 	return win, true

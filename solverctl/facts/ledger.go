@@ -28,7 +28,8 @@ type Ledger struct {
 	TablePieces int
 	Stock       *tables.Stock
 	// Tables explains what is lacking.
-	Tables *tables.Folder
+	Tables  *tables.Folder
+	Endings Endings
 
 	cache  map[board.Key]Wins
 	bounds map[board.Key][]db.Bound
@@ -46,6 +47,7 @@ func (w *Store) NewLedger(ctx context.Context, tx *db.Tx) *Ledger {
 		Tx: tx, Ctx: ctx, Endgames: w.Tables.Endgames(), Stock: w.Tables.Stock(), Tables: w.Tables,
 		cache: map[board.Key]Wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]Wins{},
 	}
+	l.Endings = Endings{tx: tx, stock: l.Stock}
 	if l.Endgames != nil {
 		l.Endgames, l.TablePieces = l.Endgames.WithContext(ctx), l.Endgames.MaxPieces()
 	}
@@ -147,7 +149,9 @@ func (l *Ledger) commit() {
 			revised = true
 		}
 		l.forgetSources(key, old)
+		l.Endings.note(new(key.Position()), db.StoredEnding)
 	}
+	l.Endings.save()
 	l.Tx.Facts().PutWins(changed)
 	l.Tx.Advance(db.Extended)
 	if revised {

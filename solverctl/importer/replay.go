@@ -3,12 +3,14 @@ package importer
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/tables"
 	"lastpiece/solverctl/verify"
 )
 
@@ -109,7 +111,10 @@ const drawnByClock = "the defender can hold out for a draw by the 50-move rule"
 func whyUnanswered(l *facts.Ledger, position *board.Position, reason string) string {
 	switch l.Probe(position).Result {
 	case enginepool.EndingUnknown:
-		if lack := l.Tables.LackFor(l.Ctx, *position); lack != nil && position.Occupied().Count() <= tablebase.StandardPieces {
+		lack := l.Tables.LackFor(l.Ctx, *position)
+		if material, _ := tablebase.MaterialOf(position); lack != nil && material.Pieces() > tablebase.StandardPieces {
+			return fmt.Sprintf("%s; if the win rests on a table of five pieces, `%s` builds it", reason, tables.Command(material.Variant(), material))
+		} else if lack != nil {
 			return lack.Error()
 		}
 		return reason

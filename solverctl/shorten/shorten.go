@@ -97,7 +97,7 @@ func (s *run) solveFirst(ctx context.Context) (solution.Result, error) {
 func (s *run) improve(ctx context.Context, options Options) (solution.Result, error) {
 	began := time.Now()
 	if s.shown.Result.TablesMissing {
-		return solution.Result{}, tables.Missing(tables.Command(s.target.Line.Start.Variant()))
+		return solution.Result{}, tables.Missing(s.shown.Result.TablesCommand)
 	}
 	if err := s.prepare(ctx); err != nil {
 		return s.shown.Result, deadline.UnlessCutShort(ctx, err)

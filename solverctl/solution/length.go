@@ -21,9 +21,8 @@ func (s *Scope) ExactLength(position *board.Position) (board.Plies, bool) {
 		return 0, false
 	}
 	win, ok := (&overlay{Scope: s, above: above, known: map[board.Key]proof.Win{}}).winAt(position)
-	variant := position.Variant()
-	newTables := s.Stock.AnyLarge(variant) || s.Stock.Any(variant) && (variant == board.Atomic || win.Basis&proof.OwnEndings != 0)
-	return win.Plies, ok && !newTables
+	ownEndings := win.Basis&proof.OwnEndings != 0 && s.TablePieces > 0
+	return win.Plies, ok && !ownEndings && !s.Endings.MayShorten(position.Variant())
 }
 
 // AboveOverrides finds the positions whose override departs from the shortest win, and all their ancestors.

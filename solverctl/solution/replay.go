@@ -20,7 +20,8 @@ import (
 func (s *Scope) Replay(ctx context.Context, position *board.Position, progress func(positions board.Positions)) (*verify.Proof, error) {
 	win, won := s.ProvenWin(position)
 	if !won && s.wasProvenOnTables(position) {
-		return nil, cmp.Or(s.Tables.LackFor(ctx, *position), tables.Missing(tables.Command(position.Variant())))
+		command, _ := s.lackingTables(position, 0)
+		return nil, cmp.Or(s.Tables.LackFor(ctx, *position), tables.Missing(cmp.Or(command, tables.Command(position.Variant()))))
 	} else if !won {
 		return nil, fmt.Errorf("the win for %s is %w", s.Winner.Title(), ErrNotProven)
 	}
@@ -35,7 +36,7 @@ func (s *Scope) Replay(ctx context.Context, position *board.Position, progress f
 		if !rejected {
 			return proof, err
 		}
-		if lack := lackingTable(s.Ledger, win, rejection); lack != nil {
+		if lack := s.blameTables(win, rejection); lack != nil {
 			// A proof that was stored whole needs no tables.
 			task.Endgames = nil
 			if proof, err := verify.Check(ctx, task); err == nil || ctx.Err() != nil {
@@ -49,13 +50,19 @@ func (s *Scope) Replay(ctx context.Context, position *board.Position, progress f
 	}
 }
 
-// lackingTable blames a missing table for a position without a move, if the win or the position rests on tables.
-func lackingTable(l *facts.Ledger, win proof.Win, rejection *verify.Rejection) error {
-	position := rejection.Line.End()
-	if rejection.Fault != verify.NoMove || win.Basis&proof.OnTables == 0 && l.Probe(&position).Result != enginepool.EndingWin {
-		return nil
+// blameTables blames a missing table for a position without a move, if the win or the position rests on tables. It also
+// does for a length that is not kept, since a stored win may be older and longer than the table that took its place.
+func (s *Scope) blameTables(win proof.Win, rejection *verify.Rejection) error {
+	position, onTables := rejection.Line.End(), win.Basis&proof.OnTables != 0
+	switch {
+	case rejection.Fault == verify.NoMove && (onTables || s.Probe(&position).Result == enginepool.EndingWin):
+		return s.Tables.LackFor(s.Ctx, position)
+	case rejection.Fault == verify.WrongLength && onTables:
+		if command, lacking := s.lackingTables(&position, win.Basis); lacking {
+			return tables.Missing(command)
+		}
 	}
-	return l.Tables.LackFor(l.Ctx, position)
+	return nil
 }
 
 // playablePins offers a solution's proven pins to the checker. A pin is proven by the shortest wins below it, which

@@ -71,6 +71,8 @@ type Result struct {
 	Gate proof.Gate
 	// OnTables says that the win rests on endgame tables; TablesMissing that they are not at hand.
 	OnTables, TablesMissing bool
+	// TablesCommand builds the tables that are missing, if any are.
+	TablesCommand string
 	// Elapsed and Nodes are the cost of the call that returned the result.
 	Elapsed time.Duration
 	Nodes   proof.Nodes

@@ -2,12 +2,14 @@ package solution
 
 import (
 	"context"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/tables"
 )
 
 // Result says where a position stands, from a few look-ups.
@@ -45,8 +47,31 @@ func (s *Scope) Result(position *board.Position) Result {
 	}
 	result.OnTables = result.OnTables || !proven && s.wasProvenOnTables(position)
 	// With a part of the tables, only a walk to the end shows that it is enough.
-	result.TablesMissing = result.OnTables && (!s.Stock.Any(position.Variant()) || !s.Stock.Complete(position.Variant()) && !result.PositionsExact)
+	if result.OnTables && (!result.PositionsExact || s.TablePieces == 0) {
+		result.TablesCommand, result.TablesMissing = s.lackingTables(position, replayed.Basis|claim.Basis)
+	}
 	return result
+}
+
+// lackingTables reports whether a win that rests on tables may lack some, and gives the command that builds them.
+func (s *Scope) lackingTables(position *board.Position, basis proof.Basis) (command string, lacking bool) {
+	variant := position.Variant()
+	var large []tablebase.Material
+	if basis&proof.OnLargeTables != 0 {
+		large = s.Endings.Lacking(variant)
+	} else if basis&proof.OnTables == 0 {
+		// A root that is an ending, or one move from one, has left no trace among the facts.
+		for _, ending := range append([]board.Position{*position}, board.Successors(position)...) {
+			material, fits := tablebase.MaterialOf(&ending)
+			if fits && material.Pieces() > tablebase.StandardPieces && !s.Stock.Usable(material) && !slices.Contains(large, material) {
+				large = append(large, material)
+			}
+		}
+	}
+	if len(large) == 0 && s.Stock.Complete(variant) {
+		return "", false
+	}
+	return tables.Command(variant, large...), true
 }
 
 // wasProvenOnTables recognises a solution whose root is an ending. It has no stored fact, but its size was counted.
@@ -88,7 +113,7 @@ func (r *Result) setWin(state State, win proof.Win) {
 func (r *Result) setSize(size db.Size, current bool) {
 	r.Positions, r.Stored, r.PositionsExact = size.Positions, size.Stored, current
 	if current {
-		r.Move, r.OnTables, r.TablesMissing = size.Move, size.Stored < size.Positions, false
+		r.Move, r.OnTables, r.TablesMissing, r.TablesCommand = size.Move, size.Stored < size.Positions, false, ""
 		r.setLength(size.Plies)
 	}
 }

@@ -52,5 +52,5 @@ func WouldHelp(path string, position *board.Position) bool {
 	if path == "" || position.Outcome() != board.Ongoing {
 		return false
 	}
-	return !(&Folder{set: tablebase.Open(path)}).countStock().Complete(position.Variant())
+	return !newStock(tablebase.Open(path)).Complete(position.Variant())
 }

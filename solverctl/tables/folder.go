@@ -85,17 +85,15 @@ func (f *Folder) Stock() *Stock {
 	}
 	f.watching.Do(func() {
 		seen := f.changedAt()
-		f.stock.CompareAndSwap(nil, f.countStock())
+		f.stock.CompareAndSwap(nil, newStock(f.set))
 		f.watcher.Go(func() { f.watch(seen) })
 	})
 	return f.stock.Load()
 }
 
-func (f *Folder) countStock() *Stock { return newStock(f.set.Usable()) }
-
 func (f *Folder) refresh() {
 	f.set.Refresh()
-	f.stock.Store(f.countStock())
+	f.stock.Store(newStock(f.set))
 }
 
 // changedAt is when a file last came to the folder or left it, or the zero time if there is no folder.

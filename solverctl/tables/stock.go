@@ -8,38 +8,52 @@ import (
 	"lastpiece/enginepool/tablebase"
 )
 
-// A Stock is the usable tables of a folder at one moment. It never changes.
+// A Stock is the tables of a folder at one moment. It never changes.
 type Stock struct {
-	// Stamp digests their names. A size that was counted with other tables is out of date.
+	// Stamp digests the names of the usable ones. A size that was counted with other tables is out of date.
 	Stamp uint32
 
-	materials map[tablebase.Material]bool
-	// standard and large count each variant's tables of up to four pieces, and of five.
-	standard, large [2]int
+	// usable has an entry for each file. It is false for a damaged one, which may still answer in part.
+	usable map[tablebase.Material]bool
+	// mostPieces is those of each variant's largest file, and standard counts its usable tables of up to four.
+	mostPieces, standard [2]int
 }
 
-func newStock(materials []tablebase.Material) *Stock {
-	s := &Stock{materials: make(map[tablebase.Material]bool, len(materials))}
+func newStock(set *tablebase.Set) *Stock {
+	s, materials := &Stock{usable: map[tablebase.Material]bool{}}, set.Materials()
+	for _, damage := range set.Damaged() {
+		s.usable[damage.Material] = false
+	}
 	for _, material := range materials {
+		s.mostPieces[material.Variant()] = max(s.mostPieces[material.Variant()], material.Pieces())
+		if s.Has(material) {
+			continue
+		}
 		name := strings.TrimSuffix(material.FileName(), tablebase.Extension)
-		s.Stamp, s.materials[material] = crc32.Update(s.Stamp, crc32.IEEETable, []byte(name+" ")), true
+		s.Stamp, s.usable[material] = crc32.Update(s.Stamp, crc32.IEEETable, []byte(name+" ")), true
 		if material.Pieces() <= tablebase.StandardPieces {
 			s.standard[material.Variant()]++
-		} else {
-			s.large[material.Variant()]++
 		}
 	}
 	return s
 }
 
-// Has reports whether a table is at hand.
-func (s *Stock) Has(material tablebase.Material) bool { return s.materials[material] }
+// Has reports whether a table has a file, sound or not.
+func (s *Stock) Has(material tablebase.Material) bool {
+	_, has := s.usable[material]
+	return has
+}
+
+// Usable reports whether a table has a file that has not been found damaged.
+func (s *Stock) Usable(material tablebase.Material) bool { return s.usable[material] }
 
 // Any reports whether a variant has any table.
-func (s *Stock) Any(variant board.Variant) bool { return s.standard[variant]+s.large[variant] > 0 }
+func (s *Stock) Any(variant board.Variant) bool { return s.mostPieces[variant] > 0 }
 
 // AnyLarge reports whether a variant has a table of five pieces.
-func (s *Stock) AnyLarge(variant board.Variant) bool { return s.large[variant] > 0 }
+func (s *Stock) AnyLarge(variant board.Variant) bool {
+	return s.mostPieces[variant] > tablebase.StandardPieces
+}
 
 // Complete reports whether a variant's whole standard set is at hand.
 func (s *Stock) Complete(variant board.Variant) bool {

@@ -48,7 +48,7 @@ func (r *replay) pick(n *node, position *reference.Position, named *board.Positi
 		return r.recall(n, position.Clock())
 	case !found:
 		return choice{}, r.reject(NoMove, "the game goes on, and no winning move is given for %s", r.task.Winner.Title())
-	case picked.source == tableLeaf && r.task.PlayOut:
+	case picked.source == tableLeaf && r.task.PlayOut && position.Pieces() > r.task.LeafPieces:
 		return r.playOut(position)
 	case picked.source.isLeaf():
 		return picked, r.checkLeaf(picked.span, position.Clock())

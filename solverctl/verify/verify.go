@@ -45,8 +45,11 @@ type Task struct {
 	Endgames enginepool.Endgames
 	// PlayOut replays table wins to the last move, as a certificate needs. Of the fastest moves it takes the one whose
 	// defences add the fewest positions.
-	PlayOut  bool
-	Strategy Strategy
+	PlayOut bool
+	// LeafPieces leaves the table wins with at most so many pieces as leaves in spite of PlayOut, for someone who has
+	// those tables and no larger ones.
+	LeafPieces int
+	Strategy   Strategy
 	// Known supplies wins that are already proven. They are leaves, taken on trust if they are safe at the clock.
 	Known enginepool.Facts
 

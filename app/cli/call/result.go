@@ -37,7 +37,7 @@ func ResultAsText(line board.Line, result solution.Result) string {
 	}
 	detail("Positions", PositionsText(result))
 	if result.TablesMissing {
-		detail("Tables", "the win rests on endgame tables that are missing; nothing is lost, and `lastpiece tablebase generate` builds them")
+		detail("Tables", "the win rests on endgame tables that are missing; nothing is lost, and `"+result.TablesCommand+"` builds them")
 	}
 	if result.Nodes > 0 {
 		detail("Search", fmt.Sprintf("%s nodes in %.2f s", display.Rounded(result.Nodes), result.Elapsed.Seconds()))
