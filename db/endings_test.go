@@ -9,7 +9,7 @@ import (
 )
 
 func TestAnUpgradeListsTheEndingsOfEarlierWinsAsAnyMaterial(t *testing.T) {
-	migration, err := migrations.ReadFile("migrations/0006_endings.sql")
+	migration, err := migrations.ReadFile("migrations/0007_endings.sql")
 	must(t, err)
 	for variant := range board.Variant(2) {
 		s := newStore(t)
