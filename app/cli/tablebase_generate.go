@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -9,7 +10,6 @@ import (
 
 	"lastpiece/app/cli/call"
 	"lastpiece/app/display"
-	"lastpiece/board"
 	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/tables"
 )
@@ -22,22 +22,30 @@ type generatedJSON struct {
 	Damaged  []string `json:"damaged"`
 	Complete bool     `json:"complete"`
 	Seconds  float64  `json:"seconds"`
+	// Planned is the tables that --for has chosen.
+	Planned []plannedJSON `json:"planned,omitzero"`
 }
 
 func tablebaseGenerateCommand(c *call.Call) *cobra.Command {
 	var limits call.SearchFlags
 	var pieces int
-	var variant board.Variant
+	var planning planFlags
 	command := &cobra.Command{
 		Use:   "generate [MATERIAL...]",
 		Short: "Build the tables that are missing or damaged",
 		Long: `Generate builds the tables of up to four pieces, or those named and all that they depend on.
-A named table may have five pieces. Sound tables are kept: stop it at any time, and the same command resumes it.`,
+A named table may have five pieces. Sound tables are kept: stop it at any time, and the same command resumes it.
+With --for, it first searches a position, and chooses the tables in whose materials the most work went.`,
 		Example: `  lastpiece tablebase generate
   lastpiece tablebase generate --pieces 3 KPPvK
   lastpiece tablebase generate KRRvKN
-  lastpiece tablebase generate --variant atomic`,
+  lastpiece tablebase generate --variant atomic
+  lastpiece tablebase generate --for --moves "e3 b6" --list`,
 		RunE: func(command *cobra.Command, names []string) error {
+			if err := planning.check(command, names); err != nil {
+				return err
+			}
+			variant := planning.where.Variant
 			materials, err := parseMaterials(variant, names)
 			if err != nil {
 				return err
@@ -45,11 +53,11 @@ A named table may have five pieces. Sound tables are kept: stop it at any time, 
 			if len(names) == 0 && pieces == 0 {
 				pieces = tablebase.StandardPieces
 			}
-			return generateTables(command.Context(), c, append(materials, tablebase.UpTo(variant, pieces)...), limits)
+			return generateTables(command.Context(), c, append(materials, tablebase.UpTo(variant, pieces)...), planning, limits)
 		},
 	}
 	command.Flags().Func("pieces", "build every table of up to `N` pieces (default: 4, unless tables are named)", call.Into(&pieces, parseTablePieces))
-	addVariant(command, &variant)
+	planning.addTo(command)
 	addTableLimits(&limits, command)
 	return command
 }
@@ -62,7 +70,7 @@ func parseTablePieces(text string) (int, error) {
 	return pieces, nil
 }
 
-func generateTables(ctx context.Context, c *call.Call, materials []tablebase.Material, limits call.SearchFlags) error {
+func generateTables(ctx context.Context, c *call.Call, materials []tablebase.Material, planning planFlags, limits call.SearchFlags) error {
 	options, err := tableWork(c, limits)
 	if err != nil {
 		return err
@@ -71,7 +79,22 @@ func generateTables(ctx context.Context, c *call.Call, materials []tablebase.Mat
 	defer cancel()
 	started := time.Now()
 	var generated tablebase.Generated
+	var planned []plannedJSON
+	var listing string
 	err = withTables(c, options, func(folder *tables.Folder) (err error) {
+		if planning.wanted {
+			plan, err := planning.plan(ctx, c, folder)
+			if err != nil {
+				return err
+			}
+			materials = plan.Materials()
+			planned, listing = describePlan(plan)
+			if planning.listOnly || len(materials) == 0 {
+				return nil
+			}
+			c.Notef("%s", listing)
+			listing = ""
+		}
 		report, stop := watchTables(c, "building")
 		defer stop()
 		generated, err = folder.Generate(ctx, materials, report)
@@ -82,14 +105,14 @@ func generateTables(ctx context.Context, c *call.Call, materials []tablebase.Mat
 	}
 	result := generatedJSON{
 		Folder: options.Tablebase, Built: generated.Built, Kept: generated.Kept, Damaged: []string{},
-		Complete: err == nil, Seconds: time.Since(started).Seconds(),
+		Complete: err == nil, Seconds: time.Since(started).Seconds(), Planned: planned,
 	}
 	for _, damage := range generated.Damaged {
 		c.Notef("Warning: %v", damage)
 		result.Damaged = append(result.Damaged, damage.Path)
 	}
 	text := fmt.Sprintf("Built %s in %.1f s, and kept %d, in %s", display.Counted(result.Built, "table"), result.Seconds, result.Kept, result.Folder)
-	if err := call.Show(c, result, text); err != nil || result.Complete {
+	if err := call.Show(c, result, cmp.Or(listing, text)); err != nil || result.Complete {
 		return err
 	}
 	c.Notef("Stopped before the end. The same command resumes the work.")

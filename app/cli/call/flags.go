@@ -52,7 +52,7 @@ func (f *SearchFlags) AddTo(command *cobra.Command) {
 func (f *SearchFlags) AddLimitsTo(command *cobra.Command) {
 	f.Threads = runtime.GOMAXPROCS(0)
 	flags := command.Flags()
-	flags.Func("time", "stop after this `DURATION`, such as 30s or 2h (default: no limit)", Into(&f.time, parseDuration))
+	flags.Func("time", "stop after this `DURATION`, such as 30s or 2h (default: no limit)", Into(&f.time, ParseDuration))
 	flags.Func("threads", "search on `N` threads (default: every core)", Into(&f.Threads, options.ParseThreads))
 	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+strings.Replace(humanize.IBytes(uint64(job.DefaultMemory)), ".0 ", "", 1)+")",
 		Into(&f.Memory, options.ParseMemory))
@@ -82,7 +82,8 @@ func Into[Value any](target *Value, parse func(string) (Value, error)) func(stri
 	}
 }
 
-func parseDuration(text string) (time.Duration, error) {
+// ParseDuration reads a flag's length of time.
+func ParseDuration(text string) (time.Duration, error) {
 	duration, err := time.ParseDuration(text)
 	if err != nil || duration < 0 {
 		return 0, errors.New("give a time with its unit, such as 30s, 10m or 2h")

@@ -1,6 +1,10 @@
 package tablebase
 
-import "lastpiece/enginepool"
+import (
+	"time"
+
+	"lastpiece/enginepool"
+)
 
 const (
 	// smallGridsBytes is room for the tables that a capture leads to, and for the promotions of a standard table.
@@ -48,4 +52,24 @@ func memoryNeeded(material Material, threads int) enginepool.Bytes {
 		return shelfBytes(material) + solving + encoding
 	}
 	return shelfBytes(material) + max(solving, encoding) + threadBytes*enginepool.Bytes(threads)
+}
+
+// Cost estimates the time that one core takes to build a table, and the size of its file. Both vary severalfold with
+// the length of its wins.
+func (m Material) Cost() (time.Duration, enginepool.Bytes) {
+	const (
+		perRow, perStoredRow = time.Microsecond, 4 * time.Microsecond
+		bytesPerStoredRow    = 8
+	)
+	l := newLayout(m)
+	// Twins share their rows.
+	stored, twins := l.rows(), rowIndex(1)
+	for i := 1; i < l.runner; i++ {
+		twins++
+		if l.pieces[i] != l.pieces[i-1] {
+			twins = 1
+		}
+		stored /= twins
+	}
+	return perRow*time.Duration(l.rows()) + perStoredRow*time.Duration(stored), bytesPerStoredRow * enginepool.Bytes(stored)
 }
