@@ -125,7 +125,11 @@ func bestPlay(l *facts.Ledger, position board.Position, first Move) []board.Move
 	moves := []board.Move{first.Move}
 	for len(moves) < int(first.Plies) {
 		position.Play(moves[len(moves)-1])
-		next := analysisAt(l, position).Best()
+		stored, _ := l.WinAt(&position, position.Turn(), proof.Proven)
+		next := stored.Move
+		if next == board.NoMove {
+			next = analysisAt(l, position).Best()
+		}
 		if next == board.NoMove {
 			break
 		}

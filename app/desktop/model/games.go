@@ -148,6 +148,13 @@ func (g *Games) restart() {
 	g.follow()
 }
 
+// reload waits for the end of a run, which changes the file all the time and seldom in a way that concerns the game.
+func (g *Games) reload() {
+	if g.m.Runs.Current == nil {
+		g.load()
+	}
+}
+
 func (g *Games) load() {
 	list, line, subject := g.List, g.List.MainLine(), g.subject()
 	if subject == "" {

@@ -62,7 +62,7 @@ func New(options Options, window Window) *Model {
 	m.Runs.Started.Listen(m.Verdicts.restart, m.Games.restart)
 	m.Replies = &Replies{m: m}
 	m.Nav.Moved.Listen(m.Replies.follow)
-	m.File.Changed.Listen(m.Games.load, m.Replies.load)
+	m.File.Changed.Listen(m.Games.reload, m.Replies.load)
 	ListenTo(m.Sharing.tellWatcher, &m.Sharing.Changed, &m.File.Changed)
 	m.File.Changed.Listen(m.Log.Changed.Fire)
 	return m
