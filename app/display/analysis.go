@@ -37,13 +37,13 @@ func Work(nodes proof.Nodes) string {
 
 // Estimate is the prover's opinion of an open move, as in "leans White" and "3 min to prove". Either may be empty.
 func Estimate(estimate analysis.Estimate) (lean, work string) {
-	switch side, nodes, clearly := estimate.Favourite(); {
+	switch side, clearly := estimate.Favourite(); {
 	case !estimate.Known():
 		return "", ""
 	case estimate.Drawish():
 		return "looks drawn", ""
 	case clearly:
-		return "leans " + side.Title(), Work(nodes) + " to prove"
+		return "leans " + side.Title(), Work(estimate.Work(side)) + " to prove"
 	}
 	return "unclear", ""
 }

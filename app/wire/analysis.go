@@ -60,13 +60,13 @@ func AnalysisOf(found analysis.Analysis) Analysis {
 }
 
 func estimateOf(estimate analysis.Estimate) *Estimate {
-	switch side, work, clearly := estimate.Favourite(); {
+	switch side, clearly := estimate.Favourite(); {
 	case !estimate.Known():
 		return nil
 	case estimate.Drawish():
 		return &Estimate{Likely: board.Draw.String()}
 	case clearly:
-		return &Estimate{side.String(), work}
+		return &Estimate{side.String(), estimate.Work(side)}
 	}
 	return &Estimate{Likely: "unclear"}
 }

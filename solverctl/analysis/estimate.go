@@ -20,8 +20,17 @@ type Estimates map[board.Move]Estimate
 // hopeless is the work left for a side whose search has run out of moves.
 const hopeless = proof.Nodes(math.MaxUint64)
 
-// clearLean is the lean from which a side is the favourite: the other's win looks 16 times the work.
-const clearLean = 4
+const (
+	// clearLean is the lean from which a side is the favourite: the other's win looks 16 times the work.
+	clearLean = 4
+	// Beyond farWork the prover sees too little of either proof, so each doubling needs one more of lean.
+	farWork = 1 << 33
+	// overestimate is about how many times too high the prover's figures were, on random openings that it then proved.
+	overestimate = 1 << 10
+)
+
+// Expected is the search that it will probably take to do what the prover has put a figure on.
+func Expected(figure proof.Nodes) proof.Nodes { return max(figure/overestimate, min(figure, 1)) }
 
 // Known reports whether both sides have been tried.
 func (e Estimate) Known() bool { return e.work[board.White] > 0 && e.work[board.Black] > 0 }
@@ -29,12 +38,20 @@ func (e Estimate) Known() bool { return e.work[board.White] > 0 && e.work[board.
 // Drawish reports whether both sides' searches have run out of moves.
 func (e Estimate) Drawish() bool { return e.work == [2]proof.Nodes{hopeless, hopeless} }
 
-// Favourite is the side whose win looks far easier to prove than the other's, with the rough work left for that.
-func (e Estimate) Favourite() (side board.Color, work proof.Nodes, clearly bool) {
+// Work is the rough search left to prove a side's win. It is zero if that has not been tried, or seems not to exist.
+func (e Estimate) Work(side board.Color) proof.Nodes {
+	if e.work[side] == hopeless {
+		return 0
+	}
+	return Expected(e.work[side])
+}
+
+// Favourite is the side whose win looks the easier to prove.
+func (e Estimate) Favourite() (side board.Color, clearly bool) {
 	if e.lean(board.White) < 0 {
 		side = board.Black
 	}
-	return side, e.work[side], e.lean(side) >= clearLean
+	return side, e.lean(side) >= clearLean+max(0, math.Log2(float64(e.work[side])/farWork))
 }
 
 // lean is in doublings of work, and above zero in the side's favour.

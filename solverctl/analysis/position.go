@@ -102,17 +102,20 @@ func (a Analysis) sort() {
 // open moves, and losses from the longest.
 func Compare(mover board.Color, a, b Move) int {
 	rank := func(m Move) (class int, within float64) {
+		favourite, clearly := m.Estimate.Favourite()
 		switch lean := m.Estimate.lean(mover); {
 		case m.Wins(mover):
 			return 0, float64(m.Plies)
 		case m.Wins(mover.Other()):
-			return 4, -float64(m.Plies)
+			return 5, -float64(m.Plies)
 		case !m.Open():
 			return 2, 0
-		case lean >= clearLean:
+		case !clearly:
+			return 3, -lean
+		case favourite == mover:
 			return 1, -lean
 		default:
-			return 3, -lean
+			return 4, -lean
 		}
 	}
 	classA, withinA := rank(a)

@@ -167,7 +167,7 @@ func (s *search) turn(ctx context.Context, each *subject, budget proof.Nodes, th
 		return err
 	}
 	position := each.line.End()
-	first, _, clearly := each.Favourite()
+	first, clearly := each.Favourite()
 	if !each.Known() {
 		first = position.Turn()
 	}

@@ -75,7 +75,7 @@ func auditReport(name string, audit audit.Audit) report {
 }
 
 func auditText(audit audit.Audit) string {
-	sentences := []string{fmt.Sprintf("A proof for %s after %s, which reaches %s. Its longest game ends on move %d.",
+	sentences := []string{fmt.Sprintf("A proof for %s (%s) that reaches %s. Its longest game ends on move %d.",
 		audit.Winner.Title(), display.Line(audit.Line), display.Counted(audit.Size, "record"), new(audit.Line.End()).EndsOnMove(audit.Plies))}
 	if audit.Holds() {
 		sentences = append(sentences, "Every line wins within the 50-move rule.")

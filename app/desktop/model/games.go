@@ -79,6 +79,11 @@ func (g *Games) Choose(index int) {
 	g.List = g.All[g.Index].List
 	g.m.Nav.setUp(g.List.MainLine())
 	if len(g.List.Tree.Moves) > 0 {
+		g.m.Nav.Bottom = board.White
+		if side, err := board.ParseColor(g.List.Tree.Tag("Orientation")); err == nil {
+			g.m.Nav.Bottom = side
+		}
+		g.m.Nav.Changed.Fire()
 		g.m.window.ShowGame()
 	}
 }

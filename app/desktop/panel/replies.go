@@ -16,6 +16,7 @@ import (
 	"lastpiece/app/desktop/widgets/style"
 	"lastpiece/app/display"
 	"lastpiece/board"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/replies"
 	"lastpiece/solverctl/solution"
 )
@@ -67,7 +68,7 @@ func (p *Replies) show() {
 	}
 	rows, current, won := make([]sheet.Row, len(p.replies.Replies)), p.onBoard(), 0
 	for i, reply := range p.replies.Replies {
-		rows[i] = sheet.Row{Cells: replyCells(reply), Selected: i == current}
+		rows[i] = sheet.Row{Cells: replyCells(reply, p.replies.Estimates[reply.Move]), Selected: i == current}
 		if reply.After.State.Closed() {
 			won++
 		}
@@ -88,18 +89,20 @@ func (p *Replies) show() {
 	}
 }
 
-func replyCells(reply replies.Reply) []sheet.Cell {
+func replyCells(reply replies.Reply, estimate analysis.Estimate) []sheet.Cell {
 	position := reply.Line.End()
 	var answer, left string
 	if position.IsLegal(reply.After.Move) {
 		answer = position.SAN(reply.After.Move)
 	}
-	if reply.After.State == solution.Open && reply.Left > 0 {
-		left = fmt.Sprintf("%d open", reply.Left)
+	if reply.After.State == solution.Open {
+		left = display.Work(estimate.Work(reply.After.Winner))
 	}
 	state := widgets.StateCell(reply.After)
 	if reply.After.BestPossible() {
 		state.Text = "best"
+	} else if state.Mark == style.Open && reply.Left > 0 {
+		state.Text = fmt.Sprintf("%d open", reply.Left)
 	}
 	return []sheet.Cell{
 		{Text: reply.SAN, Bold: true}, widgets.Plain(answer), state, widgets.Plain(reply.After.Headline(position)),

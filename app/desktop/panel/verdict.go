@@ -18,6 +18,7 @@ import (
 	"lastpiece/db/record"
 	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/solution"
+	"lastpiece/solverctl/tables"
 )
 
 // A Verdict says what is known of the board's position, and offers what can be done there.
@@ -127,7 +128,12 @@ func (p *Verdict) details(view solution.View, played solution.Row, offSolution b
 	var standing, claim, searching string
 	switch {
 	case view.TablesMissing:
-		return sheet.Cell{Text: "This win rests on endgame tables that are not here yet.", Mark: style.Assumed, Ink: theme.ColorNameWarning}
+		text := "This win rests on endgame tables that are not here yet."
+		if view.TablesCommand != tables.Command(position.Variant()) {
+			// The window builds only the small ones.
+			text = "It lacks tables. Run: " + view.TablesCommand
+		}
+		return sheet.Cell{Text: text, Mark: style.Assumed, Ink: theme.ColorNameWarning}
 	case played.Refutation != board.NoMove && position.IsLegal(played.Refutation):
 		standing = played.SAN + " fails to " + position.SAN(played.Refutation)
 	case played.Defence != board.NoMove && position.IsLegal(played.Defence):

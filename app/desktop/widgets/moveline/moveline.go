@@ -113,7 +113,7 @@ func (l *Line) flow() {
 	for i, word := range l.words {
 		width := fyne.MeasureText(word.Text, theme.TextSize(), fyne.TextStyle{Bold: word.Bold}).Width + 2*padding
 		if word.Prose {
-			width -= padding - 1
+			width -= padding / 2.0
 		}
 		if word.Break || x+width > size.Width-margin {
 			rows, x = append(rows, nil), margin
