@@ -25,7 +25,7 @@ const glossary = `**Proven**: every defence is covered down to a finished game.
 
 **??**: another move is proven to do better. **Leans White** is only an estimate.
 
-**3 min**, **5 days**: search, as the time that one core would take. What is left is a rough guess.
+**3 min**, **5 days**: search, as the time that one core would take. What is left is a low guess.
 
 **Positions**: how many the winner has to know.
 

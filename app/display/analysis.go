@@ -35,7 +35,15 @@ func Work(nodes proof.Nodes) string {
 	return "years"
 }
 
-// Estimate is the prover's opinion of an open move, as in "leans White" and "3 min to prove". Either may be empty.
+// WorkLeft is Work for a guess. It is given as the least to expect, since the prover sees few of a hard proof's troubles.
+func WorkLeft(nodes proof.Nodes) string {
+	if nodes == 0 {
+		return ""
+	}
+	return "≥ " + Work(max(nodes, nodesPerSecond))
+}
+
+// Estimate is the prover's opinion of an open move, as in "leans White" and "≥ 3 min to prove". Either may be empty.
 func Estimate(estimate analysis.Estimate) (lean, work string) {
 	switch side, clearly := estimate.Favourite(); {
 	case !estimate.Known():
@@ -43,7 +51,7 @@ func Estimate(estimate analysis.Estimate) (lean, work string) {
 	case estimate.Drawish():
 		return "looks drawn", ""
 	case clearly:
-		return "leans " + side.Title(), Work(estimate.Work(side)) + " to prove"
+		return "leans " + side.Title(), WorkLeft(estimate.Work(side)) + " to prove"
 	}
 	return "unclear", ""
 }

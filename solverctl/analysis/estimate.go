@@ -29,7 +29,7 @@ const (
 	overestimate = 1 << 10
 )
 
-// Expected is the search that it will probably take to do what the prover has put a figure on.
+// Expected is the search that a figure of the prover's stands for if all goes well. A hard proof takes far more.
 func Expected(figure proof.Nodes) proof.Nodes { return max(figure/overestimate, min(figure, 1)) }
 
 // Known reports whether both sides have been tried.

@@ -159,7 +159,7 @@ func watchProver(ctx context.Context, bench *solverctl.Workbench, target solutio
 	return bench.Runners.WatchProver(ctx, target, func(view job.ProverView) {
 		found := analystReport{about: display.Joined(display.Nodes(max(1, view.Nodes))+" nodes", "trying to win for "+target.Winner.Title())}
 		for _, candidate := range view.Candidates {
-			prove, refute := display.Work(analysis.Expected(candidate.Proof)), display.Work(analysis.Expected(candidate.Disproof))
+			prove, refute := display.WorkLeft(analysis.Expected(candidate.Proof)), display.WorkLeft(analysis.Expected(candidate.Disproof))
 			switch candidate.Verdict {
 			case enginepool.Won:
 				prove, refute = "win found", ""

@@ -96,7 +96,7 @@ func replyCells(reply replies.Reply, estimate analysis.Estimate) []sheet.Cell {
 		answer = position.SAN(reply.After.Move)
 	}
 	if reply.After.State == solution.Open {
-		left = display.Work(estimate.Work(reply.After.Winner))
+		left = display.WorkLeft(estimate.Work(reply.After.Winner))
 	}
 	state := widgets.StateCell(reply.After)
 	if reply.After.BestPossible() {

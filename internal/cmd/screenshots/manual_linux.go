@@ -3,6 +3,7 @@ package main
 import (
 	"image"
 	"image/png"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -13,11 +14,21 @@ import (
 
 // Places in a window of 1280x720.
 var (
-	lastSolution = image.Pt(90, 230)
+	lastSolution = image.Pt(90, 218)
+	whiteWins    = image.Pt(576, 371)
+	createButton = image.Pt(670, 485)
+	gameStrip    = image.Pt(1181, 423)
 	engineToggle = image.Pt(780, 402)
 	proverToggle = image.Pt(780, 553)
 	nowhere      = image.Pt(700, 12)
 )
+
+const sampleGame = `[White "Ada"]
+[Black "Ben"]
+[Variant "Antichess"]
+
+1. e3 b5 2. Bxb5 Bb7 3. Bxd7 Bxg2 4. Bxe8 Bxh1 5. Bxf7 Qxd2 6. Bxg8 Qxc2 7. Qxc2 Rxg8 8. Qxh7 Rh8 9. Qxh8 Bg2 10. Qxg7 Bxg7 *
+`
 
 func shoot(p *xscreen.Program, name string) {
 	p.Point(nowhere)
@@ -44,6 +55,33 @@ func manualPictures() {
 		shoot(p, "export")
 		p.Press("Escape", "Home", "p")
 		shoot(p, "practice")
+	})
+	// A game.
+	scene(func(t xscreen.Owner) {
+		games := t.TempDir()
+		check(os.WriteFile(filepath.Join(games, "game.pgn"), []byte(sampleGame), 0o600))
+		p := xscreen.Install(t, 1, "theme = 'light'\nwelcomed = true\nexport_folder = '"+games+"'\n")
+		p.Launch()
+		p.Press("ctrl+r")
+		pickOnlyFile(p)
+		p.Still()
+		p.Click(gameStrip)
+		p.Still()
+		shoot(p, "game")
+	})
+	// All the replies to 1.e3.
+	scene(func(t xscreen.Owner) {
+		p := xscreen.Install(t, 1, "theme = 'dark'\nwelcomed = true\n")
+		p.Launch()
+		p.Press("t", "ctrl+n")
+		p.Write("1. e3")
+		p.Still()
+		p.Click(whiteWins)
+		p.Click(createButton)
+		p.Until("the quick replies are won", func() bool { return p.Summary("1.e3 for White").Closed >= 4 })
+		p.Still()
+		p.Press("F7")
+		shoot(p, "replies")
 	})
 	// A hard opening.
 	scene(func(t xscreen.Owner) {
