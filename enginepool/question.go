@@ -97,6 +97,11 @@ type Candidate struct {
 	Proof, Disproof proof.Nodes
 	// Plies is the length of the win with the move if it is Won, and otherwise an estimate of it, or 0 for none.
 	Plies board.Plies
+	// Spent is what searches have put into the move so far.
+	Spent proof.Nodes
+	// ProofNumber and DisproofNumber are those of an open move. Penalty is the factor by which the prover counts it as
+	// dearer when it chooses among the moves.
+	ProofNumber, DisproofNumber, Penalty proof.Number
 }
 
 // Facts looks up proven wins. It is safe for concurrent use, and may cost as much as a database query.

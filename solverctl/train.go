@@ -1,17 +1,14 @@
 package solverctl
 
 import (
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"strings"
+	"io/fs"
 
 	"lastpiece/board"
 	"lastpiece/enginepool/train"
+	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/ucilines"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/tables"
@@ -50,16 +47,12 @@ func Train(ctx context.Context, training Training, options job.Options, watch fu
 }
 
 func readLines(path string, variant board.Variant) ([]board.Line, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
+	text, err := exchange.OpenText(path)
+	if pathErr, named := errors.AsType[*fs.PathError](err); named {
+		return nil, pathErr.Err
+	} else if err != nil {
+		return nil, err
 	}
-	defer file.Close()
-	var text io.Reader = file
-	if strings.EqualFold(filepath.Ext(path), ".gz") {
-		if text, err = gzip.NewReader(file); err != nil {
-			return nil, err
-		}
-	}
+	defer func() { _ = text.Close() }()
 	return ucilines.Read(text, variant)
 }

@@ -32,6 +32,12 @@ func (e Effort) Magnitude() Magnitude { return Magnitude(min(log2(float32(e))/fl
 // Nodes is the inverse of EffortOf.
 func (e Effort) Nodes() proof.Nodes { return proof.Nodes(int64(exp2(float32(e.Magnitude())))) }
 
+// Log is log2 of the effort, or 0 below 1.
+func (e Effort) Log() float32 { return log2(float32(e)) }
+
+// PowerOfTwo is the inverse of Log. It also takes exponents below 0.
+func PowerOfTwo(x float32) Effort { return Effort(exp2(x)) }
+
 // log2 and exp2 are good to a tenth of a bit: a float's bits are a piecewise linear logarithm of its value.
 // Anything below 1 has the logarithm of 1.
 func log2(x float32) float32 { return float32(max(int32(math.Float32bits(x))-oneBits, 0)) / (1 << 23) }

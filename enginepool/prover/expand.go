@@ -46,7 +46,8 @@ func (w *worker) situation(f *frame) nnue.Situation {
 
 func (w *worker) evaluate(f *frame, moves []board.Move) {
 	for i, estimate := range w.evaluator.Evaluate(w.situation(f), moves, &f.historyKeys) {
-		f.edges[i].value, f.edges[i].penalty = open(estimate.Cost), estimate.Penalty
+		e := &f.edges[i]
+		e.value, e.penalty, e.prior, e.work = open(estimate.Cost), estimate.Penalty, estimate.Penalty, 0
 	}
 }
 
@@ -75,9 +76,10 @@ func (w *worker) refresh(f *frame, moves moveSet) {
 				e.value = v.before(e.nextClock == 0)
 			} else if v, ok := r.estimate(shorter(f.left)); ok {
 				e.value = v
+				e.note(&r)
 			} else if r.hasLongerWin(shorter(f.left)) {
 				// Most of that proof still serves, so only a look can tell what mending it costs.
-				e.proof, e.penalty = mendEffort, 1
+				e.proof, e.penalty, e.prior = mendEffort, 1, 1
 			}
 		}
 	}

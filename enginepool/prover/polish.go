@@ -9,26 +9,16 @@ import (
 )
 
 // findResult settles a job, and polishes its win if the question asks for that.
-func findResult(ctx context.Context, w *worker, j *job) (_ result, polished time.Duration) {
+func findResult(ctx context.Context, w *worker, j *job) (_ result, polished bool) {
 	r := w.settle(ctx, j)
 	if r.isWon() && j.Polish {
-		started := time.Now()
-		r = polish(ctx, w, j, r)
-		polished = time.Since(started)
+		return polish(ctx, w, j, r), true
 	}
-	return r, polished
+	return r, false
 }
 
-// withGrace gives the reading of a strategy the time back that polishing took, so that a stop does not lose a win for it.
-func withGrace(ctx context.Context, polished time.Duration) (context.Context, context.CancelFunc) {
-	const leastGrace, mostGrace = time.Second, 10 * time.Second
-	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(min(max(polished, leastGrace), mostGrace), cancel) })
-	return lasting, func() {
-		stop()
-		cancel()
-	}
-}
+// readOutGrace is for the strategy of a win that is stopped while it is polished.
+const readOutGrace = 500 * time.Millisecond
 
 // polish asks for ever shorter wins. A first proof's longest lines are few and cheap to mend, since all the rest serves again.
 func polish(ctx context.Context, w *worker, j *job, best result) result {

@@ -6,7 +6,6 @@ package prover
 
 import (
 	"context"
-	"math"
 	"sync"
 	"sync/atomic"
 
@@ -14,6 +13,7 @@ import (
 	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/nnue"
+	"lastpiece/internal/grace"
 )
 
 // Config sets a Prover up.
@@ -95,7 +95,8 @@ func (p *Prover) Close() error { return p.table.close() }
 // Nodes is the number of positions visited for all questions so far.
 func (p *Prover) Nodes() proof.Nodes { return proof.Nodes(p.totalNodes.Load()) }
 
-// Analyse answers a question. It returns within a few milliseconds of ctx being done, unless it has polished a win.
+// Analyse answers a question. It returns within a few milliseconds of ctx being done, or half a second if it has
+// polished a win.
 func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
 	if err := checkQuestion(&question); err != nil {
 		return enginepool.Answer{}, err
@@ -105,10 +106,10 @@ func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (eng
 
 	j := p.newJob(question)
 	r, polished := findResult(ctx, w, j)
-	if polished > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = withGrace(ctx, polished)
-		defer cancel()
+	if polished {
+		var release func()
+		ctx, release = grace.After(ctx, readOutGrace)
+		defer release()
 	}
 	answer := enginepool.Answer{Verdict: r.verdict(), AtAnyClock: r.verdict() == enginepool.NoWin && r.clock == 0}
 	answer.Candidates = w.candidates(ctx, j)
@@ -155,5 +156,5 @@ func (p *Prover) newJob(question enginepool.Question) *job {
 }
 
 func (p *Prover) repetitionDoubt() doubt {
-	return firstRepetition + doubt(p.forgotten.Load()%uint32(math.MaxUint16-firstRepetition))
+	return firstRepetition + doubt(p.forgotten.Load()%uint32(doubtBits-firstRepetition))
 }

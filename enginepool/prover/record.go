@@ -11,7 +11,7 @@ import (
 type record struct {
 	// estimates holds proof and disproof (16 bits each), and the moves that were tried (32).
 	estimates uint64
-	// search holds the work done (32 bits), the length bound of the estimates (16), and the doubt of the loss (16).
+	// search holds the work done (32 bits), the length bound of the estimates (11), the doubt of the loss (11), and the outlook (10).
 	search uint64
 	// results holds the win's move (16 bits), plies (16) and DTZ (8), then the loss's plies (16) and clock (8).
 	results uint64
@@ -25,21 +25,32 @@ func moveBit(index int) moveSet { return 1 << (index & 31) }
 const (
 	winBits  = 1<<40 - 1
 	workBits = 1<<32 - 1
+	// Length bounds that agree in boundBits share their estimates, which only order the work.
+	boundBits = 1<<11 - 1
+	doubtBits = 1<<11 - 1
 )
 
-func (r *record) work() uint32         { return uint32(r.search) }
-func (r *record) tried() moveSet       { return moveSet(r.estimates >> 32) }
-func (r *record) winMove() board.Move  { return board.Move(r.results) }
-func (r *record) bound() board.Plies   { return board.Plies(r.search >> 32) }
-func (r *record) clearWork()           { r.search &^= workBits }
-func (r *record) addWork(nodes uint64) { r.search += min(nodes, workBits-r.search&workBits) }
+func (r *record) work() uint32           { return uint32(r.search) }
+func (r *record) tried() moveSet         { return moveSet(r.estimates >> 32) }
+func (r *record) winMove() board.Move    { return board.Move(r.results) }
+func (r *record) outlook() packedOutlook { return packedOutlook(int64(r.search) >> (64 - outlookBits)) }
+func (r *record) clearWork()             { r.search &^= workBits }
+
+func (r *record) isFor(left board.Plies) bool { return (r.search>>32^uint64(left))&boundBits == 0 }
+
+// addWork adds some nodes, with the sum of their outlooks.
+func (r *record) addWork(nodes uint64, outlooks outlook) {
+	outlooks += r.outlook().unpacked() * outlook(r.work())
+	r.search += min(nodes, workBits-r.search&workBits)
+	r.search = r.search&(1<<(64-outlookBits)-1) | uint64((outlooks/outlook(r.work())).packed())<<(64-outlookBits)
+}
 
 // settles gives the record's win or loss, if one holds at this clock within left plies, for a search with that doubt.
 func (r *record) settles(clock, left board.Plies, accepted doubt) (value, bool) {
 	if plies, dtz := board.Plies(r.results>>16), board.Plies(uint8(r.results>>32)); plies != 0 && plies <= left && clock+dtz <= board.ClockLimit {
 		return won(plies, dtz), true
 	}
-	within, from, doubt := board.Plies(r.results>>40), board.Plies(r.results>>56), doubt(r.search>>48)
+	within, from, doubt := board.Plies(r.results>>40), board.Plies(r.results>>56), doubt(r.search>>43&doubtBits)
 	if within != 0 && within >= left && clock >= from && (doubt == certain || doubt == accepted) {
 		return lost(within, from, doubt), true
 	}
@@ -48,12 +59,12 @@ func (r *record) settles(clock, left board.Plies, accepted doubt) (value, bool) 
 
 // estimate gives the record's estimates, if they were made for this length bound.
 func (r *record) estimate(left board.Plies) (value, bool) {
-	return value{proof: widen(uint16(r.estimates)), disproof: widen(uint16(r.estimates >> 16))}, r.bound() == left && uint32(r.estimates) != 0
+	return value{proof: widen(uint16(r.estimates)), disproof: widen(uint16(r.estimates >> 16))}, r.isFor(left) && uint32(r.estimates) != 0
 }
 
 // hasLongerWin reports a win that exceeds the length bound, and no search yet for one within it.
 func (r *record) hasLongerWin(left board.Plies) bool {
-	return board.Plies(r.results>>16) > left && r.bound() != left
+	return board.Plies(r.results>>16) > left && !r.isFor(left)
 }
 
 func (r *record) setWin(move board.Move, v value) {
@@ -62,12 +73,12 @@ func (r *record) setWin(move board.Move, v value) {
 
 func (r *record) setLoss(v value) {
 	r.results = r.results&winBits | uint64(v.plies)<<40 | uint64(v.clock)<<56
-	r.search = r.search&(1<<48-1) | uint64(v.doubt)<<48
+	r.search = r.search&^(doubtBits<<43) | uint64(v.doubt)<<43
 }
 
 func (r *record) setEstimate(v value, left board.Plies) {
 	r.estimates = r.estimates&^workBits | uint64(narrow(v.proof)) | uint64(narrow(v.disproof))<<16
-	r.search = r.search&^(0xffff<<32) | uint64(left)<<32
+	r.search = r.search&^(boundBits<<32) | uint64(left&boundBits)<<32
 }
 
 func (r *record) addTried(tried moveSet) { r.estimates |= uint64(tried) << 32 }

@@ -35,7 +35,7 @@ func (w *worker) searchRoot(ctx context.Context, j *job) result {
 	defer j.over.Store(true)
 	defer w.report()
 	root := w.start(ctx, j)
-	root.counted, root.shared = w.visited, false
+	root.counted, root.outlooks, root.shared = w.visited, w.outlooks, false
 	moves := root.position.AppendMoves(w.moves[:0])
 	if v, over := w.judge(root, len(moves)); over {
 		return result{value: v}
@@ -69,7 +69,11 @@ func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate 
 	candidates, values := make([]enginepool.Candidate, len(moves)), make(map[board.Move]value, len(moves))
 	root.shared = false
 	if len(moves) > 0 {
-		w.history.Find(&root.historyKeys, w.situation(root))
+		r := w.table.load(root.hash)
+		r.clearWork()
+		r.addTried(^moveSet(0))
+		w.expand(root, moves, &r)
+		root.weighOutlooks(root.position.Turn() == j.Winner)
 		for i, estimate := range w.evaluator.Evaluate(w.situation(root), moves, &root.historyKeys) {
 			// A net that has not learned lengths says 1.
 			if estimate.Plies > 1 {
@@ -80,7 +84,11 @@ func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate 
 	for i, m := range moves {
 		v := w.visit(w.descend(root, m), thresholds{}, false)
 		values[m] = v
-		candidates[i] = enginepool.Candidate{Move: m, Verdict: v.verdict(), Proof: j.asNodes(v.proof), Disproof: j.asNodes(v.disproof), Plies: candidates[i].Plies}
+		after := w.table.load(root.edges[i].hash)
+		candidates[i] = enginepool.Candidate{
+			Move: m, Verdict: v.verdict(), Proof: j.asNodes(v.proof), Disproof: j.asNodes(v.disproof), Plies: candidates[i].Plies, Spent: proof.Nodes(after.work()),
+			ProofNumber: proof.Number(min(v.proof, mostEffort)), DisproofNumber: proof.Number(min(v.disproof, mostEffort)), Penalty: proof.Number(root.edges[i].penalty),
+		}
 		if v.isWon() {
 			candidates[i].Plies = v.plies + 1
 		} else if v.isLost() {
@@ -96,6 +104,9 @@ func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate 
 	})
 	return candidates
 }
+
+// LeastProofNumber is that of a position that has taken so many nodes and is still open.
+func LeastProofNumber(spent proof.Nodes) proof.Number { return proof.Number(nnue.EffortOf(spent)) }
 
 // asNodes takes the lift off an effort, and caps it low enough that callers can add many up.
 func (j *job) asNodes(e effort) proof.Nodes {

@@ -17,7 +17,7 @@ var noThresholds = thresholds{endless, endless, 1 << 62}
 
 // visit searches a position until it is settled or reaches its thresholds. Forced says that it was reached by an only move.
 func (w *worker) visit(f *frame, until thresholds, forced bool) value {
-	f.counted, f.shared = w.visited, false
+	f.counted, f.outlooks, f.shared = w.visited, w.outlooks, false
 	w.visited++
 	if w.visited%pollInterval == 0 {
 		w.poll(f)
@@ -81,14 +81,20 @@ func (w *worker) explore(f *frame, until thresholds, earlierWork uint32) value {
 	start, winnerMoves := w.visited, f.position.Turn() == w.Winner
 	until.visited = min(until.visited, start+uint64(max(int64(until.proof.Nodes())-int64(earlierWork), 0))+1)
 	for {
+		work := proof.Nodes(uint64(earlierWork) + w.visited - start)
+		if work >= leastOutlookWork {
+			f.weighOutlooks(winnerMoves)
+		}
 		var c choice
 		if winnerMoves {
 			c = w.chooseAttack(f, until)
 		} else {
 			c = w.chooseDefence(f, until)
 		}
-		work := proof.Nodes(uint64(earlierWork) + w.visited - start)
 		if c.isOpen() {
+			if work == 0 {
+				w.outlooks += float64(firstOutlook(winnerMoves, len(f.edges), c.proof))
+			}
 			// A line that swallows work without looking any dearer must still give way in the end.
 			c.proof = greater(c.proof, nnue.EffortOf(work))
 		}
@@ -119,6 +125,11 @@ func (w *worker) try(f *frame, index int, until thresholds) {
 	e.hash, e.nextClock = next.hash, next.position.Clock()
 	e.value = w.visit(next, until, false).before(e.nextClock == 0)
 	f.tried |= moveBit(index)
+	if e.isOpen() {
+		e.note(&w.last)
+	} else if e.isWon() {
+		w.outlooks += float64(wonOutlook(f.position.Turn() == w.Winner, widen(e.work)+effort(w.visited-start)))
+	}
 	f.historyKeys.Record(e.move, historyEntryOf(e, w.visited-start))
 }
 
@@ -134,8 +145,8 @@ func (w *worker) store(f *frame, v value, move board.Move, tried moveSet) (work 
 	if v.isOpen() && r.hasLongerWin(f.left) {
 		r.clearWork() // what the longer win took says nothing of the shorter one
 	}
-	r.addWork(max(1, w.visited-f.counted))
-	f.counted = w.visited
+	r.addWork(max(1, w.visited-f.counted), outlook(w.outlooks-f.outlooks))
+	f.counted, f.outlooks = w.visited, w.outlooks
 	r.addTried(tried)
 	if v.isOpen() {
 		r.setEstimate(v, f.left)
@@ -147,5 +158,6 @@ func (w *worker) store(f *frame, v value, move board.Move, tried moveSet) (work 
 		}
 	}
 	s.write(f.hash, r)
+	w.last = r
 	return r.work()
 }

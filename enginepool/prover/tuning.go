@@ -2,12 +2,12 @@ package prover
 
 import "lastpiece/board/proof"
 
-// The constants of the search. They were tuned by node counts on generated positions.
+// The constants of the search. They were tuned by node counts, on generated positions and those that training held out.
 const (
 	// A move is searched until it looks this many times dearer than its best rival. Switching sooner keeps the search
 	// closer to best-first, and costs more returns to the same position.
-	attackSlack  effort = 1.15
-	defenceSlack effort = 2
+	attackSlack  effort = 1.17
+	defenceSlack effort = 2.4
 	// exhaustiveSlack replaces attackSlack where most likely every move of the winner has to be refuted anyway.
 	exhaustiveSlack effort = 2.5
 	// attackStep keeps the cheapest moves from taking turns after every node.
@@ -30,4 +30,21 @@ const (
 	// of the length lower.
 	polishShare, polishTryShare = 0.3, 0.04
 	polishStep                  = 0.15
+)
+
+// The weights of outlooks, in bits. A position adds so much for each bit of its number of moves and of its first proof number,
+// and a move that is won adds so much, and so much for each bit of its work.
+const (
+	attackBase, attackChoice, attackCost    outlook = -2.2, 1.1, 0.25
+	defenceBase, defenceChoice, defenceCost outlook = 4.7, 0.25, 0.5
+	attackWon, attackWonWork, defenceWon    outlook = 6, 0.8, 4
+
+	// attackOutlook and defenceOutlook turn a move's lead over its rivals into a penalty.
+	attackOutlook, defenceOutlook outlook = 0.72, 2.7
+	// priorFading is the share of the net's penalty that searching takes off a move of the winner, and attackCommitment
+	// what each doubling of its work does.
+	priorFading, attackCommitment outlook = 0.37, 0.025
+	// outlookWork is the nodes at which an outlook counts half. Below leastOutlookWork a position does not look at them.
+	outlookWork      effort      = 330
+	leastOutlookWork proof.Nodes = 48
 )

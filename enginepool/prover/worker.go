@@ -51,6 +51,10 @@ type worker struct {
 	tablePieces int
 
 	visited, reported, added uint64
+	// outlooks adds up those of all the nodes visited.
+	outlooks float64
+	// last is the record that was stored last.
+	last record
 	// unwindTo is the ply above which every frame must return at once.
 	unwindTo int
 }
@@ -69,8 +73,9 @@ type frame struct {
 	tried       moveSet
 	historyKeys nnue.HistoryKeys
 	thresholds  thresholds
-	// counted is the worker's node count when this position's work was last stored.
-	counted uint64
+	// counted and outlooks are the worker's when this position's work was last stored.
+	counted  uint64
+	outlooks float64
 	// shared says that other workers can see this frame, and that it follows what they find.
 	shared bool
 }
@@ -84,6 +89,10 @@ type edge struct {
 	// penalty is the factor by which the move counts as dearer among its rivals.
 	penalty effort
 	hash    board.Hash
+	// prior is the net's penalty. work, as narrow keeps it, and outlook are those of the search so far.
+	prior   effort
+	work    uint16
+	outlook packedOutlook
 }
 
 const (
@@ -99,7 +108,7 @@ func (w *worker) start(ctx context.Context, j *job) *frame {
 	w.job, w.cancelled, w.unwindTo = j, ctx.Err, keepGoing
 	w.tablePieces = 0
 	w.recent.forget()
-	if w.endgames != nil && j.Position.Variant() == board.Antichess {
+	if w.endgames != nil {
 		w.tables, w.tablePieces = w.endgames.WithContext(ctx), w.endgames.MaxPieces()
 	}
 	root := w.frameAt(0)

@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"lastpiece/enginepool"
+	"lastpiece/internal/grace"
 )
 
 // ClientConfig says whom a worker joins, and as what.
@@ -120,8 +121,7 @@ func (c *Client) carryOut(ctx context.Context, offer reply, perform Performer) e
 		return fmt.Errorf("%w: cannot read the server's task: %w", ErrIncompatible, err)
 	}
 	// A worker that is being stopped still tries for a moment to hand over a proof.
-	holding, release := context.WithCancel(context.WithoutCancel(ctx))
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(patience, release) })()
+	holding, release := grace.After(ctx, patience)
 	searching, stopSearch := context.WithTimeout(ctx, g.Task.Time)
 	var renewals sync.WaitGroup
 	defer renewals.Wait()

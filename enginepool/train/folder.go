@@ -160,7 +160,7 @@ func readFile(path string) ([]byte, error) {
 
 // writeFile uses gzip for its checksum alone: compressing would take longer than it saves.
 func writeFile(path string, data []byte) error {
-	return replace(path, func(file io.Writer) error {
+	return wholefile.Write(path, func(file io.Writer) error {
 		packed, err := gzip.NewWriterLevel(file, gzip.NoCompression)
 		if err == nil {
 			_, err = packed.Write(data)
@@ -168,13 +168,4 @@ func writeFile(path string, data []byte) error {
 		}
 		return err
 	})
-}
-
-func replace(path string, write func(io.Writer) error) error {
-	draft := wholefile.NewDraft(path)
-	defer draft.Discard()
-	if err := draft.Fill(write); err != nil {
-		return err
-	}
-	return draft.Commit()
 }

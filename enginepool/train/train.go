@@ -150,7 +150,7 @@ func (r *run) open() (err error) {
 	if r.holder == nil && r.From != nil {
 		// The result must be no worse than the net that it started from.
 		r.holder = r.From
-		if err := replace(r.Output, wholefile.Bytes(r.From.Bytes())); err != nil {
+		if err := wholefile.Write(r.Output, wholefile.Bytes(r.From.Bytes())); err != nil {
 			return err
 		}
 	}
@@ -235,7 +235,7 @@ func (r *run) challenge(ctx context.Context, limit time.Duration) error {
 	}
 	r.holder = challenger
 	r.report.Saved++
-	return replace(r.Output, wholefile.Bytes(challenger.Bytes()))
+	return wholefile.Write(r.Output, wholefile.Bytes(challenger.Bytes()))
 }
 
 // save measures the latest net, and writes it and the checkpoint.
@@ -249,7 +249,7 @@ func (r *run) save() error {
 	r.report.Totals, r.report.ProofError, r.report.LengthError = r.Totals, games.proof.value(), games.length.value()
 	r.report.FirstChoice, r.report.LinesFirstChoice = games.firstChoice.value(), lines.firstChoice.value()
 	latest := wholefile.Bytes(r.average.Net(r.Variant).Bytes())
-	return errors.Join(err, linesErr, replace(filepath.Join(r.folder.path, "latest.net"), latest), writeFile(r.folder.checkpointPath(), r.bytes()))
+	return errors.Join(err, linesErr, wholefile.Write(filepath.Join(r.folder.path, "latest.net"), latest), writeFile(r.folder.checkpointPath(), r.bytes()))
 }
 
 // onEach does some work on one thread for each source of chance.

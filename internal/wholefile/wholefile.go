@@ -19,6 +19,16 @@ func HiddenName(path string) string {
 	return filepath.Join(filepath.Dir(path), ".lastpiece-"+rand.Text()+".part")
 }
 
+// Write replaces a file, or leaves it as it was.
+func Write(path string, write func(io.Writer) error) error {
+	draft := NewDraft(path)
+	defer draft.Discard()
+	if err := draft.Fill(write); err != nil {
+		return err
+	}
+	return draft.Commit()
+}
+
 // A Draft is the next content of the file at Target.
 type Draft struct{ Hidden, Target string }
 

@@ -4,6 +4,7 @@ package deadline
 import (
 	"context"
 	"errors"
+	"lastpiece/internal/grace"
 	"time"
 )
 
@@ -14,12 +15,8 @@ type lastingKey struct{}
 
 // WithSavingTime gives the context of a run, for lasting. Call stop when the run has ended.
 func WithSavingTime(ctx context.Context) (_ context.Context, stop func()) {
-	saving, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	release := context.AfterFunc(ctx, func() { time.AfterFunc(SavingTime, cancel) })
-	return context.WithValue(ctx, lastingKey{}, saving), func() {
-		release()
-		cancel()
-	}
+	saving, stop := grace.After(ctx, SavingTime)
+	return context.WithValue(ctx, lastingKey{}, saving), stop
 }
 
 // Lasting is the context for storing a result. It outlasts ctx, and ends SavingTime after ctx's run is stopped.
