@@ -18,7 +18,7 @@ var migrations embed.FS
 type version int64
 
 // schemaVersion is the last migration.
-const schemaVersion version = 7
+const schemaVersion version = 8
 
 // setUpPatience is how long another process may take to set a new file up.
 const setUpPatience = time.Minute

@@ -60,6 +60,12 @@ func (t ReviewTables) All() (reviews []Review) {
 	return reviews
 }
 
+// Count is the number of a solution's positions in the queue.
+func (t ReviewTables) Count(solution record.SolutionID) (count int) {
+	t.row("SELECT count(*) FROM reviews WHERE solution = ?", params{solution}, &count)
+	return count
+}
+
 // ReviewedFor lists why each position is queued, without the cost of reading the lines.
 func (t ReviewTables) ReviewedFor(keys []board.Key, found func(board.Key, board.Color, record.Reason)) {
 	var key board.Key

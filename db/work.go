@@ -1,6 +1,8 @@
 package db
 
 import (
+	"slices"
+
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db/record"
@@ -12,6 +14,8 @@ type Work struct {
 	Line     board.Line
 	Winner   board.Color
 	Solution record.SolutionID
+	// Exhausted says that a search within a length has run out of lines.
+	Exhausted bool
 	// Move is the winner's move whose defences are being worked on, or NoMove.
 	Move board.Move
 	Progress
@@ -24,9 +28,14 @@ type Progress struct {
 	Own    proof.Nodes `json:"own"`
 	// Advanced is the Effort at the last progress.
 	Advanced proof.Nodes `json:"advanced,omitempty"`
+	// Left estimates the nodes that are still needed.
+	Left proof.Nodes `json:"left,omitempty"`
+	// Stalled is the effort that has gone into a guide's move long after its last progress, each part divided by the
+	// square of its distance from the position.
+	Stalled proof.Nodes `json:"stalled,omitempty"`
 	// Retries counts how often the position has eaten its budget.
 	Retries int `json:"retries,omitempty"`
-	// Split says that the position has been given over to its defences.
+	// Split says that the position has been given over to its moves.
 	Split   bool     `json:"split,omitempty"`
 	Options []Option `json:"options,omitempty"`
 
@@ -47,16 +56,49 @@ func (g Guidance) Favours(move board.Move) bool {
 	return move != board.NoMove && move == g.Move && !g.Overruled
 }
 
-// An Option is a move of the winner with what the work has shown of it.
+// An Option is a move of either side with what the work has shown of it.
 type Option struct {
 	Move board.Move `json:"move"`
-	// Effort has been spent below the move. Estimate is the prover's estimate of what is left.
-	Effort   proof.Nodes `json:"effort,omitempty"`
-	Estimate proof.Nodes `json:"estimate,omitempty"`
+	// Effort has been spent on the position after the move and below it, and Inherited by searches from above.
+	Effort    proof.Nodes `json:"effort,omitempty"`
+	Inherited proof.Nodes `json:"inherited,omitempty"`
+	Rating
+	// Penalty is the factor by which the prover counts the move as dearer among its rivals.
+	Penalty proof.Number `json:"penalty,omitempty"`
+	// Closed marks a defence that needs no more work.
+	Closed bool `json:"closed,omitempty"`
 	// Advised marks the engine's choice.
 	Advised bool `json:"advised,omitempty"`
 	// Grace is the Effort up to which the move of an imported proof is kept without a look at the others.
 	Grace proof.Nodes `json:"grace,omitempty"`
+}
+
+// A Rating is what the search expects behind a move.
+type Rating struct {
+	Proof    proof.Number `json:"pn,omitempty"`
+	Disproof proof.Number `json:"dn,omitempty"`
+	// Estimate is of the nodes that a proof still needs, and Plies of its length with the move.
+	Estimate proof.Nodes `json:"estimate,omitempty"`
+	Plies    board.Plies `json:"plies,omitempty"`
+}
+
+// IsRated is false for a move that no search has looked at.
+func (r Rating) IsRated() bool { return r.Proof > 0 || r.Disproof > 0 }
+
+// HasOption reports whether there is a record of a move.
+func (p *Progress) HasOption(move board.Move) bool {
+	return slices.ContainsFunc(p.Options, func(o Option) bool { return o.Move == move })
+}
+
+// Option is the record of one move, which it starts if need be. It is valid until the next call.
+func (p *Progress) Option(move board.Move) *Option {
+	for i := range p.Options {
+		if p.Options[i].Move == move {
+			return &p.Options[i]
+		}
+	}
+	p.Options = append(p.Options, Option{Move: move})
+	return &p.Options[len(p.Options)-1]
 }
 
 // InGrace reports whether the move is still within its Grace.

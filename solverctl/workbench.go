@@ -12,6 +12,7 @@ import (
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/importer"
 	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/replies"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/search"
@@ -26,6 +27,7 @@ type Workbench struct {
 	Facts     *facts.Store
 	Tables    *tables.Folder
 	Solutions *solution.Service
+	OpenWork  *openwork.Service
 	Review    *review.Service
 	Runners   *job.Runners
 	Solver    *search.Solver
@@ -50,6 +52,7 @@ func OpenWorkbench(path string, options job.Options) (*Workbench, error) {
 	}
 	w := &Workbench{Tables: folder, Facts: &facts.Store{DB: file, Tables: folder}}
 	w.Solutions = &solution.Service{Facts: w.Facts}
+	w.OpenWork = &openwork.Service{Solutions: w.Solutions}
 	w.Review = &review.Service{Facts: w.Facts, Solutions: w.Solutions, Author: options.Author}
 	w.Runners = &job.Runners{Options: options, DB: file, Tables: folder}
 	w.Solver = &search.Solver{Facts: w.Facts, Solutions: w.Solutions, Runners: w.Runners}

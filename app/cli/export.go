@@ -12,6 +12,7 @@ import (
 
 	"lastpiece/app/cli/call"
 	"lastpiece/app/display"
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 	"lastpiece/solverctl/audit"
@@ -29,6 +30,7 @@ type exportJSON struct {
 	Cut       string          `json:"cut,omitempty"`
 	Files     []string        `json:"files,omitempty"`
 	Warning   string          `json:"warning,omitempty"`
+	Open      []string        `json:"open,omitempty"`
 }
 
 func exportCommand(c *call.Call) *cobra.Command {
@@ -39,6 +41,7 @@ func exportCommand(c *call.Call) *cobra.Command {
 		Use:   "export -o FILE",
 		Short: "Write a solution as a Lichess study, a certificate, a book or a Watkins proof",
 		Long: `Export writes the solution below a proven position, whole or not at all.
+Of an unfinished solution it writes a study of the replies that are proven.
 A study (pgn) is for Lichess, and keeps the longest lines when the solution is too large for one.
 A certificate holds every move to the end of the game, for anyone to check.
 A book holds the same for tolius's Solver, which expects a name such as e3_c5.bin.
@@ -124,7 +127,7 @@ func runExport(ctx context.Context, c *call.Call, target solution.Target, path s
 	if exported.NeedsParts() && !options.Parts {
 		c.Notef("This is more than Lichess takes at a time: --parts writes it in several files.")
 	}
-	return call.Show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files, exported.Warning},
+	return call.Show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Cut, exported.Files, exported.Warning, wire.OpenReplies(target.Line, exported.Parts)},
 		fmt.Sprintf("Wrote %s: %s (%s, %s)\n%s",
 			written, what, display.Counted(exported.Plies, "ply"), display.Counted(exported.Positions, "position"), exported.Cut))
 }

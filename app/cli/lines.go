@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -35,6 +36,9 @@ func linesCommand(c *call.Call) *cobra.Command {
 			}
 			return c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
 				lines, err := workbench.Solutions.LongestLines(command.Context(), target, count)
+				if err == nil && len(lines) == 0 {
+					lines, err = linesOfClosed(command.Context(), c, workbench, target, count)
+				}
 				if err != nil {
 					return err
 				} else if len(lines) == 0 {
@@ -47,6 +51,15 @@ func linesCommand(c *call.Call) *cobra.Command {
 	where.AddLocatedTo(command)
 	command.Flags().Func("count", "list `N` lines (default: 10)", call.Into(&count, func(text string) (int, error) { return call.ParseCount(text, mostLines) }))
 	return command
+}
+
+func linesOfClosed(ctx context.Context, c *call.Call, workbench *solverctl.Workbench, target solution.Target, count int) ([]solution.LongLine, error) {
+	parts, err := workbench.OpenWork.Parts(ctx, target)
+	if err != nil || len(parts.Closed) == 0 {
+		return nil, err
+	}
+	c.Notef("The solution is unfinished. Still open, and left out: %s.", parts.OpenText())
+	return workbench.OpenWork.LongestLines(ctx, target, parts, count)
 }
 
 func showLines(c *call.Call, position board.Position, lines []solution.LongLine) error {

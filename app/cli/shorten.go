@@ -15,6 +15,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/shorten"
 	"lastpiece/solverctl/solution"
 )
@@ -24,6 +25,7 @@ type shortenFlags struct {
 	call.EngineFlags
 	objective record.Objective
 	maxPlies  board.Plies
+	guides    []string
 	verbose   bool
 }
 
@@ -34,7 +36,8 @@ func shortenCommand(c *call.Call) *cobra.Command {
 		Use:   "shorten",
 		Short: "Make a win shorter or smaller, and show how far from best possible it is",
 		Long: `Shorten looks for a shorter win along a solution's longest lines, and raises the length below
-which there is none, until the two meet. It solves the position first if need be.
+which there is none, until the two meet. It solves the position first if need be, and meanwhile
+shortens the replies that are proven, the longest first.
 Stop it at any time: the solution is always valid, and the same command resumes the work.
 
 With --for positions it looks for the fewest positions to know instead, in a second solution.`,
@@ -53,6 +56,7 @@ With --for positions it looks for the fewest positions to know instead, in a sec
 	flags := command.Flags()
 	flags.Func("for", "the `OBJECTIVE`: length or positions (default: that of the solution, at first length)", call.Into(&how.objective, parseObjective))
 	flags.Func("max-plies", "for positions, allow no line over `N` plies; for length, stop once there is none", call.Into(&how.maxPlies, call.ParsePlies))
+	call.AddGuideFlag(command, &how.guides)
 	how.SearchFlags.AddTo(command)
 	how.EngineFlags.AddTo(command)
 	flags.BoolVarP(&how.verbose, "verbose", "v", false, "log every step to standard error")
@@ -74,10 +78,14 @@ func runShorten(ctx context.Context, c *call.Call, target solution.Target, how s
 	ctx, cancel := how.Limit(ctx)
 	defer cancel()
 	var done shorten.Shortening
+	var parts openwork.Parts
 	err = c.WithOptions(call.CreateMissing, options, func(workbench *solverctl.Workbench) (err error) {
 		watcher, stop := c.WatchRun(target, how.verbose)
 		defer stop()
-		done, err = workbench.Shortener.Shorten(ctx, target, shorten.Options{Objective: how.objective, MaxPlies: how.maxPlies, Watcher: watcher})
+		done, err = workbench.Shortener.Shorten(ctx, target, shorten.Options{Objective: how.objective, MaxPlies: how.maxPlies, Watcher: watcher, Guides: how.guides})
+		if err == nil && done.State == solution.Open {
+			parts, err = workbench.OpenWork.Parts(context.WithoutCancel(ctx), target)
+		}
 		return err
 	})
 	if err != nil {
@@ -89,6 +97,9 @@ func runShorten(ctx context.Context, c *call.Call, target solution.Target, how s
 		return err
 	}
 	switch {
+	case len(parts.Closed) > 0:
+		c.Notef("Proven: %d of the replies, whose lengths `lastpiece status` lists. Still open: %s.", len(parts.Closed), parts.OpenText())
+		return call.ErrNoWin
 	case done.State != solution.Proven:
 		return call.ErrNoWin
 	case how.maxPlies > 0 && done.AtLeast > how.maxPlies:

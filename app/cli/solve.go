@@ -41,7 +41,7 @@ Work is saved as it goes: stop it at any time, and the same command resumes it.`
 	where.AddStoredTo(command)
 	command.Flags().Func("level", "the `LEVEL`: full proves every line, upper ends lines at an engine's mate (default: full)",
 		call.Into(&how.Level, call.ParseLevel))
-	command.Flags().StringVar(&how.Guide, "guide", "", "try the moves of this `FILE` first: a certificate, Watkins proof, book or PGN study")
+	call.AddGuideFlag(command, &how.Guides)
 	how.SearchFlags.AddTo(command)
 	how.EngineFlags.AddTo(command)
 	command.Flags().BoolVarP(&how.Verbose, "verbose", "v", false, "log every step to standard error")
@@ -76,7 +76,7 @@ func runSolve(ctx context.Context, c *call.Call, target solution.Target, how cal
 		if briefing, err := workbench.Query(quickly, target); err == nil && briefing.PliesExact {
 			before = briefing.Result
 		}
-		result, err = workbench.Solver.Solve(ctx, target, search.SolveOptions{Level: how.Level, Guide: how.Guide, Watcher: watcher})
+		result, err = workbench.Solver.Solve(ctx, target, search.SolveOptions{Level: how.Level, Guides: how.Guides, Watcher: watcher})
 		quickly, cancel = context.WithTimeout(context.WithoutCancel(ctx), remarkTime)
 		defer cancel()
 		shown.Overrides, overrides, _ = describeOverrides(quickly, workbench, target)

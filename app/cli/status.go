@@ -14,11 +14,13 @@ import (
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/solution"
 )
 
 type statusJSON struct {
 	wire.Result
+	wire.Estimates
 	FEN       string         `json:"fen"`
 	Solution  string         `json:"solution,omitempty"`
 	Source    string         `json:"source,omitempty"`
@@ -49,7 +51,11 @@ func statusCommand(c *call.Call) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if err := showStatus(c, target.Line, view, overrides, text); err != nil {
+				estimates, err := workbench.OpenWork.Estimates(command.Context(), target)
+				if err != nil {
+					return err
+				}
+				if err := showStatus(c, target.Line, view, estimates, overrides, text); err != nil {
 					return err
 				}
 				if where.Winner == nil && !view.State.Closed() {
@@ -82,16 +88,23 @@ func pointToOtherWinner(ctx context.Context, c *call.Call, workbench *solverctl.
 	}
 }
 
-func showStatus(c *call.Call, line board.Line, view solution.View, overrides []overrideJSON, overridesText string) error {
+func showStatus(c *call.Call, line board.Line, view solution.View, estimates openwork.Estimates, overrides []overrideJSON, overridesText string) error {
 	position := line.End()
 	status := statusJSON{
 		Result: wire.ResultOf(position, view.Result), FEN: position.FEN(), Solution: view.Solution, Source: view.Source,
-		Replies: []wire.Reply{}, Decisions: []decisionJSON{}, Overrides: overrides,
+		Replies: []wire.Reply{}, Decisions: []decisionJSON{}, Overrides: overrides, Estimates: wire.EstimatesOf(position, estimates),
 	}
 	lines := []string{call.ResultAsText(line, view.Result) + overridesText}
 	if view.Source != "" {
 		lines[0] += call.Row("  Source", call.Cell(view.Source)) + "\n"
 	}
+	if estimates.Most > 0 {
+		lines[0] += call.Row("  Work left", "an estimate: "+display.Forecast(estimates.Forecast)+" of one core") + "\n"
+	}
+	for _, path := range estimates.Guides {
+		lines[0] += call.Row("  Guide", call.Cell(path)) + "\n"
+	}
+	lines = append(lines, rivalRows(position, estimates)...)
 	if len(view.Rows) > 0 {
 		lines = append(lines, call.Row("Move", "Result", "Length", "Positions", ""))
 	}
@@ -108,6 +121,18 @@ func showStatus(c *call.Call, line board.Line, view solution.View, overrides []o
 		status.Decisions, lines = append(status.Decisions, shown), append(lines, text)
 	}
 	return call.Show(c, status, strings.Join(lines, "\n"))
+}
+
+func rivalRows(position board.Position, estimates openwork.Estimates) []string {
+	if len(estimates.Rivals) == 0 {
+		return nil
+	}
+	rows := []string{call.Row("Rival", "Estimated length", "Estimated work left", "Spent", "Proven")}
+	for _, rival := range estimates.Rivals {
+		length, closed := display.Rival(position, rival)
+		rows = append(rows, call.Row(position.SAN(rival.Move), length, display.Forecast(rival.Forecast), display.Work(rival.Spent), closed))
+	}
+	return append(rows, "")
 }
 
 func remarks(after board.Position, reply solution.Row, above solution.State) string {

@@ -10,8 +10,10 @@ import (
 
 	"lastpiece/app/cli/call"
 	"lastpiece/app/display"
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/solution"
 )
 
@@ -35,7 +37,8 @@ func verifyCommand(c *call.Call) *cobra.Command {
 		Use:   "verify [FILE]",
 		Short: "Check a stored solution or a certificate against every defence",
 		Long: `Verify replays a solution with a second move generator, written apart from the prover's.
-It checks the certificate FILE, or without one the solution in the database.`,
+It checks the certificate FILE, or without one the solution in the database.
+Of an unfinished solution it checks the replies that are proven, names the others, and fails.`,
 		Example: `  lastpiece verify --moves "1. e4"
   lastpiece verify e4.txt.gz --json`,
 		Args: cobra.MaximumNArgs(1),
@@ -47,25 +50,65 @@ It checks the certificate FILE, or without one the solution in the database.`,
 			if errors.As(err, new(call.WrongError)) {
 				return err
 			}
-			var verification solution.Verification
-			if err == nil {
-				verification, err = runVerify(command.Context(), c, target)
+			if err != nil {
+				return showVerification(c, solution.Verification{}, err)
 			}
-			return showVerification(c, verification, err)
+			return runVerify(command.Context(), c, target)
 		},
 	}
 	where.AddLocatedTo(command)
 	return command
 }
 
-func runVerify(ctx context.Context, c *call.Call, target solution.Target) (verification solution.Verification, err error) {
+func runVerify(ctx context.Context, c *call.Call, target solution.Target) error {
 	reached, stop := c.WatchWalk("checking")
-	defer stop()
-	err = c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
-		verification, err = workbench.Solutions.Verify(ctx, target, reached)
-		return err
+	var verification solution.Verification
+	var parts openwork.Parts
+	var replies []solution.Verification
+	err := c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) (err error) {
+		if parts, err = workbench.OpenWork.Parts(ctx, target); err != nil || len(parts.Closed) == 0 {
+			verification, err = workbench.Solutions.Verify(ctx, target, reached)
+			return err
+		}
+		for _, reply := range parts.Targets(target) {
+			if verification, err = workbench.Solutions.Verify(ctx, reply, reached); err != nil || !verification.OK {
+				return err
+			}
+			replies = append(replies, verification)
+		}
+		return nil
 	})
-	return verification, err
+	stop()
+	if err != nil || !verification.OK || len(replies) == 0 {
+		return showVerification(c, verification, err)
+	}
+	return showUnfinished(c, target, parts, replies)
+}
+
+// unfinishedJSON is never OK.
+type unfinishedJSON struct {
+	rejectedJSON
+	Closed []closedReplyJSON `json:"closed"`
+	Open   []string          `json:"open"`
+}
+
+type closedReplyJSON struct {
+	Move      string          `json:"move"`
+	SAN       string          `json:"san"`
+	Plies     board.Plies     `json:"plies"`
+	Positions board.Positions `json:"positions"`
+}
+
+func showUnfinished(c *call.Call, target solution.Target, parts openwork.Parts, replies []solution.Verification) error {
+	notProven := fmt.Errorf("the win for %s is %w, with %s open", target.Winner.Title(), solution.ErrNotProven, parts.OpenText())
+	shown, fork := unfinishedJSON{rejectedJSON: rejectedJSON{Why: notProven.Error()}, Open: wire.OpenReplies(target.Line, parts)}, parts.Fork.End()
+	text := fmt.Sprintf("Verified: %d of %d replies to %s\n", len(replies), len(replies)+len(parts.Open), call.NameOf(parts.Fork))
+	for i, reply := range replies {
+		move := parts.Closed[i]
+		shown.Closed = append(shown.Closed, closedReplyJSON{move.String(), fork.SAN(move), reply.Plies, reply.Positions})
+		text += call.Row("  "+fork.NumberedSAN(move), fmt.Sprintf("#%d", reply.Root.EndsOnMove(reply.Plies)), display.Counted(reply.Positions, "position")) + "\n"
+	}
+	return cmp.Or(call.Show(c, shown, text), notProven)
 }
 
 func verifyFile(ctx context.Context, c *call.Call, path string, where call.PositionFlags) error {

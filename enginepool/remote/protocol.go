@@ -16,7 +16,7 @@ import (
 )
 
 // Protocol rises with each change that an older worker or server would misread.
-const Protocol = 1
+const Protocol = 2
 
 var (
 	// ErrRefused is returned to a worker whose token is unknown or revoked.

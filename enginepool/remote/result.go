@@ -113,7 +113,8 @@ func (r *Result) checkSummary(task Task) error {
 		return Faultf("it answers another question")
 	}
 	isWrong := func(c enginepool.Candidate) bool {
-		return !position.IsLegal(c.Move) || c.Verdict > enginepool.Unlikely || max(c.Proof, c.Disproof) > maxEstimate
+		return !position.IsLegal(c.Move) || c.Verdict > enginepool.Unlikely || max(c.Proof, c.Disproof, c.Spent) > maxEstimate ||
+			min(c.ProofNumber, c.DisproofNumber, c.Penalty) < 0 || c.Plies < 0 || c.Plies > board.MaxLinePlies
 	}
 	if len(r.Candidates) > position.CountMoves() || slices.ContainsFunc(r.Candidates, isWrong) {
 		return Faultf("it rates moves that are illegal, or beyond the scale")

@@ -20,7 +20,9 @@ type Task struct {
 	Budget proof.Nodes   `json:"budget"`
 	Time   time.Duration `json:"time"`
 
-	// Moves and Exhaustive are those of an enginepool.Question.
+	// Within, Moves, Exhaustive and Known are those of an enginepool.Question.
+	Within     board.Plies  `json:"within,omitempty"`
+	Known      Facts        `json:"known,omitempty"`
 	Moves      []board.Move `json:"moves,omitempty"`
 	Exhaustive bool         `json:"exhaustive,omitempty"`
 	// TablePieces is the most pieces at which a proof may stop at a table win, because the server has those tables.
@@ -65,7 +67,7 @@ func (t *Task) UnmarshalJSON(data []byte) error {
 	}
 	end := read.Line.End()
 	isIllegal := func(move board.Move) bool { return !end.IsLegal(move) }
-	if read.Winner > board.Black || read.Step < 0 || slices.ContainsFunc(slices.Concat(read.Moves, read.Without), isIllegal) {
+	if read.Winner > board.Black || read.Step < 0 || read.Within < 0 || slices.ContainsFunc(slices.Concat(read.Moves, read.Without), isIllegal) {
 		return errors.New("the task does not fit its position")
 	}
 	*t = Task(read.taskFields)

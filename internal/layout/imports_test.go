@@ -18,14 +18,14 @@ var order = strings.Fields(`
 	app/cli app/cli/sharing app/cli/upkeep app/cli/call app/api app/wire app/options app/display app/userdata
 	solverctl solverctl/analysis solverctl/replies solverctl/importer solverctl/exporter solverctl/audit solverctl/shorten solverctl/repertoire
 	solverctl/team solverctl/search solverctl/job solverctl/review solverctl/advice solverctl/budget solverctl/guide
-	solverctl/solution solverctl/facts solverctl/tables solverctl/deadline
+	solverctl/openwork solverctl/solution solverctl/facts solverctl/tables solverctl/deadline
 	solverctl/exchange/format solverctl/exchange/certificate solverctl/exchange/study solverctl/exchange
 	solverctl/exchange/book solverctl/exchange/watkins solverctl/exchange/ucilines solverctl/verify
 	enginepool/remote enginepool/uci enginepool/train enginepool/prover enginepool/nnue enginepool/tablebase
 	enginepool/internal/games enginepool/internal/cacheline enginepool
 	db db/record
 	board/proof board/pgn board/reference board board/plaintext
-	internal/wholefile internal/priority assets`)
+	internal/grace internal/wholefile internal/priority assets`)
 
 func TestImportsPointDown(t *testing.T) {
 	readTree(t).eachImport(t, func(folder, imported string) string {

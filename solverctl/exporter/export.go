@@ -4,6 +4,7 @@ package exporter
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -19,6 +20,7 @@ import (
 	"lastpiece/solverctl/exchange/study"
 	"lastpiece/solverctl/exchange/watkins"
 	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/solution"
 	"lastpiece/solverctl/verify"
 )
@@ -55,7 +57,9 @@ type Exported struct {
 	Studies  int
 	// Cut says what a study or a trimmed book leaves out, or is empty.
 	Cut string
-	// Warning says which program will not take the file, or is empty.
+	// Parts are set for a solution that is unfinished.
+	Parts openwork.Parts
+	// Warning says which program will not take the file or what is still open, or is empty.
 	Warning string
 	// Files are those of an export with Split or Parts.
 	Files []string
@@ -87,6 +91,8 @@ type Source struct {
 	Target   solution.Target
 	endgames enginepool.Endgames
 	Replay   func(ctx context.Context, progress func(board.Positions)) (*verify.Proof, string, error)
+	// openWork is nil for a proof that is not stored.
+	openWork *openwork.Service
 }
 
 func (w *Exporter) sourceOf(target solution.Target) Source {
@@ -96,7 +102,7 @@ func (w *Exporter) sourceOf(target solution.Target) Source {
 			return proof, "", err
 		}
 		return proof, solution.Name, nil
-	}}
+	}, &openwork.Service{Solutions: w.Solutions}}
 }
 
 // Check refuses at once what an export of the target would refuse after the work. The path may be empty.
@@ -140,7 +146,9 @@ func (s Source) Export(ctx context.Context, to destination, options Options) (Ex
 		return Exported{}, err
 	}
 	proof, name, err := s.Replay(ctx, options.Progress)
-	if err != nil {
+	if errors.Is(err, solution.ErrNotProven) && s.openWork != nil {
+		return s.exportClosed(ctx, to, options, err)
+	} else if err != nil {
 		return Exported{}, err
 	}
 	exported := Exported{Plies: proof.Plies, Positions: proof.Positions}
@@ -165,18 +173,40 @@ func (s Source) Export(ctx context.Context, to destination, options Options) (Ex
 }
 
 func (s Source) writeStudy(ctx context.Context, proof *verify.Proof, name string, to destination, options Options, exported *Exported) error {
+	return s.withEasy(ctx, options.Trim, proof, nil, func(easy func(*board.Position) bool) error {
+		return writeStudies(ctx, proof, study.Options{Name: name, Prelude: s.Target.Line, Depth: options.Depth, Easy: easy}, options.Split, to, exported)
+	})
+}
+
+// exportClosed writes a study of the replies that are proven. The other formats are for programs that take a file for a whole proof.
+func (s Source) exportClosed(ctx context.Context, to destination, options Options, notProven error) (Exported, error) {
+	parts, err := s.openWork.Parts(ctx, s.Target)
+	switch {
+	case err != nil || len(parts.Closed) == 0:
+		return Exported{}, cmp.Or(err, notProven)
+	case options.Format != format.Study || options.Trim:
+		return Exported{}, fmt.Errorf("%w, with %s open: export a proven reply by itself, or all of them as an untrimmed study", notProven, parts.OpenText())
+	}
+	closed, err := s.openWork.Replay(ctx, s.Target, parts, options.Progress)
+	if err != nil {
+		return Exported{}, err
+	}
+	exported := Exported{Plies: closed.Plies + board.Plies(len(parts.Fork.Moves)-len(s.Target.Line.Moves)), Positions: closed.Positions(), Parts: parts}
+	err = writeStudies(ctx, closed, study.Options{Prelude: parts.Fork, Open: parts.Open, Depth: options.Depth}, options.Split, to, &exported)
+	exported.Warning = "The solution is unfinished. Still open, and left out: " + parts.OpenText() + "."
+	return exported, err
+}
+
+func writeStudies(ctx context.Context, of exchange.Solution, how study.Options, several bool, to destination, exported *Exported) (err error) {
 	var summary study.Summary
-	err := s.withEasy(ctx, options.Trim, proof, nil, func(easy func(*board.Position) bool) (err error) {
-		studyValue := study.Options{Name: name, Prelude: s.Target.Line, Depth: options.Depth, Easy: easy}
-		if options.Split {
-			summary, err = study.WriteSeveral(ctx, proof, studyValue, to)
-			return err
-		}
-		return to(1, func(out io.Writer) error {
-			summary, err = study.Write(ctx, out, proof, studyValue)
+	if several {
+		summary, err = study.WriteSeveral(ctx, of, how, to)
+	} else {
+		err = to(1, func(out io.Writer) error {
+			summary, err = study.Write(ctx, out, of, how)
 			return err
 		})
-	})
+	}
 	exported.Chapters, exported.Studies, exported.Cut = summary.Chapters, summary.Studies, summary.Omissions()
 	return err
 }

@@ -27,7 +27,7 @@ func TestNamingTheOpenDatabasesFilesKeepsItsLocks(t *testing.T) {
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		path := b.Facts.DB.Path() + suffix
 		b.Refuses(path, importer.Options{}, "database")
-		if _, err := guide.Open(t.Context(), path, target, b.Runners.Warn); err == nil || exchange.CheckOutput(path) == nil {
+		if _, err := guide.OpenSet(t.Context(), []string{path}, nil, target, b.Runners.Warn); err == nil || exchange.CheckOutput(path) == nil {
 			t.Errorf("%s is taken as a guide, or as an export's name", path)
 		}
 		for _, probe := range probes {

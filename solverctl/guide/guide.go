@@ -18,7 +18,6 @@ type Guide interface {
 	// Defences lists the defender's moves at the end of a line, first the one with the most below it.
 	// It is empty where the guide gives no sizes.
 	Defences(ctx context.Context, line board.Line) []board.Move
-	Close() error
 }
 
 // A size is how much of a guide lies below a position, in the guide's own unit.
@@ -52,5 +51,3 @@ func (find byPosition) Defences(_ context.Context, line board.Line) []board.Move
 	}
 	return defences
 }
-
-func (byPosition) Close() error { return nil }

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -11,23 +12,12 @@ import (
 	"lastpiece/solverctl/exchange/book"
 	"lastpiece/solverctl/exchange/certificate"
 	"lastpiece/solverctl/exchange/format"
+	"lastpiece/solverctl/exchange/ucilines"
 	"lastpiece/solverctl/exchange/watkins"
 	"lastpiece/solverctl/solution"
 )
 
-// Open reads a file as advice for a target. It gives nil for an empty path.
-func Open(ctx context.Context, path string, target solution.Target, warn func(string)) (Guide, error) {
-	if path == "" {
-		return nil, nil
-	}
-	opened, err := readGuide(ctx, path, target, warn)
-	if err != nil {
-		return nil, fmt.Errorf("the guide %s: %w", path, err)
-	}
-	return opened, nil
-}
-
-func readGuide(ctx context.Context, path string, target solution.Target, warn func(string)) (Guide, error) {
+func read(ctx context.Context, path string, target solution.Target, warn func(string)) (Guide, error) {
 	kind, err := format.OfFile(path)
 	if err != nil {
 		return nil, err
@@ -36,7 +26,7 @@ func readGuide(ctx context.Context, path string, target solution.Target, warn fu
 	case format.Certificate:
 		return certificateGuide(ctx, path, target)
 	case format.Study:
-		return studyGuide(ctx, path, target, warn)
+		return textGuide(ctx, path, target, warn)
 	case format.Watkins:
 		return watkinsGuide(ctx, path, target)
 	case format.Book, format.SolutionFolder:
@@ -69,13 +59,25 @@ func certificateGuide(ctx context.Context, path string, target solution.Target) 
 	return OfStrategy(certificate.Strategy), checkAim(target, certificate.Root.Variant(), certificate.Winner)
 }
 
-func studyGuide(ctx context.Context, path string, target solution.Target, warn func(string)) (Guide, error) {
+const headBytes = 64 << 10
+
+// textGuide reads PGN, or lines of moves.
+func textGuide(ctx context.Context, path string, target solution.Target, warn func(string)) (Guide, error) {
 	text, err := exchange.OpenText(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = text.Close() }()
-	return OfStudy(ctx, pgn.Readable(pgn.Games(text, target.Line.Start.Variant()), func(fault *pgn.GameError) error {
+	in := bufio.NewReaderSize(text, headBytes)
+	// A failure to read comes again below, with its place.
+	if head, _ := in.Peek(headBytes); ucilines.Begins(head) {
+		lines, err := ucilines.Read(in, target.Line.Start.Variant())
+		if err != nil {
+			return nil, err
+		}
+		return OfLines(ctx, lines, target.Winner)
+	}
+	return OfStudy(ctx, pgn.Readable(pgn.Games(in, target.Line.Start.Variant()), func(fault *pgn.GameError) error {
 		warn("the guide's " + fault.Error() + ": that game is left out")
 		return ctx.Err()
 	}), target.Winner)

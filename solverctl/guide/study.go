@@ -10,8 +10,8 @@ import (
 	"lastpiece/board/pgn"
 )
 
-// maxStudyPositions would fill a hundred Lichess studies, and takes about a gigabyte.
-const maxStudyPositions = 10_000_000
+// maxPositions would fill a hundred Lichess studies, and takes about a gigabyte.
+const maxPositions = 10_000_000
 
 // OfStudy advises, in each of the winner's positions, the first move that the games give and do not mark as a mistake.
 func OfStudy(ctx context.Context, games iter.Seq2[*pgn.Game, error], winner board.Color) (Guide, error) {
@@ -20,18 +20,27 @@ func OfStudy(ctx context.Context, games iter.Seq2[*pgn.Game, error], winner boar
 		if err != nil {
 			return nil, err
 		}
-		if err := ctx.Err(); err != nil {
+		s.add(game.Start, game.Moves)
+		if err := checkSize(ctx, len(s.entries)); err != nil {
 			return nil, err
 		}
-		s.add(game.Start, game.Moves)
-		if len(s.entries) > maxStudyPositions {
-			return nil, fmt.Errorf("more than the limit of %d million positions", maxStudyPositions/1_000_000)
-		}
 	}
+	return ofEntries(s.entries), nil
+}
+
+// checkSize also notices a stop.
+func checkSize(ctx context.Context, positions int) error {
+	if positions > maxPositions {
+		return fmt.Errorf("more than the limit of %d million positions", maxPositions/1_000_000)
+	}
+	return ctx.Err()
+}
+
+func ofEntries(entries map[board.Key]entry) Guide {
 	return byPosition(func(position *board.Position) (board.Move, size) {
-		found := s.entries[position.Key()]
+		found := entries[position.Key()]
 		return found.move, found.below
-	}), nil
+	})
 }
 
 type study struct {

@@ -10,13 +10,13 @@ import (
 	"lastpiece/solverctl/search"
 )
 
-// mostReopened bounds the tree that an import hands to the loop, which walks all of it at every turn.
+// mostReopened bounds the open lines that an import holds in memory.
 const mostReopened = 20_000
 
 // reopen leaves the lines of a proof that are not proven as open work, so that the loop resumes at their ends.
 // moveAt gives the file's move at the end of a line, or NoMove.
 func reopen(ctx context.Context, im *run, h *destination, moveAt func(board.Line) (board.Move, error)) error {
-	r := reopening{Walk: proof.NewWalk(h.target.Line), moveAt: moveAt, winner: h.target.Winner, solution: h.solution.ID, reached: map[search.ClockedKey]bool{}}
+	r := reopening{Walk: proof.NewWalk(h.target.Line), moveAt: moveAt, winner: h.target.Winner, solution: h.solution.ID, reached: map[clockedKey]bool{}}
 	var all board.Positions
 	err := im.Facts.Read(ctx, func(l *facts.Ledger) error {
 		root := h.target.Line.End()
@@ -32,12 +32,18 @@ func reopen(ctx context.Context, im *run, h *destination, moveAt func(board.Line
 	return err
 }
 
+// A clockedKey is a position with its clock. No line can come to one twice.
+type clockedKey struct {
+	Position board.Key
+	Clock    board.Plies
+}
+
 type reopening struct {
 	*proof.Walk
 	moveAt   func(board.Line) (board.Move, error)
 	winner   board.Color
 	solution record.SolutionID
-	reached  map[search.ClockedKey]bool
+	reached  map[clockedKey]bool
 	// lines come after those below them.
 	lines []*openLine
 }
@@ -53,7 +59,7 @@ type openLine struct {
 
 // visit lists the open lines at and below a position where the winner is to move.
 func (r *reopening) visit(l *facts.Ledger, position *board.Position, above *board.Positions) error {
-	key := search.ClockedKey{Position: position.Key(), Clock: position.Clock()}
+	key := clockedKey{Position: position.Key(), Clock: position.Clock()}
 	if _, won := l.WinAt(position, r.winner, proof.Proven); won || r.reached[key] || len(r.reached) == mostReopened {
 		return l.Tx.Err()
 	}
@@ -100,9 +106,8 @@ func (r *reopening) resume(l *facts.Ledger, line board.Line, move board.Move, gr
 	if !found {
 		stored.Line, stored.Solution = line, r.solution
 	}
-	w := search.Work{Work: stored}
-	if option := w.Option(move); option.Grace == 0 {
-		option.Grace, w.Move, w.Split = option.Effort+grace, move, true
-		l.Tx.Search().PutWork(w.Work)
+	if option := stored.Option(move); option.Grace == 0 {
+		option.Grace, stored.Move, stored.Split = option.Effort+grace, move, true
+		l.Tx.Search().PutWork(stored)
 	}
 }

@@ -9,16 +9,16 @@ import (
 // DefaultPatience is the effort without progress after which a position goes to review: about a minute of one core.
 const DefaultPatience proof.Nodes = 1 << 26
 
-// Budgets are the loop's, all in nodes, so that a run does the same on a slow machine as on a fast one.
+// Budgets are the search's, all in nodes, so that a run does the same on a slow machine as on a fast one.
 type Budgets struct {
 	// FirstSlice is a position's first search. Later ones double, up to Slice a thread: short enough that threads are
 	// soon shared out afresh, and long enough that the bookkeeping between them does not count.
 	FirstSlice, Slice proof.Nodes
-	// Probe is a search that only asks whether a search from above has finished the position.
-	Probe proof.Nodes
+	// Least is the first search for a shorter win: most are found at once, and the bookkeeping around it must not count.
+	Least proof.Nodes
 	// Gate is each of the short searches that try to refute an engine's mate before it is claimed. Zero makes none.
 	Gate proof.Nodes
-	// Split is what the prover may spend on a position before the loop chooses a move and opens its defences.
+	// Split is what the prover may spend on a position before the search above it takes over its moves.
 	Split proof.Nodes
 	// request is the effort of a request's first step.
 	request  proof.Nodes
@@ -31,20 +31,10 @@ type Budgets struct {
 func BudgetsFor(wanted proof.Nodes) Budgets {
 	patience := max(cmp.Or(wanted, DefaultPatience), 1<<10)
 	return Budgets{
-		Probe: max(patience>>14, leastSearch), Gate: patience >> 10, FirstSlice: patience >> 10, Slice: patience >> 7,
+		Least: max(patience>>13, leastSearch), Gate: patience >> 10, FirstSlice: patience >> 10, Slice: patience >> 7,
 		Split: patience >> 3, request: patience >> 5, Patience: patience, Part: int(min(max(patience>>11, 16), 1<<16)),
 	}
 }
-
-// The share of a split position's effort that stays with the position itself, where the prover weighs all its moves.
-const (
-	// The prover changes its mind far more nimbly than the loop can. While the move is its own, the defences get little:
-	// splitting then serves to save finished proofs, and to show a person where the work is.
-	ProverLeads = 7.0 / 8
-	EngineLeads = 1.0 / 2
-	// At the upper level, and above a person's decision or a guide's move, the work must be done below.
-	LoopLeads = 1.0 / 8
-)
 
 // DeepestStep is the last step of a request that searches the position itself.
 const DeepestStep = 3

@@ -21,6 +21,11 @@ func (o Options) engineMemory() enginepool.Bytes {
 	return o.Memory / 16
 }
 
+// NamesEngine reports whether the user has chosen an engine or its time budget, and so wants it heard.
+func (o Options) NamesEngine() bool {
+	return o.engineMemory() > 0 && !strings.EqualFold(o.Engine, uci.Auto) || o.Preset != "" && o.Preset != budget.Standard
+}
+
 // EngineMeans starts no engine.
 func (o Options) EngineMeans(timeout time.Duration, notify func(string)) (*uci.Pool, budget.Preset, error) {
 	preset, err := budget.Load(o.PresetFolder, o.Preset)

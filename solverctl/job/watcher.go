@@ -79,10 +79,15 @@ func (r *Reporter) Progress(progress Progress) {
 }
 
 func (r *Reporter) Log(kind EventKind, line board.Line, format string, args ...any) {
+	r.Tell(Event{Time: time.Now(), Kind: kind, Line: line, Text: fmt.Sprintf(format, args...)})
+}
+
+// Tell passes an event on.
+func (r *Reporter) Tell(event Event) {
 	if r.Watcher.Log != nil {
 		r.mutex.Lock()
 		defer r.mutex.Unlock()
-		r.Watcher.Log(Event{Time: time.Now(), Kind: kind, Line: line, Text: fmt.Sprintf(format, args...)})
+		r.Watcher.Log(event)
 	}
 }
 

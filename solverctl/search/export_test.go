@@ -8,36 +8,67 @@ import (
 	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl/advice"
+	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/solution"
 )
 
 var ReplyOn = replyOn
 
-// CostsAfterAdvice gives what the search takes each move to cost, once it has heard an engine on a guide's position.
-func CostsAfterAdvice(guidance db.Guidance, given advice.Advice) func(board.Move) float64 {
-	n := &node{work: &Work{}}
-	n.work.Guidance = guidance
-	new(run).learnAdvice(n, given)
-	return n.work.cost
+// Step is the first of a new run, without its search. It gives the line of the task.
+func (w *Solver) Step(ctx context.Context, target solution.Target) (line board.Line, _ error) {
+	r, err := w.newRun(ctx, Plan{Target: &target}, new(job.Reporter))
+	if err != nil {
+		return line, err
+	}
+	err = w.Facts.Read(ctx, func(l *facts.Ledger) error {
+		t, _ := (&descent{run: r, Ledger: l}).from(r.goals.target)
+		line = t.at.line()
+		for s := range t.at.upwards() {
+			r.tree.touch(s.node)
+			s.rating()
+		}
+		return nil
+	})
+	return line, errors.Join(err, r.stop(ctx))
+}
+
+// FavouredAfterAdvice gives the moves that have a claim to work, once the search has heard an engine on a guide's position.
+func FavouredAfterAdvice(position board.Position, guidance db.Guidance, given advice.Advice) (moves []board.Move) {
+	s := &step{node: new(node), position: position}
+	s.Guidance = guidance
+	s.learnAdvice(given, Full)
+	for _, move := range position.Moves() {
+		if s.Option(move).Advised || s.Guidance.Favours(move) {
+			moves = append(moves, move)
+		}
+	}
+	return moves
 }
 
 // HearRefutation starts a run on a target, and has a worker report that there is no win. confirm does the server's own searches.
 func (w *Solver) HearRefutation(ctx context.Context, target solution.Target) (confirm func() error, err error) {
-	r := w.NewRun(SolveOptions{}, new(job.Reporter))
-	r.Target = &target
-	if r.Solution, err = w.Solutions.Adopt(ctx, &target); err != nil {
+	r, err := w.newRun(ctx, Plan{Target: &target}, new(job.Reporter))
+	if err != nil {
 		return nil, err
 	}
-	if err := r.surveyor.survey(ctx); err != nil {
+	d := &dispatch{descent: descent{run: r}, ctx: ctx}
+	var lent *task
+	if err := w.Facts.Read(ctx, func(l *facts.Ledger) error {
+		d.Ledger = l
+		lent = d.next()
+		return d.startAnalysts()
+	}); err != nil {
 		return nil, err
 	}
-	lent := r.newSearch(r.goals[0].root, Proving)
-	lent.budget, lent.answer.Verdict = job.DefaultPatience, enginepool.NoWin
+	r.prepare(lent)
+	lent.question.Budget, lent.answer.Verdict = job.DefaultPatience, enginepool.NoWin
 	return func() (err error) {
-		for err = r.dispatcher.confirmRefutations(ctx); err == nil && len(r.running) > 0; {
-			err = errors.Join(r.learn(<-r.finished), r.dispatcher.confirmRefutations(ctx))
+		for t := r.nextConfirmation(); t != nil && err == nil; t = r.nextConfirmation() {
+			t.threads, r.running = 1, append(r.running, t)
+			r.launch(ctx, t)
+			err = r.learn(<-r.finished)
 		}
-		return err
+		return errors.Join(err, r.stop(ctx))
 	}, r.learn(lent)
 }

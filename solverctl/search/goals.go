@@ -1,109 +1,134 @@
 package search
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db/record"
 	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/solution"
 )
 
-// A goal is a root of the work: the run's target, an override to try, or a request.
+// A goal is a root of the search. All ask whether there is a win, some within a length.
 type goal struct {
-	root     *node
+	kind     goalKind
+	line     board.Line
 	winner   board.Color
+	within   board.Plies
 	solution record.Solution
 	steering review.Steering
-	// override is the decision that the goal tries, and request the request that it answers. Both are zero for the target.
+	// hasOverrides says that the solution may play other wins than the shortest.
+	hasOverrides bool
+	// override is the decision that the goal tries, and request the request that it answers.
 	override record.Decision
 	request  record.Request
-	spent    proof.Nodes
-	// steeredLeaves counts the positions to search that the survey has so far found after a person's move.
-	steeredLeaves int
-	// reached holds the node by which the survey first came to each position.
-	reached map[ClockedKey]*node
+
+	// status is what the last descent found.
+	status status
+	// Goals share the threads so that each has spent in proportion to its weight.
+	spent  proof.Nodes
+	weight float64
 }
 
-// A ClockedKey is a position with its clock. No line can come to one twice.
-type ClockedKey struct {
-	Position board.Key
-	Clock    board.Plies
+// A goalKind is lower for what comes first among goals that have had equal shares.
+type goalKind uint8
+
+const (
+	answering goalKind = iota
+	overriding
+	solving
+	// lowering looks for a shorter win, and raising shows that there is none within a length.
+	lowering
+	raising
+)
+
+func (g *goal) isBounded() bool { return g.kind >= lowering }
+
+func (g *goal) searchesRoot() bool { return g.kind == answering && g.request.Step <= job.DeepestStep }
+
+// turn rises when the goal has had twice as much. Until then it keeps the threads, and the prover's table stays warm.
+func (g *goal) turn() int { return math.Ilogb(1 + float64(g.spent)/g.weight) }
+
+// goals are all that a run works on.
+type goals struct {
+	// requests come in the order of the queue, and overrides the newest first.
+	requests, overrides []*goal
+	// target is nil for a run that only answers requests.
+	target *goal
+	// shortenings are those of the target, or of its closed parts.
+	shortenings []*shortening
+	// answered holds the requests that have ended, since the store hears of that a moment later.
+	answered map[record.RequestID]bool
 }
 
-func (g *goal) isRequest() bool { return g.request.ID != 0 }
-
-// renewGoals reads the requests and decisions again. A goal that stays keeps its tree.
-func (r *surveyor) renewGoals(l *facts.Ledger) {
-	old := r.goals
-	r.goals = nil
-	add := func(wanted goal, line board.Line) {
-		g := &wanted
-		if i := slices.IndexFunc(old, func(o *goal) bool { return o.request.ID == g.request.ID && o.override.ID == g.override.ID }); i >= 0 {
-			g = old[i]
-			old = slices.Delete(old, i, i+1)
-		} else {
-			g.root = newNode(g, nil, line)
-			// A person is waiting for it, so the threads are shared out afresh.
-			r.interrupt(func(s *search) bool { return !s.isRemote() })
-		}
-		r.goals = append(r.goals, g)
+// renew reads the requests and decisions again. A goal that stays keeps what it has spent.
+func (all *goals) renew(l *facts.Ledger) {
+	old := map[record.DecisionID]*goal{}
+	for _, g := range all.overrides {
+		old[g.override.ID] = g
 	}
+	requests := all.requests
+	all.requests, all.overrides = nil, nil
 	for _, request := range l.Tx.Requests().All() {
-		solution, _ := solution.WithID(l, request.Solution)
-		wanted := goal{winner: request.Winner, solution: solution, request: request}
-		add(wanted, request.Line)
-		r.goals[len(r.goals)-1].steering = review.SteeringOf(l.Tx.Decisions().Steering(request.Winner, solution.ID))
-	}
-	if r.Target != nil {
-		first, decisions := len(r.goals), l.Tx.Decisions().Steering(r.Target.Winner, r.Solution.ID)
-		r.untried = nil
-		for i, override := range review.OverridesBelow(r.Target.Line, r.Solution, decisions) {
-			// The newest start at once, since a person may be waiting for them.
-			if i < overridesAtOnce || slices.ContainsFunc(old, func(o *goal) bool { return o.override.ID == override.ID }) {
-				add(goal{winner: r.Target.Winner, solution: r.Solution, override: override}, override.Line)
-			} else {
-				r.untried = append(r.untried, override)
-			}
+		g := &goal{kind: answering, line: request.Line, winner: request.Winner, request: request, weight: 1}
+		if i := slices.IndexFunc(requests, func(o *goal) bool { return o.request.ID == request.ID }); i >= 0 {
+			g = requests[i]
 		}
-		add(goal{winner: r.Target.Winner, solution: r.Solution}, r.Target.Line)
-		steering := review.SteeringOf(decisions)
-		for _, g := range r.goals[first:] {
-			g.steering = steering
+		g.solution, _ = solution.WithID(l, request.Solution)
+		g.steering = review.SteeringOf(l.Tx.Decisions().Steering(request.Winner, g.solution.ID))
+		if !all.answered[request.ID] {
+			all.requests = append(all.requests, g)
 		}
 	}
-	for _, withdrawn := range old {
-		r.abandon(l.Tx, withdrawn.root)
-	}
-}
-
-// Each turn surveys every goal, so of thousands of overrides only a few are in the tree: so many that are being worked
-// on, and at most mostOverrides with those that wait for review.
-const overridesAtOnce, mostOverrides = 8, 128
-
-// admitOverrides replaces the overrides that have ended by untried ones.
-func (r *surveyor) admitOverrides(l *facts.Ledger) {
-	if len(r.untried) == 0 {
+	target := all.target
+	if target == nil {
 		return
 	}
-	r.goals = slices.DeleteFunc(r.goals, func(g *goal) bool { return g.root.triesOverride() && g.root.status != statusOpen })
-	target, room := r.goals[len(r.goals)-1], overridesAtOnce
-	for _, g := range r.goals {
-		if g.root.triesOverride() && !g.root.parked {
-			room--
+	decisions := l.Tx.Decisions().Steering(target.winner, target.solution.ID)
+	target.steering, target.status = review.SteeringOf(decisions), open
+	target.hasOverrides = len(l.Tx.Decisions().Overrides(target.winner, target.solution.ID)) > 0
+	for _, override := range review.OverridesBelow(target.line, target.solution, decisions) {
+		g := cmp.Or(old[override.ID], &goal{kind: overriding, line: override.Line, winner: target.winner, solution: target.solution, override: override, weight: 1})
+		if g.steering = target.steering; g.status == skipped {
+			g.status = open
 		}
+		all.overrides = append(all.overrides, g)
 	}
-	// Those that are settled take no room, and so many of them no more than a moment.
-	const mostLookedAt = 1000
-	s := solution.ScopeIn(l, r.Solution, target.winner)
-	for looked := 0; looked < mostLookedAt && len(r.untried) > 0 && room > 0 && len(r.goals) < mostOverrides; looked++ {
-		g := &goal{winner: target.winner, solution: r.Solution, steering: target.steering, override: r.untried[0]}
-		r.untried = r.untried[1:]
-		if !review.IsSettled(s, new(g.override.Line.Then(g.override.Move).End())) {
-			g.root = newNode(g, nil, g.override.Line)
-			r.goals, room = slices.Insert(r.goals, len(r.goals)-1, g), room-1
+}
+
+// byUrgency lists the goals that may have work.
+func (all *goals) byUrgency() []*goal {
+	urgent := slices.DeleteFunc(slices.Clone(all.overrides), func(g *goal) bool { return !g.status.isOpen() })
+	if all.target != nil {
+		urgent = append(urgent, all.target)
+	}
+	for _, s := range all.shortenings {
+		urgent = append(urgent, s.goals()...)
+	}
+	slices.SortStableFunc(urgent, func(a, b *goal) int { return cmp.Compare(a.turn(), b.turn()) })
+	return slices.Concat(all.requests, urgent)
+}
+
+func (all *goals) has(g *goal) bool {
+	return g.kind >= solving || slices.Contains(all.requests, g) || slices.Contains(all.overrides, g)
+}
+
+// finishRequests ends the requests that are settled, or have had their budget and the engine's answer.
+func (r *run) finishRequests() {
+	r.goals.requests = slices.DeleteFunc(r.goals.requests, func(g *goal) bool {
+		consulting := slices.ContainsFunc(r.running, func(t *task) bool { return t.at.goal == g && t.activity == Consulting })
+		if g.status.isOpen() && (g.spent < r.Budgets.RequestBudget(g.request.Step) || consulting) {
+			return false
 		}
-	}
+		r.report.Log(job.Detail, g.line, "analysed as requested, step %d", g.request.Step)
+		r.interrupt(func(t *task) bool { return t.at.goal == g })
+		r.goals.answered[g.request.ID] = true
+		r.writer.add(func(l *facts.Ledger) { l.Tx.Requests().FinishRequest(g.request.ID) })
+		return true
+	})
 }

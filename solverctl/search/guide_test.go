@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"lastpiece/solverctl/advice"
 	"lastpiece/solverctl/exchange/format"
 	"lastpiece/solverctl/exporter"
+	"lastpiece/solverctl/guide"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/search"
@@ -37,7 +39,7 @@ func TestAGuideThatHoldsTheProofSparesTheSearch(t *testing.T) {
 			_, err := source.Exporter.ExportFile(t.Context(), target, path, exporter.Options{Format: format})
 			workbenchtest.Must(t, err)
 			// So little patience makes the parts smaller than the proof.
-			guided := workbenchtest.NewBench(t).Prove(target, search.SolveOptions{Guide: path, Budgets: job.BudgetsFor(1 << 15)})
+			guided := workbenchtest.NewBench(t).Prove(target, search.SolveOptions{Guides: []string{path}, Budgets: job.BudgetsFor(1 << 15)})
 			if guided.Plies > alone.Plies || guided.Nodes > alone.Nodes/5 {
 				t.Errorf("%d plies in %d nodes, and without the guide %d in %d", guided.Plies, guided.Nodes, alone.Plies, alone.Nodes)
 			}
@@ -50,7 +52,7 @@ func TestTheProverFinishesTheLinesThatAGuideLeaves(t *testing.T) {
 	slower := workbenchtest.SlowerWin(t, target)
 	position := target.Line.End()
 	study := fmt.Sprintf("[Variant \"Antichess\"]\n[FEN %q]\n\n1. %s *\n", position.FEN(), position.SAN(slower))
-	b.Prove(target, search.SolveOptions{Guide: writeGuide(t, "one.pgn", study)})
+	b.Prove(target, search.SolveOptions{Guides: []string{writeGuide(t, "one.pgn", study)}})
 	if row := b.RowOf(target, slower); row.After.State != solution.Proven {
 		t.Errorf("the guide's move is %s", row.After.State)
 	}
@@ -84,7 +86,7 @@ func TestAGuideOfBadMovesChangesNoResult(t *testing.T) {
 	} {
 		for seed := range uint64(3) {
 			text := randomGuide(rand.New(rand.NewPCG(seed, 2)), target.Line.End())
-			b, options := workbenchtest.NewBench(t), search.SolveOptions{Guide: writeGuide(t, "bad.txt", text), Budgets: job.BudgetsFor(1 << 20)}
+			b, options := workbenchtest.NewBench(t), search.SolveOptions{Guides: []string{writeGuide(t, "bad.txt", text)}, Budgets: job.BudgetsFor(1 << 20)}
 			if want == solution.Proven {
 				b.Prove(*target, options)
 			} else if result := b.Solve(*target, options); result.State != want {
@@ -101,7 +103,7 @@ func TestAGuideForAnotherAimIsRefused(t *testing.T) {
 		randomGuide(rand.New(rand.NewPCG(1, 1)), other): "a win for Black",
 		"[Variant \"Antichess\"]\n\n1. e3 d5 2. Qh8 *":  "line 3",
 	} {
-		_, err := b.Solver.Solve(t.Context(), target, search.SolveOptions{Guide: writeGuide(t, "guide.txt", text)})
+		_, err := b.Solver.Solve(t.Context(), target, search.SolveOptions{Guides: []string{writeGuide(t, "guide.txt", text)}})
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "guide.txt") {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -113,7 +115,7 @@ func TestAGuideForAnotherAimIsRefused(t *testing.T) {
 
 func TestTheReviewSaysWhyTheGuideOrTheEngineWasFollowed(t *testing.T) {
 	b, target := workbenchtest.NewBenchWith(t, workbenchtest.EagerEngine(t, fakeengine.Real(t))), workbenchtest.Opening(t, "e3 b6")
-	stop := b.SolveInBackground(target, search.SolveOptions{Guide: writeGuide(t, "b6.pgn", "1. e3 b6 2. h3 *"), Budgets: job.BudgetsFor(1 << 20)})
+	stop := b.SolveInBackground(target, search.SolveOptions{Guides: []string{writeGuide(t, "b6.pgn", "1. e3 b6 2. h3 *")}, Budgets: job.BudgetsFor(1 << 20)})
 	var review review.Entry
 	workbenchtest.Eventually(t, "the two moves are weighed", func() bool {
 		var err error
@@ -125,23 +127,23 @@ func TestTheReviewSaysWhyTheGuideOrTheEngineWasFollowed(t *testing.T) {
 		t.Errorf("the guide's move is %s, because %q", review.GuideMove, review.Why)
 	}
 	stop()
-	stop = b.SolveInBackground(target, search.SolveOptions{Budgets: job.BudgetsFor(1 << 20)})
+	stop = b.SolveInBackground(target, search.SolveOptions{Guides: []string{guide.None}, Budgets: job.BudgetsFor(1 << 20)})
 	defer stop()
-	workbenchtest.Eventually(t, "a run without the guide forgets its move", func() bool {
+	workbenchtest.Eventually(t, "a run with no guide forgets its move", func() bool {
 		review, err := b.Review.Candidates(t.Context(), target)
 		workbenchtest.Must(t, err)
 		return review.GuideMove == board.NoMove
 	})
 }
 
-func TestAVerdictDecidesWhichMoveIsCheaper(t *testing.T) {
+func TestAVerdictDecidesWhichMoveComesFirst(t *testing.T) {
 	target := workbenchtest.Opening(t, "e3 b6")
 	guided, rival := workbenchtest.MoveIn(t, target, "h3"), workbenchtest.MoveIn(t, target, "a4")
 	for overruled, want := range map[bool]board.Move{false: guided, true: rival} {
-		cost := search.CostsAfterAdvice(db.Guidance{Move: guided, Rival: rival, Overruled: overruled},
+		favoured := search.FavouredAfterAdvice(target.Line.End(), db.Guidance{Move: guided, Rival: rival, Overruled: overruled},
 			advice.Advice{Candidates: []advice.Candidate{{Move: rival}}, Follow: true})
-		if other := guided ^ rival ^ want; cost(want) >= cost(other) {
-			t.Errorf("overruled %v: %s does not come first", overruled, want)
+		if !slices.Equal(favoured, []board.Move{want}) {
+			t.Errorf("overruled %v: %s come first, want %s", overruled, favoured, want)
 		}
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"lastpiece/board"
 	"lastpiece/db"
 	"lastpiece/db/record"
+	"lastpiece/solverctl/deadline"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/review"
@@ -42,13 +44,16 @@ func (w *Solver) Serve(ctx context.Context, options ServeOptions) error {
 		for range changes {
 		}
 	}()
-	served, server := agenda{pinned: -1}, server{Solver: w, options: options}
+	served, server := agenda{pinned: -1}, server{Solver: w, options: options, turns: map[string]int{}}
 	for ctx.Err() == nil {
 		now, err := w.agenda(ctx)
 		if err == nil && now != served {
 			// An override gives a proven target work again.
 			server.overridden = now.pinned != served.pinned
 			server.settled = server.settled && !server.overridden
+			if server.overridden {
+				clear(server.turns)
+			}
 			err = server.round(ctx)
 		}
 		switch {
@@ -58,8 +63,8 @@ func (w *Solver) Serve(ctx context.Context, options ServeOptions) error {
 			return err
 		default:
 			served, server.waiting = now, false
-			if _, open := <-changes; !open && ctx.Err() == nil {
-				return errors.New("cannot watch the database for new work")
+			if err := server.idle(ctx, changes, served); err != nil {
+				return err
 			}
 		}
 	}
@@ -82,6 +87,94 @@ type server struct {
 	settled, waiting bool
 	// overridden says that there may be an override which has not been tried.
 	overridden bool
+	// turns counts how often each solution has been shortened, and is -1 once that has ended by itself.
+	turns map[string]int
+}
+
+// idle waits for a change of the file. While there are workers, it has them shorten the solutions in turn.
+func (s *server) idle(ctx context.Context, changes <-chan struct{}, served agenda) error {
+	for ctx.Err() == nil {
+		if team := s.Team.Load(); team != nil && len(team.Workers()) > 0 {
+			if worked, err := s.shortenNext(ctx, served); worked || err != nil {
+				return deadline.UnlessCutShort(ctx, err)
+			}
+		}
+		select {
+		case _, open := <-changes:
+			if !open && ctx.Err() == nil {
+				return errors.New("cannot watch the database for new work")
+			}
+			return nil
+		case <-time.After(job.PollInterval):
+		}
+	}
+	return nil
+}
+
+// shortenTurn is how long one solution is shortened while others wait for it.
+const shortenTurn = 10 * time.Minute
+
+// shortenNext ends early when the last worker has left, or there is a new solution to solve.
+func (s *server) shortenNext(ctx context.Context, served agenda) (worked bool, _ error) {
+	var target *solution.Target
+	var waiting int
+	err := s.Facts.Read(ctx, func(l *facts.Ledger) error {
+		var least int
+		for _, candidate := range s.targets(l) {
+			scope, err := solution.ScopeOf(l, candidate)
+			if err != nil || scope.Solution.Objective != record.ForLength {
+				continue
+			}
+			result, turns := scope.Result(new(candidate.Line.End())), s.turns[candidate.Solution]
+			if result.State != solution.Proven || result.BestPossible() || result.TablesMissing || turns < 0 {
+				continue
+			}
+			if waiting++; target == nil || turns < least {
+				target, least = &candidate, turns
+			}
+		}
+		return nil
+	})
+	if err != nil || target == nil {
+		return false, err
+	}
+	turn, cancel := context.WithCancel(ctx)
+	defer cancel()
+	plan := Plan{SolveOptions: s.options.SolveOptions, Lengths: Shorten}
+	plan.Watcher.Progress = func(progress job.Progress) {
+		now, err := s.agenda(turn)
+		if team := s.Team.Load(); err != nil || now.solutions != served.solutions || now.pinned != served.pinned ||
+			team == nil || len(team.Workers()) == 0 || waiting > 1 && progress.Elapsed > shortenTurn {
+			cancel()
+		}
+		if s.options.Watcher.Progress != nil {
+			s.options.Watcher.Progress(progress)
+		}
+	}
+	result, err := s.runAlone(turn, *target, plan)
+	if errors.Is(err, db.ErrLocked) {
+		return false, nil
+	}
+	if s.turns[target.Solution]++; turn.Err() == nil && err == nil {
+		// Nothing is left to try.
+		s.turns[target.Solution] = -1
+		if s.options.Ended != nil {
+			s.options.Ended(*target, result)
+		}
+	}
+	return true, deadline.UnlessCutShort(turn, err)
+}
+
+func (s *server) targets(l *facts.Ledger) (targets []solution.Target) {
+	if s.options.Target != nil {
+		return []solution.Target{*s.options.Target}
+	}
+	for _, stored := range l.Tx.Solutions().All() {
+		if !slices.Contains(stored.Tags, review.VisitorsTag) {
+			targets = append(targets, solution.TargetOf(stored))
+		}
+	}
+	return targets
 }
 
 // round does all that there is to do.

@@ -1,10 +1,17 @@
 package search
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"sync/atomic"
+	"time"
 
+	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/db"
+	"lastpiece/db/record"
+	"lastpiece/solverctl/deadline"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/guide"
 	"lastpiece/solverctl/job"
@@ -44,37 +51,63 @@ type SolveOptions struct {
 	Watcher job.Watcher
 	// Budgets are those of the default patience when zero.
 	Budgets job.Budgets
-	// Guide, unless empty, is the path of a proof, a book or a study whose moves are tried first.
-	Guide string
+	// Guides are the paths of proofs, books, studies or lines whose moves are tried first, before those of the guides
+	// that the solution remembers. With guide.None among them it forgets those.
+	Guides []string
 }
+
+// A Plan is what one run works on, beside the requests.
+type Plan struct {
+	SolveOptions
+	// Target is nil for a run that only answers requests.
+	Target   *solution.Target
+	Solution record.Solution
+	Lengths  Lengths
+	// Enough is a length at which Shorten ends. Zero is none.
+	Enough board.Plies
+}
+
+// Lengths says what a run does about the length of a win.
+type Lengths uint8
+
+const (
+	// Polish spends a part of what the first proof took on making it shorter.
+	Polish Lengths = iota
+	// ShortenParts shortens the replies that are proven, until the target is.
+	ShortenParts
+	// Shorten goes on from a proven target until its win is the best possible.
+	Shorten
+)
 
 // Solve works on the target until it is closed or refuted, or ctx is done, which is no error. It resumes earlier
 // work, tries the overrides below the target and answers requests. It starts a solution when the target lies in none.
 func (w *Solver) Solve(ctx context.Context, target solution.Target, options SolveOptions) (solution.Result, error) {
-	var result solution.Result
-	err := w.Runners.Exclusively(ctx, options.Watcher, func(ctx context.Context, report *job.Reporter) error {
-		guide, err := guide.Open(ctx, options.Guide, target, w.Runners.Warn)
-		if err != nil && ctx.Err() == nil {
-			return err
-		} else if guide != nil {
-			// The file has only been read.
-			defer func() { _ = guide.Close() }()
-		}
-		// A run that is stopped before it starts still says where things stand.
-		solution, err := w.Solutions.Adopt(context.WithoutCancel(ctx), &target)
+	return w.runAlone(ctx, target, Plan{SolveOptions: options})
+}
+
+func (w *Solver) runAlone(ctx context.Context, target solution.Target, plan Plan) (result solution.Result, err error) {
+	err = w.Runners.Exclusively(ctx, plan.Watcher, func(ctx context.Context, report *job.Reporter) error {
+		started := time.Now()
+		guides, err := w.OpenGuides(ctx, target, plan.Guides)
 		if err != nil {
 			return err
 		}
-		r := w.NewRun(options, report)
-		r.Target, r.Solution, r.guide = &target, solution, guide
-		if err := r.Loop(ctx); err != nil {
+		defer guides.Close()
+		// A run that is stopped before it starts still says where things stand.
+		if plan.Solution, err = w.Solutions.Adopt(context.WithoutCancel(ctx), &target); err != nil {
 			return err
 		}
-		if result, err = w.Solutions.Conclude(ctx, target, solution, r.started); err != nil {
+		plan.Target = &target
+		progress, err := w.Run(ctx, plan, guides, report)
+		if err != nil {
 			return err
 		}
-		result.Nodes, r.result = r.Nodes(), result
-		report.Progress(r.snapshot())
+		if result, err = w.Solutions.Conclude(ctx, target, plan.Solution, started); err != nil {
+			return err
+		}
+		result.Nodes = progress.Nodes
+		progress.Result = result
+		report.Progress(progress)
 		return nil
 	})
 	return result, err
@@ -83,9 +116,61 @@ func (w *Solver) Solve(ctx context.Context, target solution.Target, options Solv
 // AnswerRequests works on the requests alone, until none is left or ctx is done. Solve answers them too.
 func (w *Solver) AnswerRequests(ctx context.Context, options SolveOptions) error {
 	return w.Runners.Exclusively(ctx, options.Watcher, func(ctx context.Context, report *job.Reporter) error {
-		r := w.NewRun(options, report)
-		err := r.Loop(ctx)
-		report.Progress(r.snapshot())
+		progress, err := w.Run(ctx, Plan{SolveOptions: options}, nil, report)
+		report.Progress(progress)
 		return err
 	})
+}
+
+// OpenGuides reads the guides that are given, and those that the target's solution remembers. Only one that is given
+// can fail a run. It gives nil for none.
+func (w *Solver) OpenGuides(ctx context.Context, target solution.Target, given []string) (*guide.Set, error) {
+	var remembered []string
+	var of record.Solution
+	err := w.Facts.Read(context.WithoutCancel(ctx), func(l *facts.Ledger) error {
+		// A solution that is not found is about to be started.
+		of, _ = solution.Of(l, target)
+		remembered = l.Tx.Solutions().Guides(of.ID)
+		return nil
+	})
+	if err == nil && len(remembered) > 0 && slices.Contains(given, guide.None) {
+		remembered, err = nil, w.Facts.DB.Update(ctx, func(tx *db.Tx) error {
+			tx.Solutions().ForgetGuides(of.ID)
+			return nil
+		})
+	}
+	if err != nil {
+		return nil, deadline.UnlessCutShort(ctx, err)
+	}
+	guides, err := guide.OpenSet(ctx, given, remembered, target, w.Runners.Warn)
+	if ctx.Err() != nil {
+		err = nil
+	}
+	return guides, err
+}
+
+// Run carries a plan out under the caller's lock, and gives its last progress.
+func (w *Solver) Run(ctx context.Context, plan Plan, guides *guide.Set, report *job.Reporter) (job.Progress, error) {
+	r, err := w.newRun(ctx, plan, report)
+	if err != nil {
+		return job.Progress{}, deadline.UnlessCutShort(ctx, err)
+	}
+	r.guides = guides
+	err = r.loop(ctx)
+	return r.snapshot(), err
+}
+
+func (w *Solver) newRun(ctx context.Context, plan Plan, report *job.Reporter) (r *run, err error) {
+	plan.Budgets = cmp.Or(plan.Budgets, job.BudgetsFor(0))
+	r = &run{
+		Solver: w, Plan: plan, report: report, started: time.Now(), goals: goals{answered: map[record.RequestID]bool{}}, tree: newTree(),
+		writer: &writer{store: w.Facts}, known: facts.NewRecalled(w.Facts.DB), seen: counters{steered: -1}, finished: make(chan *task), replyTimes: replyTimes{},
+	}
+	if plan.Target != nil {
+		r.goals.target = &goal{kind: solving, line: plan.Target.Line, winner: plan.Target.Winner, solution: plan.Solution, weight: 1}
+	}
+	if r.adviser, err = w.Runners.Adviser(); err == nil && plan.Lengths == Shorten {
+		err = r.known.Preload(ctx)
+	}
+	return r, err
 }

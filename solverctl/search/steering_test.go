@@ -83,7 +83,7 @@ func TestAMoveThatGrowsPastItsRivalGivesWay(t *testing.T) {
 	poor := workbenchtest.MoveIn(t, root, "h6")
 	b.Change(func(l *facts.Ledger) {
 		l.Tx.Search().PutWork(db.Work{Line: root.Line, Winner: root.Winner, Move: poor, Progress: db.Progress{
-			Split: true, Options: []db.Option{{Move: poor, Estimate: 1, Advised: true}},
+			Split: true, Options: []db.Option{{Move: poor, Rating: db.Rating{Estimate: 1}, Advised: true}},
 		}})
 	})
 	var log []string

@@ -2,8 +2,6 @@ package search
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -11,273 +9,276 @@ import (
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db"
-	"lastpiece/db/record"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl/advice"
 	"lastpiece/solverctl/deadline"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/guide"
 	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/solution"
 	"lastpiece/solverctl/verify"
 )
 
 type activity uint8
 
+// The activities of tasks.
 const (
 	Proving activity = iota
-	probing
 	Consulting
 	testingClaim
 	following
+	counting
 )
 
-func (t activity) String() string {
-	return [...]string{"proving", "saving", "engine", "testing a claim", "following the guide"}[t]
+func (a activity) String() string {
+	return [...]string{"proving", "engine", "testing a claim", "following the guide", "counting"}[a]
 }
 
-// A search is one task on one position, run on a goroutine of its own. It stores what it finds, and does not
-// touch its node: that is the loop's.
-type search struct {
+// A task is one job on one position, for a thread, an engine or a worker. It runs on a goroutine of its own and stores
+// the facts that it finds. It does not touch its step: that is the loop's.
+type task struct {
+	at       *step
+	activity activity
+	// moves, unless empty, are those of the winner's that are left to try.
+	moves []board.Move
+	// confirms says that the task checks a worker's refutation.
+	confirms bool
+
 	*Solver
 	*job.Analysts
-	node     *node
-	activity activity
-	cancel   context.CancelFunc
-
-	line     board.Line
-	position board.Position
-	winner   board.Color
-	level    Level
-	threads  int
-	budget   proof.Nodes
-	part     int
-	// moves, unless empty, are those of the winner's that are left to try.
-	moves      []board.Move
-	exhaustive bool
-	// answersOverride says that the position follows a person's move and one defence.
-	answersOverride bool
-	claim           proof.Win
-	question        advice.Question
-	// guide may be nil. guided is the line with the guide's move, if it has one.
-	guide  guide.Guide
-	guided board.Line
-
+	cancel  context.CancelFunc
 	started time.Time
-	// latest is the engine's last report, for the loop to read while the search runs.
+	// threads is zero on a worker.
+	threads int
+
+	line  board.Line
+	level Level
+	// question is the prover's, and inquiry the engine's.
+	question enginepool.Question
+	inquiry  advice.Question
+	budgets  job.Budgets
+	known    *facts.Recalled
+	// answersPerson says that the position follows a person's move and one defence.
+	answersPerson bool
+	// mayTranspose says that no search has looked at whether another move leads into short enough wins.
+	mayTranspose bool
+	claim        proof.Win
+	guides       *guide.Set
+	target       solution.Target
+	countUpTo    board.Positions
+
+	// latest is the engine's last report, and saving says that the search is over. The loop reads both meanwhile.
 	latest atomic.Pointer[advice.Report]
+	saving atomic.Bool
 
 	findings
 }
 
-// findings are what a search tells the loop.
+// findings are what a task tells the loop.
 type findings struct {
-	answer        enginepool.Answer
-	advice        advice.Advice
-	proverNodes   proof.Nodes
-	saved         board.Positions
-	reviewReasons []reviewReason
-	interrupted   bool
-	// sender is the person whose worker did the search, if one did.
-	sender string
-	err    error
-
-	guidance     db.Guidance
-	hardestFirst []board.Move
-	moreToFollow bool
+	answer      enginepool.Answer
+	advice      advice.Advice
+	proverNodes proof.Nodes
+	saved       board.Positions
+	doubts      []doubt
+	interrupted bool
+	// sender is the person whose worker did the task, if one did.
+	sender   string
+	guidance db.Guidance
+	// walked says that the guide was followed to the end of all its lines, and closedGuided that one of its choices won.
+	walked, closedGuided bool
+	err                  error
 }
 
-func (r *run) newSearch(n *node, task activity) *search {
-	s := &search{
-		Solver: r.Solver, Analysts: r.analysts, node: n, activity: task,
-		line: n.line, position: n.position, winner: n.goal.winner, level: r.level, part: r.budgets.Part, exhaustive: n.deadEnds > 0, claim: n.claim,
-	}
-	s.answersOverride = n.parent != nil && n.parent.triesOverride()
-	if n.triesOverride() {
-		s.moves = []board.Move{n.goal.override.Move}
-	} else if len(n.setAside) > 0 && !n.whole {
-		s.moves = slices.DeleteFunc(n.position.Moves(), func(move board.Move) bool { return n.setAside[move] })
-	}
-	if task == Consulting {
-		s.question = n.consult()
-	}
-	if s.guidance = n.work.Guidance; r.guide != nil && !n.setAside[s.guidance.Move] {
-		s.guide, s.guided = r.guide, n.defended(s.guidance.Move)
-	}
-	return s
+func (t *task) isRemote() bool { return t.threads == 0 }
+
+// canTakeAllThreads reports a slice that will soon end, after which its position gets the threads that idle meanwhile.
+func (t *task) canTakeAllThreads() bool {
+	return t.activity == Proving && !t.isRemote() && !t.saving.Load() && t.at.goal.kind != lowering && t.at.above == nil
 }
 
-func (r *run) launch(ctx context.Context, s *search) {
-	s.budget = min(max(s.node.work.Own, r.budgets.FirstSlice), r.budgets.Slice*proof.Nodes(s.threads))
-	if s.activity == probing {
-		s.budget = r.budgets.Probe
-	}
-	s.started = time.Now()
-	ctx, s.cancel = context.WithCancel(ctx)
-	go func() {
-		defer s.cancel()
-		switch s.activity {
-		case Proving, probing:
-			s.answer, s.err = s.ask(ctx, enginepool.Question{Moves: s.moves, Exhaustive: s.exhaustive, Budget: s.budget})
-		case Consulting:
-			s.budget = r.budgets.Gate
-			s.err = s.consultEngine(ctx)
-		case following:
-			s.budget = r.budgets.Slice
-			s.err = s.followGuide(ctx)
-		case testingClaim:
-			_, s.err = s.testClaim(ctx, s.claim, r.budgets.Slice)
+// passes reports whether a goal's task lies at or below a node.
+func (t *task) passes(n *node, g *goal) bool {
+	for s := range t.at.upwards() {
+		if s.node == n && s.goal == g {
+			return true
 		}
-		s.interrupted = ctx.Err() != nil
-		r.finished <- s
+	}
+	return false
+}
+
+// isOverruled reports whether a person has skipped a position on the task's line, or chosen another move there.
+func (t *task) isOverruled() bool {
+	below := board.NoMove
+	for s := range t.at.upwards() {
+		steer := s.steer()
+		if steer.Skipped || len(steer.Moves) > 0 && !s.triesOverride() && !slices.Contains(steer.Moves, below) {
+			return !s.goal.isBounded()
+		}
+		below = s.move
+	}
+	return false
+}
+
+func (t *task) describe() string {
+	switch {
+	case t.activity == Proving && t.at.goal.kind == lowering:
+		return "shortening"
+	case t.activity == Proving && t.at.goal.kind == raising:
+		return "bounding"
+	}
+	return t.activity.String()
+}
+
+// prepare copies what the task needs from the loop's state.
+func (r *run) prepare(t *task) {
+	s := t.at
+	t.Solver, t.Analysts, t.level, t.budgets, t.known, t.guides = r.Solver, r.analysts, r.Level, r.Budgets, r.known, r.guides
+	t.line, t.started, t.claim, t.guidance = s.line(), time.Now(), s.lead.claim, s.Guidance
+	t.answersPerson = s.above != nil && s.above.above != nil && s.above.above.lead.byPerson
+	t.mayTranspose = s.lead.tooLong && !s.searched
+	t.question = enginepool.Question{
+		Position: s.position, Winner: s.goal.winner, Within: s.key.within, Moves: t.moves, Threads: t.threads,
+		Exhaustive: s.deadEnds > 0 || s.goal.kind == raising || s.goal.kind == lowering && !s.isRoomy(),
+	}
+	if t.activity == Consulting {
+		t.inquiry = s.consult(t.line)
+	}
+}
+
+// isRoomy reports whether the length leaves time for many quiet moves. An exhaustive search can lose itself among them.
+// With less room it finds wins as soon as one that drops lines, and does not miss the stalemates that end many.
+func (s *step) isRoomy() bool {
+	const pliesAPiece = 5
+	return s.key.within >= pliesAPiece*board.Plies(s.position.Side(s.goal.winner).Count())
+}
+
+// slice is the budget of the prover's next search here. It grows with what the position has had.
+func (r *run) slice(s *step, threads int) proof.Nodes {
+	longest := r.Budgets.Slice * proof.Nodes(threads)
+	switch {
+	case s.goal.isBounded():
+		// It is no more than the goal has had, so that after a restart each gets a turn.
+		return r.Budgets.Least*proof.Nodes(threads) + min(s.Own, s.goal.spent, longest)
+	case s.doubts > 0:
+		// Moves that look alike must take turns about as often as they do in the prover.
+		return min(max(s.spent()/4, r.Budgets.FirstSlice), longest)
+	}
+	return min(max(s.Own, r.Budgets.FirstSlice), longest)
+}
+
+func (r *run) launch(ctx context.Context, t *task) {
+	r.prepare(t)
+	t.question.Budget = r.slice(t.at, t.threads)
+	ctx, t.cancel = context.WithCancel(ctx)
+	go func() {
+		defer t.cancel()
+		switch t.activity {
+		case Proving:
+			t.err = t.prove(ctx)
+		case Consulting:
+			t.err = t.consultEngine(ctx)
+		case following:
+			t.err = t.followGuide(ctx)
+		case testingClaim:
+			_, t.err = t.testClaim(ctx, t.claim, t.budgets.Slice)
+		case counting:
+			t.err = t.count(ctx)
+		}
+		t.interrupted = ctx.Err() != nil
+		r.finished <- t
 	}()
 }
 
-// ask puts a question on the search's position to the prover, and stores what the answer shows.
-func (s *search) ask(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
-	question.Position, question.Winner, question.Threads, question.Known = s.position, s.winner, s.threads, facts.LatestWins{Store: s.Facts.DB}
-	question.Parts = enginepool.Parts{Size: s.part, Keep: func(position board.Position, part proof.Strategy) bool {
+func (t *task) prove(ctx context.Context) (err error) {
+	if t.mayTranspose {
+		if adopted, err := t.transpose(ctx); adopted || err != nil {
+			return err
+		}
+	}
+	t.answer, err = t.ask(ctx, t.question)
+	return err
+}
+
+// transpose looks for a move after which every defence leads to a short enough win that is already proven.
+func (t *task) transpose(ctx context.Context) (adopted bool, err error) {
+	q := &t.question
+	for _, move := range q.Position.Moves() {
+		if !t.known.AnswersAll(q.Position.After(move), q.Winner, q.Within-1) {
+			continue
+		}
+		err = t.Facts.Write(deadline.Lasting(ctx), func(l *facts.Ledger) error {
+			l.BackUpLine(t.line.Then(move), q.Winner)
+			win, won := l.WinAt(&q.Position, q.Winner, proof.Proven)
+			adopted = won && win.Plies <= q.Within
+			return nil
+		})
+		if adopted || err != nil {
+			break
+		}
+	}
+	return adopted, err
+}
+
+// ask puts a question on the task's position to the prover, and stores what the answer shows.
+func (t *task) ask(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
+	question.Known = facts.LatestWins{Store: t.Facts.DB}
+	if t.question.Within > 0 {
+		question.Known = t.known
+	}
+	question.Parts = enginepool.Parts{Size: t.budgets.Part, Keep: func(position board.Position, part proof.Strategy) bool {
 		// A failure comes again with the whole strategy, and is dealt with there.
-		_, err := s.save(ctx, board.Line{Start: position}, part)
+		_, err := t.save(ctx, board.Line{Start: position}, part)
 		return err == nil
 	}}
-	answer, err := s.Prover.Analyse(ctx, question)
+	answer, err := t.Prover.Analyse(ctx, question)
 	if err != nil {
 		return answer, err
 	}
-	s.proverNodes += answer.Nodes
+	t.proverNodes += answer.Nodes
 	if answer.Verdict == enginepool.Won {
-		_, err := s.save(ctx, s.line, answer.Strategy)
+		_, err := t.save(ctx, t.line, answer.Strategy)
 		return answer, err
 	}
-	isNoWin := func(c enginepool.Candidate) bool { return c.Verdict == enginepool.NoWin }
-	if answer.Verdict != enginepool.NoWin && !slices.ContainsFunc(answer.Candidates, isNoWin) {
+	if answer.Verdict == enginepool.NoWin && question.Position.Turn() == question.Winner {
+		// The table may have forgotten what the verdict says of each move.
+		for i := range answer.Candidates {
+			answer.Candidates[i].Verdict = enginepool.NoWin
+		}
+	}
+	if answer.Verdict != enginepool.NoWin && !slices.ContainsFunc(answer.Candidates, func(c enginepool.Candidate) bool { return c.Verdict == enginepool.NoWin }) {
 		return answer, nil
 	}
-	if answer.Verdict == enginepool.NoWin && s.answersOverride {
-		// This comes first: once the bound is stored, the loop stops the search.
-		if err := s.proveRefutation(ctx, 2*answer.Nodes+s.budget); err != nil {
+	if answer.Verdict == enginepool.NoWin && t.answersPerson && question.Within == 0 {
+		// This comes first: once the bound is stored, the loop stops the task.
+		if err := t.proveRefutation(ctx, 2*answer.Nodes+question.Budget); err != nil {
 			return answer, err
 		}
 	}
-	return answer, s.Facts.Write(deadline.Lasting(ctx), func(l *facts.Ledger) error {
+	return answer, t.Facts.Write(deadline.Lasting(ctx), func(l *facts.Ledger) error {
 		l.AddVerdicts(question, answer)
 		return nil
 	})
 }
 
 // proveRefutation looks for the defender's win, so that a person can be shown how their move loses.
-func (s *search) proveRefutation(ctx context.Context, budget proof.Nodes) error {
-	defender := s.winner.Other()
-	answer, err := s.Prover.Analyse(ctx, enginepool.Question{Position: s.position, Winner: defender, Threads: s.threads, Budget: budget})
+func (t *task) proveRefutation(ctx context.Context, budget proof.Nodes) error {
+	defender := t.question.Winner.Other()
+	answer, err := t.Prover.Analyse(ctx, enginepool.Question{Position: t.question.Position, Winner: defender, Threads: t.threads, Budget: budget})
 	if err == nil && answer.Verdict == enginepool.Won {
-		_, err = s.Facts.ProofGate(deadline.Lasting(ctx), s.line, defender, answer.Strategy)
+		_, err = t.Facts.ProofGate(deadline.Lasting(ctx), t.line, defender, answer.Strategy)
 	}
 	return err
 }
 
 // save takes a strategy through the proof gate, even if the run is being stopped.
-func (s *search) save(ctx context.Context, line board.Line, strategy proof.Strategy) (*verify.Proof, error) {
-	proof, err := s.Facts.ProofGate(deadline.Lasting(ctx), line, s.winner, strategy)
-	if err == nil {
-		s.saved += proof.Stored
+func (t *task) save(ctx context.Context, line board.Line, strategy proof.Strategy) (*verify.Proof, error) {
+	t.saving.Store(true)
+	replayed, err := t.Facts.ProofGate(deadline.Lasting(ctx), line, t.question.Winner, strategy)
+	if err != nil {
+		return nil, err
 	}
-	return proof, err
-}
-
-// testClaim tries to prove a claim or to disprove it, and reports whether it did either. A proof by the claim's
-// move that is longer than the claim settles it too, since the position is closed.
-func (s *search) testClaim(ctx context.Context, claim proof.Win, budget proof.Nodes) (settled bool, err error) {
-	if budget == 0 {
-		return false, nil
-	}
-	moves := []board.Move{claim.Move}
-	for _, question := range []enginepool.Question{
-		{Moves: moves, Budget: budget, Within: claim.Plies},
-		{Moves: moves, Budget: budget, Within: claim.Plies, Exhaustive: true},
-		{Moves: moves, Budget: budget},
-	} {
-		answer, err := s.ask(ctx, question)
-		if answer.Verdict == enginepool.NoWin {
-			s.reviewReasons = append(s.reviewReasons, reviewReason{record.Disagreement,
-				fmt.Sprintf("the prover disproved the engine's #%d after %s", claim.Plies.Moves(), s.position.NumberedSAN(claim.Move))})
-		}
-		if err != nil || answer.Verdict == enginepool.Won || answer.Verdict == enginepool.NoWin {
-			return true, err
-		}
-	}
-	return false, nil
-}
-
-// trapClock is the clock from which a refutation that needs the clock is worth a person's look.
-const trapClock = board.ClockLimit / 4
-
-// learn takes a finished search's findings into the tree.
-func (r *run) learn(s *search) error {
-	r.running = slices.DeleteFunc(r.running, func(other *search) bool { return other == s })
-	r.dispatcher.takeAnswer(s)
-	n := s.node
-	r.Saved += s.saved
-	r.bookReplyTime(s)
-	if rejection, rejected := errors.AsType[*verify.Rejection](s.err); rejected {
-		// Most likely two positions shared a hash. Nothing was stored, and the defences may fare better one by one.
-		r.report.Log(job.Warning, s.line, "the checker rejected a strategy: %v", rejection)
-		s.answer = enginepool.Answer{Verdict: enginepool.Unlikely}
-		n.work.Split = true
-	} else if s.err != nil {
-		return s.err
-	}
-	if n.status != statusOpen {
-		return nil
-	}
-	// A search costs at least one node, so that even those that find nothing to do use up their budget.
-	effort := max(s.proverNodes, 1)
-	n.charge(effort)
-	if s.activity != probing && s.activity != following {
-		// A probe must not call for more probes below, and following the guide weighs no moves.
-		n.work.Own += effort
-	}
-	n.reviewReasons = append(n.reviewReasons, s.reviewReasons...)
-	switch {
-	case s.activity == Proving, s.activity == probing:
-		r.learnAnswer(n, s)
-	case s.activity == testingClaim:
-		n.claimTested = !s.interrupted
-	case s.activity == following:
-		n.learnGuide(s)
-	case s.interrupted:
-		n.consultation = consultation{}
-	default:
-		n.work.Guidance = s.guidance
-		r.learnAdvice(n, s.advice)
-	}
-	return nil
-}
-
-func (r *run) learnAnswer(n *node, s *search) {
-	answer := s.answer
-	n.probed = n.inherited
-	if n.winnerToMove() {
-		n.rate(answer.Candidates)
-	}
-	switch {
-	case answer.Verdict == enginepool.Unlikely, answer.Verdict == enginepool.Won && s.saved == 0:
-		n.deadEnds++
-	case answer.Verdict == enginepool.NoWin && len(s.moves) > 0:
-		// Choosing again finds that no move is left.
-		n.work.Split = true
-	case answer.Verdict == enginepool.NoWin && !answer.AtAnyClock && n.position.Clock() >= trapClock && n.parent != nil:
-		n.parent.reviewReasons = append(n.parent.reviewReasons, reviewReason{record.DrawTrap, "the 50-move rule draws " + n.line.String()})
-	}
-	// Where there is no move to choose, splitting commits to nothing, and a guide has chosen already.
-	if !n.hasChoice() || n.work.Guidance.Move != board.NoMove || n.inherited+n.work.Own >= r.budgets.Split || n.goal.request.Step > job.DeepestStep && n.parent == nil {
-		n.work.Split = true
-	}
-}
-
-func (s *search) standing() string {
-	report := s.latest.Load()
-	if report == nil {
-		return ""
-	}
-	return fmt.Sprintf("depth %d, %s %s", report.Depth, s.position.SAN(report.Move), report.Score)
+	t.saved += replayed.Stored
+	t.known.LearnProof(replayed)
+	return replayed, nil
 }

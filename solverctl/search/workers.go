@@ -16,203 +16,6 @@ import (
 	"lastpiece/solverctl/job"
 )
 
-// Workers share no table with the server or with each other. So they do not take the loop's slices, from the root down:
-// each gets a whole position at the edge of the tree, with the budget after which it is split.
-
-const (
-	// longestTask is the most patiences that one task gets: over an hour of a core.
-	longestTask = 64
-	// slowestWorker, in nodes a second, is a tenth of what one thread does. It turns a budget into a time limit.
-	slowestWorker = 50_000
-)
-
-// A dispatcher is the half of a run that hands searches out, and takes in what workers say.
-type dispatcher struct {
-	*run
-	// unconfirmed are what workers have said of nodes and could not show.
-	unconfirmed []*unconfirmed
-}
-
-// startWork gives out the most urgent searches: to the workers if there are any, and to the idle threads.
-func (r *dispatcher) startWork(ctx context.Context) error {
-	team := r.Team.Load()
-	if team == nil {
-		return r.startSearches(ctx)
-	}
-	if err := r.dropSettled(ctx, team); err != nil || !r.hasOpenGoal() {
-		return err
-	}
-	if err := r.sendTasks(ctx, team); err != nil || team.NoSearch {
-		return err
-	}
-	if err := r.confirmRefutations(ctx); err != nil {
-		return err
-	}
-	return r.startSearches(ctx)
-}
-
-func (r *dispatcher) hasOpenGoal() bool {
-	return slices.ContainsFunc(r.goals, func(g *goal) bool { return g.root.status == statusOpen })
-}
-
-// awaitsWorkers reports whether there is work that only a worker may do.
-func (r *dispatcher) awaitsWorkers() bool {
-	team := r.Team.Load()
-	return team != nil && team.NoSearch && r.hasOpenGoal()
-}
-
-// hasIdleWorkers is also true for a run whose team has gone and left it with nothing running.
-func (r *dispatcher) hasIdleWorkers() bool {
-	team := r.Team.Load()
-	return team != nil && r.idleWorkers(team).any > 0 || team == nil && len(r.running) == 0
-}
-
-// isRemote reports whether a worker does the search, which then takes none of the server's threads.
-func (s *search) isRemote() bool { return s.threads == 0 }
-
-// idleWorkers counts the workers for which no task is out, and those of them with an engine for each variant.
-type idleWorkers struct {
-	any     int
-	engines map[board.Variant]int
-}
-
-func (r *dispatcher) idleWorkers(team *Sharing) idleWorkers {
-	idle := idleWorkers{engines: map[board.Variant]int{}}
-	for _, worker := range team.Workers() {
-		if worker.Inherited || worker.Suspended && worker.Task == nil {
-			continue
-		}
-		idle.any++
-		for _, variant := range worker.Engines {
-			if worker.Task == nil || worker.Task.Engine {
-				idle.engines[variant]++
-			}
-		}
-	}
-	for _, s := range r.running {
-		if s.isRemote() {
-			idle.take(s)
-		}
-	}
-	return idle
-}
-
-func (h *idleWorkers) take(s *search) {
-	h.any--
-	if s.activity == Consulting {
-		h.engines[s.position.Variant()]--
-	}
-}
-
-// sendTasks posts a task for each idle worker, as far as there are any.
-func (r *dispatcher) sendTasks(ctx context.Context, team *Sharing) error {
-	idle := r.idleWorkers(team)
-	if idle.any <= 0 {
-		return nil
-	}
-	adviser, err := r.Runners.Adviser()
-	if err != nil {
-		return err
-	}
-	resting := r.restingNodes()
-	send := func(n *node, task activity, due bool) {
-		if due && idle.any > 0 && !r.isRunning(n, task) {
-			s := r.newSearch(n, task)
-			r.running = append(r.running, s)
-			idle.take(s)
-			r.send(ctx, team, s, adviser)
-		}
-	}
-	sendDue := func(n *node) {
-		spent, due := n.adviceDue()
-		send(n, Consulting, due && spent >= adviser.Preset().ProverNodes && idle.engines[n.position.Variant()] > 0)
-		weighsMoves := n.mayChoose() && float64(n.work.Own) < job.LoopLeads*float64(n.work.Effort)
-		send(n, Proving, !resting[n] && (!n.expanded || weighsMoves || n.searchesItself()))
-	}
-	for again := true; again; again = idle.any > 0 && r.retryParked() {
-		r.visitByUrgency(&idle, sendDue)
-	}
-	// Workers that would idle weigh the moves of a split position again, with more effort than the last time.
-	r.visitByUrgency(&idle, func(n *node) { send(n, Proving, !resting[n] && n.mayChoose()) })
-	return nil
-}
-
-// visitByUrgency goes through the nodes that want work, in planBelow's order, until no worker is idle.
-func (r *dispatcher) visitByUrgency(idle *idleWorkers, visit func(*node)) {
-	var descend func(*node)
-	descend = func(n *node) {
-		if idle.any <= 0 || n.status != statusOpen || n.parked || n.waiting || n.transposition != nil {
-			return
-		}
-		visit(n)
-		for _, defence := range n.defencesByUrgency() {
-			descend(defence)
-		}
-	}
-	for _, g := range r.goals {
-		descend(g.root)
-	}
-}
-
-// send is launch for a worker. The result store has stored the proof, if there is one, before the search reports to the loop.
-func (r *dispatcher) send(ctx context.Context, team *Sharing, s *search, adviser *advice.Adviser) {
-	task := r.taskFor(s, adviser)
-	// Weighing an engine's move against the guide's takes the server's own engine.
-	s.guide = nil
-	ctx, s.cancel = context.WithCancel(ctx)
-	go func() {
-		defer s.cancel()
-		result, err := team.Ask(ctx, task)
-		s.answer = enginepool.Answer{Verdict: result.Verdict, Candidates: result.Candidates}
-		s.sender, s.saved = result.From, board.Positions(len(result.Strategy))
-		if !task.Engine {
-			s.proverNodes = result.Nodes
-		} else if result.Analysis != nil {
-			s.err = s.reviewAdvice(ctx, adviser, RemoteAnalysis(task, result))
-		}
-		s.interrupted = err != nil || ctx.Err() != nil
-		r.finished <- s
-	}()
-}
-
-func (r *dispatcher) taskFor(s *search, adviser *advice.Adviser) remote.Task {
-	n, task := s.node, remote.Task{Line: s.line, Winner: s.winner}
-	if s.activity == Consulting {
-		preset := adviser.Preset().Deeper(s.question.Step)
-		task.Engine, task.Step, task.Without = true, s.question.Step, s.question.Without
-		// Completing a mating line may take the usual effort once more.
-		task.Budget = proof.Nodes(float64(preset.Nodes) * (preset.Extension + 1))
-		s.budget = r.budgets.Gate
-	} else {
-		// The worker starts afresh, so less than was spent here before would show nothing new.
-		s.budget = min(n.work.Own+r.budgets.Split, longestTask*r.budgets.Patience)
-		if n.searchesItself() {
-			s.budget = r.budgets.RequestBudget(n.goal.request.Step)
-		}
-		task.Budget, task.Moves, task.Exhaustive = s.budget, s.moves, s.exhaustive
-	}
-	task.Time = time.Minute + time.Duration(task.Budget/slowestWorker)*time.Second
-	if r.Facts.Tables.Stock().Complete(task.Line.Start.Variant()) {
-		task.TablePieces = tablebase.StandardPieces
-	}
-	return task
-}
-
-// reviewAdvice replays a lent engine's lines, and treats them as the server's own engine's from there on.
-func (s *search) reviewAdvice(ctx context.Context, adviser *advice.Adviser, analysis db.Analysis) (err error) {
-	if s.advice, err = adviser.Review(deadline.Lasting(ctx), s.question, analysis); err != nil {
-		return err
-	}
-	if s.advice.Claim != nil && s.level == Upper {
-		// The gate's short searches are a part of the check, so even a server that does no search runs them.
-		s.Analysts = &job.Analysts{Adviser: adviser}
-		if s.Prover, err = s.Runners.Prover(); err != nil {
-			return err
-		}
-	}
-	return s.applyAdvice(ctx)
-}
-
 // A Hub hands tasks to other machines.
 type Hub interface {
 	Workers() []remote.Worker
@@ -227,6 +30,160 @@ type Sharing struct {
 	// NoSearch leaves all searching to them.
 	NoSearch bool
 	Log      func(kind job.EventKind, line board.Line, format string, args ...any)
+}
+
+const (
+	// longestTask is the most patiences that one task gets: over an hour of a core.
+	longestTask = 64
+	// slowestWorker, in nodes a second, is a tenth of what one thread does. It turns a budget into a time limit.
+	slowestWorker = 50_000
+)
+
+// awaitsWorkers reports whether there is work that only a worker may do.
+func (r *run) awaitsWorkers() bool {
+	team := r.Team.Load()
+	return team != nil && team.NoSearch && slices.ContainsFunc(r.goals.byUrgency(), func(g *goal) bool { return g.status.isOpen() && g.kind != raising })
+}
+
+// countIdle counts the workers for which no task is out, and those of them with an engine for each variant.
+func (d *dispatch) countIdle(team *Sharing) (idle int) {
+	d.idleEngines = map[board.Variant]int{}
+	for _, worker := range team.Workers() {
+		if worker.Inherited || worker.Suspended && worker.Task == nil {
+			continue
+		}
+		idle++
+		for _, variant := range worker.Engines {
+			if worker.Task == nil || worker.Task.Engine {
+				d.idleEngines[variant]++
+			}
+		}
+	}
+	for _, t := range d.running {
+		if t.isRemote() {
+			idle--
+			d.useEngine(t)
+		}
+	}
+	return idle
+}
+
+func (d *dispatch) useEngine(t *task) {
+	if t.activity == Consulting {
+		d.idleEngines[t.question.Position.Variant()]--
+	}
+}
+
+// sendTasks posts a task for each idle worker, as far as there are any.
+func (d *dispatch) sendTasks(team *Sharing) {
+	d.remote, d.widely = true, false
+	for idle := d.countIdle(team); idle > 0; {
+		switch t := d.next(); {
+		case t != nil:
+			d.running, idle = append(d.running, t), idle-1
+			d.send(team, t)
+			d.useEngine(t)
+		case d.widely:
+			return
+		default:
+			d.widely = true
+		}
+	}
+}
+
+// send is launch for a worker. The result store has stored the proof, if there is one, before the task reports to the loop.
+func (d *dispatch) send(team *Sharing, t *task) {
+	d.prepare(t)
+	posted, finished := d.taskFor(t), d.finished
+	t.Analysts = &job.Analysts{Adviser: d.adviser}
+	ctx, cancel := context.WithCancel(d.ctx)
+	t.cancel = cancel
+	go func() {
+		defer cancel()
+		result, err := team.Ask(ctx, posted)
+		t.answer = enginepool.Answer{Verdict: result.Verdict, Candidates: result.Candidates}
+		t.sender, t.saved = result.From, board.Positions(len(result.Strategy))
+		if !posted.Engine {
+			t.proverNodes = result.Nodes
+		} else if result.Analysis != nil {
+			t.err = t.reviewAdvice(ctx, RemoteAnalysis(posted, result))
+		}
+		t.interrupted = err != nil || ctx.Err() != nil
+		finished <- t
+	}()
+}
+
+func (d *dispatch) taskFor(t *task) remote.Task {
+	s, q := t.at, &t.question
+	posted := remote.Task{Line: t.line, Winner: q.Winner}
+	if t.activity == Consulting {
+		preset := d.adviser.Preset().Deeper(t.inquiry.Step)
+		posted.Engine, posted.Step, posted.Without = true, t.inquiry.Step, t.inquiry.Without
+		// Completing a mating line may take the usual effort once more.
+		posted.Budget = proof.Nodes(float64(preset.Nodes) * (preset.Extension + 1))
+	} else {
+		// Workers share no table with the server or with each other, so less than was spent here before would show nothing new.
+		switch {
+		case s.searchesItself():
+			q.Budget = d.Budgets.RequestBudget(s.goal.request.Step)
+		case s.goal.isBounded():
+			q.Budget = s.Own + d.Budgets.FirstSlice
+		default:
+			q.Budget = s.Own + d.Budgets.Split
+		}
+		q.Budget = min(q.Budget, longestTask*d.Budgets.Patience)
+		posted.Budget, posted.Moves, posted.Within, posted.Exhaustive, posted.Known = q.Budget, q.Moves, q.Within, q.Exhaustive, d.factsBelow(s)
+	}
+	posted.Time = time.Minute + time.Duration(posted.Budget/slowestWorker)*time.Second
+	if d.Facts.Tables.Stock().Complete(q.Position.Variant()) {
+		posted.TablePieces = tablebase.StandardPieces
+	}
+	return posted
+}
+
+// factsBelow gathers the nearest proven wins that a worker's search would otherwise find again: along the lines that are too
+// long, those that branch off short enough.
+func (d *dispatch) factsBelow(top *step) remote.Facts {
+	known, seen := remote.Facts{}, map[board.Key]bool{}
+	pending := []*step{{node: new(node), goal: top.goal, position: top.position, depth: top.depth}}
+	for ; len(pending) > 0 && len(seen) < remote.MaxFacts; pending = pending[1:] {
+		s, key := pending[0], pending[0].position.Key()
+		if seen[key] || s.position.Outcome() != board.Ongoing {
+			continue
+		}
+		seen[key] = true
+		var moves []board.Move
+		win, won := d.WinsOf(key).Best(proof.Proven, 0)
+		switch {
+		case !s.winnerToMove():
+			moves = s.position.Moves()
+			d.Fetch(board.KeysOf(board.Successors(&s.position)))
+		case won && (!s.goal.isBounded() || win.Plies <= s.within()):
+			known[key] = proof.Win{Move: win.Move, Plies: win.Plies, DTZ: win.DTZ}
+		case won:
+			moves = []board.Move{win.Move}
+		case s.depth == top.depth && top.canTry(top.Move):
+			moves = []board.Move{top.Move}
+		}
+		for _, move := range moves {
+			pending = append(pending, &step{goal: s.goal, position: s.position.After(move), depth: s.depth + 1})
+		}
+	}
+	return known
+}
+
+// reviewAdvice replays a lent engine's lines, and treats them as the server's own engine's from there on.
+func (t *task) reviewAdvice(ctx context.Context, analysis db.Analysis) (err error) {
+	if t.advice, err = t.Adviser.Review(deadline.Lasting(ctx), t.inquiry, analysis); err != nil {
+		return err
+	}
+	if t.advice.Claim != nil && t.level == Upper {
+		// The gate's short searches are a part of the check, so even a server that does no search runs them.
+		if t.Prover, err = t.Runners.Prover(); err != nil {
+			return err
+		}
+	}
+	return t.applyAdvice(ctx)
 }
 
 // RemoteAnalysis names its sender, so that it never passes for the work of the server's own engine.

@@ -35,6 +35,8 @@ type Options struct {
 	Watcher  job.Watcher
 	// Budgets are those of the default patience when zero.
 	Budgets job.Budgets
+	// Guides are as in search.SolveOptions.
+	Guides []string
 }
 
 // A Shortening is where a target stands after Shorten.
@@ -51,6 +53,10 @@ type Shortening struct {
 func (w *Shortener) Shorten(ctx context.Context, target solution.Target, options Options) (shortening Shortening, err error) {
 	err = w.Runners.Exclusively(ctx, options.Watcher, func(ctx context.Context, report *job.Reporter) error {
 		s := &run{Shortener: w, target: target, report: report, started: time.Now(), budgets: cmp.Or(options.Budgets, job.BudgetsFor(0))}
+		if s.guides, err = w.Solver.OpenGuides(ctx, target, options.Guides); err != nil {
+			return err
+		}
+		defer s.guides.Close()
 		if s.solution, err = w.Solutions.Adopt(context.WithoutCancel(ctx), &s.target); err != nil {
 			return err
 		}
@@ -75,19 +81,16 @@ func (w *Shortener) Shorten(ctx context.Context, target solution.Target, options
 	return shortening, err
 }
 
-// solveFirst runs the loop on a target that is not proven, and says where it stands.
+// solveFirst works on a target that is not proven, and on the length of its replies that are, and says where it stands.
 func (s *run) solveFirst(ctx context.Context) (solution.Result, error) {
 	view, err := s.Solutions.ResultAtOnce(ctx, s.target)
 	if err != nil {
 		return solution.Result{}, err
 	}
 	if view.State != solution.Proven {
-		r := s.Solver.NewRun(search.SolveOptions{Budgets: s.budgets}, s.report)
-		r.Target, r.Solution = &s.target, s.solution
-		if err := r.Loop(ctx); err != nil {
+		if err := s.runSearch(ctx, search.ShortenParts, 0); err != nil {
 			return solution.Result{}, err
 		}
-		s.shown.Nodes, s.shown.Saved = r.Nodes(), r.Saved
 	}
 	s.shown.Result, err = s.Solutions.Conclude(ctx, s.target, s.solution, s.started)
 	return s.shown.Result, err
@@ -99,10 +102,6 @@ func (s *run) improve(ctx context.Context, options Options) (solution.Result, er
 	if s.shown.Result.TablesMissing {
 		return solution.Result{}, tables.Missing(s.shown.Result.TablesCommand)
 	}
-	if err := s.prepare(ctx); err != nil {
-		return s.shown.Result, deadline.UnlessCutShort(ctx, err)
-	}
-	defer job.ReportEvery(job.PollInterval, job.Watcher{Progress: s.report.Progress}, s.snapshot)()
 	pursue := s.shortenLines
 	if options.Objective == record.ForPositions {
 		pursue = s.shrink

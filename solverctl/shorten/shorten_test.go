@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/db/record"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/tablebase"
 	"lastpiece/internal/workbenchtest"
+	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/search"
@@ -133,19 +135,29 @@ func TestShorteningThatIsStoppedAtRandomLeavesAValidSolutionAndNoFalseBound(t *t
 
 func TestATimeOutIsNoBoundAndIsNotRepeated(t *testing.T) {
 	b, target := workbenchtest.NewBench(t), workbenchtest.Ending(t, stubbornEnding)
-	first := b.Prove(target, search.SolveOptions{})
-	_, _, failed, err := b.Shortener.TryOnce(t.Context(), target, 26)
-	workbenchtest.Must(t, err)
-	if got := b.View(target).Result; failed == db.Exhausted || got.AtLeast > 26 || got.Plies != first.Plies {
-		t.Fatalf("a search that ran out after %d nodes left %+v", failed, got)
+	root := target.Line.End()
+	failed := func() (work db.Work, within board.Plies) {
+		b.Change(func(l *facts.Ledger) {
+			work, within = l.Tx.Search().DearestBoundedWork(root.Key(), 2, board.MaxLinePlies)
+		})
+		return work, within
 	}
-
+	runFor := func(nodes proof.Nodes) shorten.Shortening {
+		return b.ShortenUntil(target, shorten.Options{}, func(p job.Progress) bool { return p.Result.State == solution.Proven && p.Nodes > nodes })
+	}
+	b.Prove(target, search.SolveOptions{})
+	done := runFor(200_000)
+	before, within := failed()
+	if before.Effort == 0 || done.BestPossible() {
+		t.Fatalf("searches that ran out after %d nodes left %+v", before.Effort, done.Result)
+	}
 	b.Restart()
-	known, budget, _, err := b.Shortener.TryOnce(t.Context(), target, 26)
-	workbenchtest.Must(t, err)
-	if known != failed || budget < 2*failed {
-		t.Errorf("a try failed with %d nodes; a new run knows of %d, and gives it %d", failed, known, budget)
-	}
+	runFor(0)
+	b.Change(func(l *facts.Ledger) {
+		if after, _ := l.Tx.Search().BoundedWork(root.Key(), within, within); after.Effort < before.Effort {
+			t.Errorf("a try failed with %d nodes, and a new run knows of %d", before.Effort, after.Effort)
+		}
+	})
 }
 
 func TestShorteningAnUnwonPositionSaysSo(t *testing.T) {

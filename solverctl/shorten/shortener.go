@@ -10,8 +10,12 @@ import (
 	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/db/record"
+	"lastpiece/enginepool/prover"
 	"lastpiece/solverctl/deadline"
+	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/guide"
 	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/solution"
 	"lastpiece/solverctl/verify"
 )
@@ -19,13 +23,14 @@ import (
 // A run is the state of one call of Shorten, whatever its objective.
 type run struct {
 	*Shortener
-	job.Analysts
+	prover   *prover.Prover
+	guides   *guide.Set
 	target   solution.Target
 	solution record.Solution
 	budgets  job.Budgets
 	report   *job.Reporter
 	started  time.Time
-	known    *recalledWins
+	known    *facts.Recalled
 
 	// mutex guards what reports read. They take the nodes since startNodes from the prover, and others from shown.
 	mutex      sync.Mutex
@@ -33,18 +38,35 @@ type run struct {
 	startNodes proof.Nodes
 }
 
+// prepare readies the run for questions of its own to the prover.
 func (s *run) prepare(ctx context.Context) (err error) {
-	if s.Adviser, err = s.Runners.Adviser(); err != nil {
+	if s.prover, err = s.Runners.Prover(); err != nil {
 		return err
 	}
-	if s.Prover, err = s.Runners.Prover(); err != nil {
+	s.startNodes, s.known = s.prover.Nodes(), facts.NewRecalled(s.Facts.DB)
+	return s.known.Preload(ctx)
+}
+
+// runSearch has the search work on the target, and adds its figures to those of the run so far.
+func (s *run) runSearch(ctx context.Context, lengths search.Lengths, enough board.Plies) error {
+	before := s.snapshot()
+	added := func(progress job.Progress) job.Progress {
+		progress.Elapsed, progress.Nodes, progress.Saved = time.Since(s.started), before.Nodes+progress.Nodes, before.Saved+progress.Saved
+		return progress
+	}
+	report := &job.Reporter{Watcher: job.Watcher{Log: s.report.Tell, Progress: func(progress job.Progress) { s.report.Progress(added(progress)) }}}
+	plan := search.Plan{SolveOptions: search.SolveOptions{Budgets: s.budgets}, Target: &s.target, Solution: s.solution, Lengths: lengths, Enough: enough}
+	last, err := s.Solver.Run(ctx, plan, s.guides, report)
+	s.shown.Nodes, s.shown.Saved = added(last).Nodes, added(last).Saved
+	return err
+}
+
+// shortenLines works until the target takes no more than enough plies, or nothing is left to try.
+func (s *run) shortenLines(ctx context.Context, enough board.Plies) error {
+	if err := s.turnTo(ctx, record.ForLength, 0); err != nil {
 		return err
 	}
-	s.startNodes = s.Prover.Nodes()
-	return s.Facts.DB.View(ctx, func(tx *db.Tx) error {
-		s.known = recallWins(s.Facts.DB, tx)
-		return nil
-	})
+	return s.runSearch(ctx, search.Shorten, enough)
 }
 
 func (s *run) show(change func(*job.Progress)) {
@@ -64,8 +86,8 @@ func (s *run) snapshot() job.Progress {
 	defer s.mutex.Unlock()
 	progress := s.shown
 	progress.Elapsed = time.Since(s.started)
-	if s.Prover != nil {
-		progress.Nodes += s.Prover.Nodes() - s.startNodes
+	if s.prover != nil {
+		progress.Nodes += s.prover.Nodes() - s.startNodes
 	}
 	return progress
 }
@@ -79,9 +101,7 @@ func (s *run) save(ctx context.Context, line board.Line, strategy proof.Strategy
 	} else if err != nil {
 		return nil, err
 	}
-	for key, win := range proof.StoredWins() {
-		s.known.learn(key, win)
-	}
+	s.known.LearnProof(proof)
 	s.show(func(p *job.Progress) { p.Saved += proof.Stored })
 	return proof, nil
 }

@@ -59,6 +59,10 @@ func (s *run) shrink(ctx context.Context, maxPlies board.Plies) error {
 	if err := s.turnTo(ctx, record.ForPositions, maxPlies); err != nil {
 		return err
 	}
+	if err := s.prepare(ctx); err != nil {
+		return err
+	}
+	defer job.ReportEvery(job.PollInterval, job.Watcher{Progress: s.report.Progress}, s.snapshot)()
 	s.showWork(s.target.Line, "shrinking")
 	return k.rounds(ctx)
 }
@@ -172,7 +176,7 @@ func (k *shrinking) search(ctx context.Context, choice repertoire.Choice, effort
 		}
 		question.Budget = budget - spent
 		question.Threads = int(min(question.Budget/leastShared, proof.Nodes(k.Runners.Options.Threads)))
-		answer, err := k.Prover.Analyse(ctx, question)
+		answer, err := k.prover.Analyse(ctx, question)
 		spent += answer.Nodes + proof.Nodes(len(answer.Strategy))
 		k.unsaved += answer.Nodes
 		move := answer.Strategy[choice.Key]
@@ -191,7 +195,7 @@ func (k *shrinking) sourceWith(strategy proof.Strategy) repertoire.Source {
 		if move, ok := strategy[position.Key()]; ok {
 			return move
 		}
-		if endgames != nil && position.Variant() == board.Antichess && position.Occupied().Count() <= endgames.MaxPieces() {
+		if endgames != nil && position.Occupied().Count() <= endgames.MaxPieces() {
 			if moves := endgames.WinningMoves(position); len(moves) > 0 {
 				return moves[0]
 			}

@@ -123,6 +123,44 @@ func TestTeamProvesWhileTheServerSearchesNothing(t *testing.T) {
 	}
 }
 
+func TestAServerThatSearchesNothingHasItsWorkersShorten(t *testing.T) {
+	t.Parallel()
+	c, target := newClub(t, job.Options{}, team.Options{NoSearch: true}), workbenchtest.Opening(t, "e3 d5")
+	before := c.AskProver(target, enginepool.Question{Moves: []board.Move{workbenchtest.MoveIn(t, target, "Qg4")}}).Plies
+	prover, err := c.Runners.Prover()
+	workbenchtest.Must(t, err)
+	searched := prover.Nodes()
+	stop := inBackground(t, func(ctx context.Context) error { return c.Solver.Serve(ctx, search.ServeOptions{Target: &target}) })
+	c.lend("ann", job.Options{}, team.LendOptions{})
+	workbenchtest.Eventually(t, "the win is shorter", func() bool { return c.View(target).Plies < before })
+	workbenchtest.Must(t, stop())
+	if c.Certificate(target).Plies >= before || prover.Nodes() != searched || c.credit("ann").Rejected > 0 {
+		t.Errorf("the server has searched %d nodes, and the credit is %+v", prover.Nodes()-searched, c.credit("ann"))
+	}
+}
+
+func TestAWorkerIsToldTheWinsThatItNeedNotProve(t *testing.T) {
+	t.Parallel()
+	c, target := newClub(t, job.Options{}, team.Options{NoSearch: true}), workbenchtest.Opening(t, "e3 g6")
+	c.AskProver(target, enginepool.Question{})
+	tasks := make(chan remote.Task, 1)
+	c.pretend("ann", c.invite("ann"), func(_ context.Context, task remote.Task) (remote.Result, error) {
+		if len(task.Known) > 0 && len(tasks) == 0 {
+			tasks <- task
+		}
+		return remote.Result{Nodes: task.Budget}, nil
+	})
+	inBackground(t, func(ctx context.Context) error { return c.Solver.Serve(ctx, search.ServeOptions{Target: &target}) })
+	workbenchtest.Eventually(t, "a task has come with facts", func() bool { return len(tasks) > 0 })
+	task := <-tasks
+	for key, win := range task.Known {
+		held := c.View(solution.Target{Line: board.Line{Start: key.Position()}, Winner: target.Winner})
+		if held.State != solution.Proven || held.Plies != win.Plies || win.Plies >= task.Within {
+			t.Fatalf("for a win within %d plies the worker is told %+v, and the server holds %+v", task.Within, win, held.Result)
+		}
+	}
+}
+
 func TestTeamWithoutWorkersSolvesOnItsOwnCores(t *testing.T) {
 	t.Parallel()
 	newClub(t, job.Options{}, team.Options{}).Prove(workbenchtest.Opening(t, workbenchtest.WonByForce), search.SolveOptions{})

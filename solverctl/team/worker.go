@@ -3,6 +3,7 @@ package team
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -135,7 +136,11 @@ func (l *worker) perform(ctx context.Context, task remote.Task) (remote.Result, 
 		l.report.Log(job.Detail, task.Line, "asking the engine")
 		return l.analyse(ctx, task), nil
 	}
-	l.report.Log(job.Detail, task.Line, "proving, for up to %d nodes", task.Budget)
+	var within string
+	if task.Within > 0 {
+		within = fmt.Sprintf(" a win within %d plies", task.Within)
+	}
+	l.report.Log(job.Detail, task.Line, "proving%s, for up to %d nodes", within, task.Budget)
 	return l.prove(ctx, task)
 }
 
@@ -159,7 +164,8 @@ func (l *worker) prove(ctx context.Context, task remote.Task) (_ remote.Result, 
 	}
 	position := task.Line.End()
 	answer, err := l.prover.Analyse(ctx, enginepool.Question{
-		Position: position, Winner: task.Winner, Moves: task.Moves, Exhaustive: task.Exhaustive, Budget: task.Budget, Threads: l.options.Threads,
+		Position: position, Winner: task.Winner, Within: task.Within, Known: task.Known, Moves: task.Moves,
+		Exhaustive: task.Exhaustive, Budget: task.Budget, Threads: l.options.Threads,
 	})
 	result := remote.Result{Verdict: answer.Verdict, Nodes: answer.Nodes, Candidates: answer.Candidates}
 	if err != nil || answer.Verdict != enginepool.Won {
@@ -167,8 +173,8 @@ func (l *worker) prove(ctx context.Context, task remote.Task) (_ remote.Result, 
 	}
 	// Replaying it here spares an honest worker the blame for a hash collision, and plays out the endings for which
 	// the server has no tables.
-	check := verify.Task{Root: position, Winner: task.Winner, Endgames: l.tables.Endgames(), Strategy: verify.Moves(answer.Strategy)}
-	check.PlayOut = check.Endgames != nil && check.Endgames.MaxPieces() > task.TablePieces
+	check := verify.Task{Root: position, Winner: task.Winner, Endgames: l.tables.Endgames(), Strategy: verify.Moves(answer.Strategy), Known: task.Known}
+	check.PlayOut, check.LeafPieces = true, task.TablePieces
 	replayed, err := verify.Check(deadline.Lasting(ctx), check)
 	if ctx.Err() != nil && err != nil {
 		return remote.Result{Nodes: answer.Nodes}, nil //nolint:nilerr // The task was stopped during the check.

@@ -114,8 +114,14 @@ type SolveFlags struct {
 	SearchFlags
 	EngineFlags
 	Level   search.Level
-	Guide   string
+	Guides  []string
 	Verbose bool
+}
+
+// AddGuideFlag adds the flag that may be repeated.
+func AddGuideFlag(command *cobra.Command, guides *[]string) {
+	command.Flags().StringArrayVar(guides, "guide", nil,
+		"try the moves of this `FILE` first: a certificate, Watkins proof, book, PGN study or lines of moves; may be repeated; none forgets the solution's")
 }
 
 func ParseLevel(text string) (search.Level, error) {

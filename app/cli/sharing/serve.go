@@ -74,6 +74,7 @@ without --tls-cert the server makes a certificate of its own, whose fingerprint 
 	}
 	where.AddStoredTo(command)
 	how.addTo(command)
+	call.AddGuideFlag(command, &how.Guides)
 	return command
 }
 
@@ -200,7 +201,7 @@ func keepServing(ctx context.Context, c *call.Call, workbench *solverctl.Workben
 			shown.Setf("%s, %d open, %d to review, %s saved", display.Counted(len(team.Workers()), "worker"), progress.Open, progress.Reviews, display.Counted(progress.Saved, "position"))
 		}}
 		err := workbench.Solver.Serve(ctx, search.ServeOptions{
-			SolveOptions: search.SolveOptions{Level: how.Level, Budgets: job.BudgetsFor(how.patience), Watcher: watcher}, Target: target,
+			SolveOptions: search.SolveOptions{Level: how.Level, Budgets: job.BudgetsFor(how.patience), Watcher: watcher, Guides: how.Guides}, Target: target,
 			Ended: func(target solution.Target, result solution.Result) {
 				shown.Setf("waiting for requests")
 				if err := c.ShowResult(target.Line, result); err != nil {

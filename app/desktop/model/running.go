@@ -21,7 +21,7 @@ import (
 func (r *Runner) work(this *run) Query[runResult] {
 	s, j, turn := r.m.File.Session, this.Goal, r.timeLimit(this.Goal)
 	var shown time.Time
-	options := search.SolveOptions{Budgets: job.BudgetsFor(r.m.Prefs.Settings.Patience), Guide: r.m.Guide.Followed(j), Watcher: job.Watcher{
+	options := search.SolveOptions{Budgets: job.BudgetsFor(r.m.Prefs.Settings.Patience), Guides: []string{r.m.Guide.Followed(j)}, Watcher: job.Watcher{
 		Progress: func(progress job.Progress) {
 			// A report without workers may be the last.
 			if time.Since(shown) >= refreshTime || len(progress.Workers) == 0 {

@@ -48,6 +48,8 @@ var ErrNoMoves = errors.New("the game is already over, so a study would have no 
 
 // Options say how to present a solution. The zero value will do.
 type Options struct {
+	// Open are the defender's moves at the root that the solution has no answer to yet.
+	Open []board.Move
 	// Name heads the study. Without one, the study is named after its position.
 	Name string
 	// Prelude is the moves that led to the solution's root. It is left out unless it ends there.

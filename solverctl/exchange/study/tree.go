@@ -21,6 +21,7 @@ type studyTree struct {
 	// horizon is the depth at which lines stop.
 	horizon int
 	easy    func(*board.Position) bool
+	open    []board.Move
 	// top is where the prelude starts, and root where the solution does.
 	top, root *studyNode
 	// lines were unfolded, and the first kept of them are in the study.
@@ -66,7 +67,7 @@ func growTree(ctx context.Context, solution exchange.Solution, study Options, li
 		prelude = board.Line{Start: root}
 	}
 	t := &studyTree{
-		solution: solution, limits: limits, horizon: math.MaxInt, easy: study.Easy,
+		solution: solution, limits: limits, horizon: math.MaxInt, easy: study.Easy, open: study.Open,
 		top: &studyNode{position: prelude.Start}, followed: map[board.Key]*studyNode{},
 	}
 	if study.Depth > 0 {
@@ -141,6 +142,9 @@ func (t *studyTree) optionsAt(position *board.Position) ([]option, error) {
 	}
 	var options []option
 	for _, move := range position.Moves() {
+		if *position == t.root.position && slices.Contains(t.open, move) {
+			continue
+		}
 		next := position.After(move)
 		win, ok := t.solution.Win(&next)
 		if !ok && next.Outcome() != board.WinFor(t.solution.Winner()) {

@@ -80,6 +80,14 @@ func (s *scribe) introduction() []string {
 		mainLineSentence,
 		"The number after a winning move is the most moves that the win can take, counting that one.",
 	}
+	if len(s.tree.open) > 0 {
+		open := make([]string, len(s.tree.open))
+		for i, move := range s.tree.open {
+			open[i] = root.position.SAN(move)
+		}
+		sentences[0] = fmt.Sprintf("%s: unfinished. %s wins by move %d against the defences shown. Still open: %s.",
+			pgn.Prose(s.title()), winner, s.headline(), strings.Join(open, ", "))
+	}
 	if omissions := s.summary.Omissions(); omissions != "" {
 		sentences = append(sentences, omissions)
 	}
@@ -98,6 +106,9 @@ func (s *scribe) headline() board.MoveNumber {
 func (s *scribe) chapterName(index chapterIndex) string {
 	if index == 0 {
 		suffix := fmt.Sprintf(": %s wins, #%d", s.tree.solution.Winner().Title(), s.headline())
+		if len(s.tree.open) > 0 {
+			suffix = ": unfinished"
+		}
 		return clip(s.title(), maxNameCharacters-len(suffix)) + suffix
 	}
 	branches := s.chapters[index].branches

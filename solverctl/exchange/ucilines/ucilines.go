@@ -2,8 +2,10 @@
 package ucilines
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"lastpiece/board"
@@ -13,14 +15,32 @@ import (
 // MaxPlies limits a file's moves in all. Watkins' lines for eighteen replies have about 3 million.
 const MaxPlies = 100_000_000
 
-// Read skips blank lines and those that start with #.
+// Begins reports whether a text that starts so is such a file: its first line is UCI moves and nothing else.
+func Begins(head []byte) bool {
+	for text := plaintext.Lines(bytes.NewReader(head)); text.Scan(); {
+		if words := wordsOf(text.Text()); len(words) > 0 {
+			return !slices.ContainsFunc(words, func(word string) bool {
+				_, isMove := board.ParseUCI(word)
+				return !isMove
+			})
+		}
+	}
+	return false
+}
+
+func wordsOf(line string) []string {
+	moves, _, _ := strings.Cut(line, "#")
+	return strings.Fields(strings.ToLower(moves))
+}
+
+// Read skips blank lines, and all from a # to the end of its line.
 func Read(r io.Reader, variant board.Variant) ([]board.Line, error) {
 	var lines []board.Line
 	text, start, plies := plaintext.Lines(r), board.Start(variant), 0
 	number := 1
 	for ; text.Scan(); number++ {
-		words := strings.Fields(strings.ToLower(text.Text()))
-		if len(words) == 0 || strings.HasPrefix(words[0], "#") {
+		words := wordsOf(text.Text())
+		if len(words) == 0 {
 			continue
 		}
 		if plies += len(words); len(words) > board.MaxLinePlies || plies > MaxPlies {

@@ -1,0 +1,101 @@
+package guide
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+
+	"lastpiece/board"
+	"lastpiece/solverctl/solution"
+)
+
+// None in place of a path asks for no guide but those given beside it.
+const None = "none"
+
+// A Set is several guides as one: the first that has a move gives it. Close and NewlyUsed also work on nil.
+type Set struct{ members []*member }
+
+type member struct {
+	Guide
+	path string
+	// used says that it has chosen a move, and reported that NewlyUsed has said so.
+	used, reported atomic.Bool
+}
+
+// OpenSet reads files as advice for a target, and gives nil for none. A remembered one that cannot be read is left out.
+func OpenSet(ctx context.Context, given, remembered []string, target solution.Target, warn func(string)) (*Set, error) {
+	set := new(Set)
+	for i, name := range slices.Concat(given, remembered) {
+		path, err := filepath.Abs(name)
+		if name == "" || name == None || slices.ContainsFunc(set.members, func(m *member) bool { return m.path == path }) {
+			continue
+		}
+		var opened Guide
+		if err == nil {
+			opened, err = read(ctx, name, target, warn)
+		}
+		switch {
+		case err == nil:
+			set.members = append(set.members, &member{Guide: opened, path: path})
+		case i < len(given) || ctx.Err() != nil:
+			set.Close()
+			return nil, fmt.Errorf("the guide %s: %w", name, err)
+		default:
+			warn(fmt.Sprintf("going on without the solution's guide %s: %v", name, err))
+		}
+	}
+	if len(set.members) == 0 {
+		return nil, nil
+	}
+	return set, nil
+}
+
+// Move implements Guide.
+func (s *Set) Move(line board.Line) board.Move {
+	for _, m := range s.members {
+		if move := m.Move(line); move != board.NoMove {
+			if !m.used.Load() && new(line.End()).CountMoves() > 1 {
+				m.used.Store(true)
+			}
+			return move
+		}
+	}
+	return board.NoMove
+}
+
+// Defences implements Guide.
+func (s *Set) Defences(ctx context.Context, line board.Line) []board.Move {
+	for _, m := range s.members {
+		if defences := m.Defences(ctx, line); len(defences) > 0 {
+			return defences
+		}
+	}
+	return nil
+}
+
+// NewlyUsed lists the paths of the guides that have chosen their first move since the last call.
+func (s *Set) NewlyUsed() (paths []string) {
+	if s == nil {
+		return nil
+	}
+	for _, m := range s.members {
+		if m.used.Load() && !m.reported.Swap(true) {
+			paths = append(paths, m.path)
+		}
+	}
+	return paths
+}
+
+// Close lets go of the files. They have only been read, so nothing can be lost.
+func (s *Set) Close() {
+	if s == nil {
+		return
+	}
+	for _, m := range s.members {
+		if file, holdsOne := m.Guide.(interface{ Close() error }); holdsOne {
+			_ = file.Close()
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package openwork
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/solverctl/solution"
+	"lastpiece/solverctl/verify"
+)
+
+// LongestLines lists up to count long games of the closed replies: the longest of each, and then their others.
+func (w *Service) LongestLines(ctx context.Context, target solution.Target, parts Parts, count int) ([]solution.LongLine, error) {
+	var firsts, others []solution.LongLine
+	for _, part := range parts.Targets(target) {
+		lines, err := w.Solutions.LongestLines(ctx, part, max(1, count-len(parts.Closed)+1))
+		if err != nil {
+			return nil, err
+		}
+		for i, line := range lines {
+			if line.Plies += board.Plies(len(part.Line.Moves) - len(target.Line.Moves)); i == 0 {
+				firsts = append(firsts, line)
+			} else {
+				others = append(others, line)
+			}
+		}
+	}
+	longestFirst := func(a, b solution.LongLine) int { return cmp.Compare(b.Plies, a.Plies) }
+	slices.SortStableFunc(firsts, longestFirst)
+	slices.SortStableFunc(others, longestFirst)
+	lines := slices.Concat(firsts, others)
+	lines = lines[:min(count, len(lines))]
+	slices.SortStableFunc(lines, longestFirst)
+	return lines, nil
+}
+
+// A Closed is the closed replies of a solution as one strategy, just replayed. It is an exchange.Solution that has no
+// move after the open ones.
+type Closed struct {
+	Parts
+	// Plies is the length of the longest closed reply, from the fork.
+	Plies  board.Plies
+	winner board.Color
+	wins   map[board.Key]proof.Win
+}
+
+// Replay has the checker replay each closed reply.
+func (w *Service) Replay(ctx context.Context, target solution.Target, parts Parts, progress func(board.Positions)) (*Closed, error) {
+	closed, differ := &Closed{Parts: parts, winner: target.Winner, wins: map[board.Key]proof.Win{}}, false
+	for _, part := range parts.Targets(target) {
+		replayed, _, err := w.Solutions.ReplayStored(ctx, part, progress)
+		if err != nil {
+			return nil, err
+		}
+		closed.Plies = max(closed.Plies, replayed.Plies+1)
+		for key, win := range replayed.Wins() {
+			held, met := closed.wins[key]
+			if differ = differ || met && held.Move != win.Move; !met || win.Plies > held.Plies {
+				closed.wins[key] = win
+			}
+		}
+	}
+	if differ {
+		// One reply comes to a position at a higher clock than another, and its slower move must now serve both.
+		return closed, closed.replayJoined(ctx)
+	}
+	return closed, nil
+}
+
+func (c *Closed) replayJoined(ctx context.Context) error {
+	moves := make(verify.Moves, len(c.wins))
+	for key, win := range c.wins {
+		moves[key] = win.Move
+	}
+	clear(c.wins)
+	for _, move := range c.Closed {
+		replayed, err := verify.Check(ctx, verify.Task{Root: c.Fork.Then(move).End(), Winner: c.winner, Strategy: moves})
+		if err != nil {
+			return fmt.Errorf("the closed replies must be taken one at a time, since they play different moves in one position: %w", err)
+		}
+		c.Plies = max(c.Plies, replayed.Plies+1)
+		maps.Insert(c.wins, replayed.Wins())
+	}
+	return nil
+}
+
+// Positions counts the positions to know.
+func (c *Closed) Positions() board.Positions { return board.Positions(len(c.wins)) }
+
+// Root is the fork.
+func (c *Closed) Root() board.Position { return c.Fork.End() }
+
+// Winner is the side that wins the closed replies.
+func (c *Closed) Winner() board.Color { return c.winner }
+
+// Complete speaks of the closed replies.
+func (c *Closed) Complete() bool { return true }
+
+// Win gives a position's move and its length.
+func (c *Closed) Win(position *board.Position) (proof.Win, bool) {
+	win, found := c.wins[position.Key()]
+	return win, found
+}
+
+// Wins yields each position once.
+func (c *Closed) Wins() iter.Seq2[board.Key, proof.Win] { return maps.All(c.wins) }

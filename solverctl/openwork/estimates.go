@@ -1,0 +1,98 @@
+package openwork
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/db"
+	"lastpiece/solverctl/solution"
+)
+
+// A Forecast is the work that seems left, as a range. It is zero where no search has said.
+type Forecast struct{ Spent, Least, Most proof.Nodes }
+
+// ForecastOf is wide while most of the work is guessed at, and narrows as that part shrinks. Surprises are mostly bad ones.
+func ForecastOf(spent, left proof.Nodes) Forecast {
+	if left == 0 {
+		return Forecast{Spent: spent}
+	}
+	guessed := float64(left) / float64(left+spent)
+	return Forecast{spent, 1 + proof.Nodes(float64(left)/(3+5*guessed)), 1 + proof.Nodes(float64(left)*(4+12*guessed))}
+}
+
+// A Rival is a move that the search has sampled beside the one in hand. All its figures are estimates.
+type Rival struct {
+	Move board.Move
+	// Plies is the length of its win, or zero if the net knows nothing of lengths.
+	Plies board.Plies
+	Forecast
+	// Closed counts the defences to it that are proven, of so many Defences.
+	Closed, Defences int
+}
+
+// Estimates are what the search expects of a position.
+type Estimates struct {
+	// Forecast is for an open position.
+	Forecast
+	// Within is the length that the rivals of a proven move are held to.
+	Within board.Plies
+	// Rivals come the most promising first.
+	Rivals []Rival
+	// Guides are the paths of those that the solution has followed.
+	Guides []string
+}
+
+const mostRivals = 5
+
+// EstimatesOf reads the search's records. It walks nothing.
+func EstimatesOf(s *solution.Scope, position *board.Position) Estimates {
+	estimates, result := Estimates{Guides: s.Tx.Solutions().Guides(s.Solution.ID)}, s.Result(position)
+	var work db.Work
+	switch {
+	case result.State == solution.Open:
+		work, _ = s.Tx.Search().Work(position.Key(), s.Winner)
+		estimates.Forecast = ForecastOf(work.Effort, work.Left)
+	case result.State == solution.Proven && !result.BestPossible():
+		// The searches at the bound itself are for raising it.
+		work, estimates.Within = s.Tx.Search().DearestBoundedWork(position.Key(), min(result.AtLeast+2, result.Plies-2), result.Plies-2)
+	}
+	if position.Turn() == s.Winner {
+		estimates.Rivals = rivalsOf(s, position, work.Options, result.Move)
+	}
+	if len(estimates.Rivals) == 0 {
+		estimates.Within = 0
+	}
+	return estimates
+}
+
+func rivalsOf(s *solution.Scope, position *board.Position, options []db.Option, inHand board.Move) (rivals []Rival) {
+	options = slices.DeleteFunc(options, func(o db.Option) bool {
+		return o.Move == inHand || o.Effort+o.Inherited == 0 || o.Disproof == 0 || !position.IsLegal(o.Move)
+	})
+	slices.SortStableFunc(options, func(a, b db.Option) int { return cmp.Compare(a.Proof*a.Penalty, b.Proof*b.Penalty) })
+	for _, option := range options[:min(len(options), mostRivals)] {
+		rival, next := Rival{Move: option.Move, Plies: option.Plies, Forecast: ForecastOf(option.Effort+option.Inherited, option.Estimate)}, position.After(option.Move)
+		defended := board.Successors(&next)
+		s.FetchPositions(defended)
+		for i := range defended {
+			if _, proven := s.WinAt(&defended[i], s.Winner, proof.Proven); proven {
+				rival.Closed++
+			}
+		}
+		rival.Defences = len(defended)
+		rivals = append(rivals, rival)
+	}
+	return rivals
+}
+
+// Estimates is EstimatesOf the target.
+func (w *Service) Estimates(ctx context.Context, target solution.Target) (estimates Estimates, err error) {
+	err = w.Solutions.Within(ctx, target, func(s *solution.Scope) error {
+		estimates = EstimatesOf(s, new(target.Line.End()))
+		return nil
+	})
+	return estimates, err
+}

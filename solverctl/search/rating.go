@@ -1,0 +1,192 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/db"
+	"lastpiece/enginepool"
+	"lastpiece/enginepool/prover"
+)
+
+// The tree goes on where the prover's own ends, by the same proof numbers. Beside them it carries an estimate of the nodes
+// that are left, which adds up as real work does, and one of the length.
+
+// unreachable is the proof number of what cannot be done. Sums of it stay finite.
+const unreachable proof.Number = 1e30
+
+// leastPenalty keeps a worker from making a move look free.
+const leastPenalty = 1.0 / 64
+
+// rate takes in what the prover says of the moves, but not of one that has been searched further below.
+func (s *step) rate(candidates []enginepool.Candidate) {
+	s.candidates = candidates
+	for _, c := range candidates {
+		option := s.Option(c.Move)
+		if option.Closed || s.lead.tooLong && c.Move == s.lead.move || option.IsRated() && option.Effort > c.Spent {
+			continue
+		}
+		option.Inherited, option.Penalty = c.Spent-min(c.Spent, option.Effort), max(c.Penalty, leastPenalty)
+		switch c.Verdict {
+		case enginepool.Open:
+			option.Rating = db.Rating{Proof: max(c.ProofNumber, 1), Disproof: max(c.DisproofNumber, 1), Estimate: nodesLeft(c), Plies: c.Plies}
+		case enginepool.Won:
+			option.Rating = db.Rating{Disproof: unreachable, Estimate: 1 + c.Spent/readOutShare, Plies: c.Plies}
+		default:
+			option.Rating = db.Rating{Proof: unreachable}
+		}
+	}
+}
+
+// readOutShare is about how many times a search outweighs reading out and storing its proof.
+const readOutShare = 4
+
+// nodesLeft is the middle of what such a move has turned out to need.
+func nodesLeft(c enginepool.Candidate) proof.Nodes {
+	return 1 + proof.Nodes(leftFactor*math.Pow(float64(c.Proof), leftByProof)*math.Pow(float64(1+c.Spent), leftBySpent))
+}
+
+const leftFactor, leftByProof, leftBySpent = 10, 0.4, 0.4
+
+// isRated is false for work that came from an import or an older release, and has yet to meet the prover.
+func (s *step) isRated() bool {
+	return slices.ContainsFunc(s.Options, func(o db.Option) bool { return o.Penalty > 0 && !o.Closed })
+}
+
+// rank is lower for the winner's move that looks cheaper to prove, and for the defence that looks likelier to hold.
+func (s *step) rank(move board.Move) proof.Number {
+	option := s.Option(move)
+	penalty := cmp.Or(option.Penalty, 1)
+	switch {
+	case !option.IsRated():
+		return unreachable
+	case s.winnerToMove():
+		return option.Proof * penalty
+	case option.Proof == 0:
+		// The prover has won it, and would forget it in time.
+		return 0
+	}
+	return option.Disproof * penalty
+}
+
+// bestRival is the winner's move with the lowest rank, apart from the lead. It may be NoMove.
+func (s *step) bestRival() (best board.Move) {
+	lowest := unreachable
+	for _, option := range s.Options {
+		if option.Move != s.lead.move && s.failure(option.Move) == open && s.rank(option.Move) < lowest {
+			best, lowest = option.Move, s.rank(option.Move)
+		}
+	}
+	return best
+}
+
+// rivalEffort is what has gone into other moves than the lead.
+func (s *step) rivalEffort() proof.Nodes {
+	if s.lead.move == board.NoMove {
+		return s.Effort
+	}
+	return s.Effort - min(s.Effort, s.Option(s.lead.move).Effort)
+}
+
+// ownPrice is what another move within the length will cost: at least as much again as has failed to find one.
+func (s *step) ownPrice() proof.Nodes {
+	return s.least + s.rivalEffort()>>min(2*s.steer().MoreTime, 16)
+}
+
+// rating is that of the position, by those of its moves.
+func (s *step) rating() (rating db.Rating) {
+	switch {
+	case !s.winnerToMove():
+		rating = s.defenceRating()
+	case s.lead.tooLong:
+		rating = s.mendRating()
+	default:
+		rating = s.attackRating()
+	}
+	if rating.Proof > 0 {
+		// A line that swallows work without looking any dearer must still give way in the end.
+		rating.Proof = min(max(rating.Proof, prover.LeastProofNumber(s.Effort))*s.hearsay.doubt(), unreachable)
+	}
+	return rating
+}
+
+func (s *step) attackRating() db.Rating {
+	best := s.lead.move
+	if best == board.NoMove || !s.Option(best).IsRated() {
+		best = s.bestRival()
+	}
+	if best == board.NoMove {
+		return db.Rating{Proof: 1, Disproof: 1, Estimate: s.Effort}
+	}
+	rating := s.Option(best).Rating
+	rating.Disproof = 0
+	for _, option := range s.Options {
+		rating.Disproof = min(rating.Disproof+option.Disproof, unreachable)
+	}
+	return rating
+}
+
+// mendRating is the lesser price of a position that is too long: its own, or that of the defences to its move.
+func (s *step) mendRating() db.Rating {
+	price := s.ownPrice()
+	if s.canTry(s.lead.move) {
+		if below := max(s.Option(s.lead.move).Estimate, s.least); s.lead.kind == binding || below < price {
+			price = below
+		}
+	}
+	number := prover.LeastProofNumber(price)
+	return db.Rating{Proof: number, Disproof: number, Estimate: price, Plies: s.within()}
+}
+
+// defenceRating takes a defence that nothing has rated to be like the others.
+func (s *step) defenceRating() db.Rating {
+	sum, all, rated := db.Rating{Disproof: unreachable}, 0, 0
+	for _, option := range s.Options {
+		sum.Plies = max(sum.Plies, option.Plies)
+		if option.Closed {
+			continue
+		}
+		all++
+		if option.IsRated() {
+			rated++
+			sum.Proof, sum.Disproof = min(sum.Proof+option.Proof, unreachable), min(sum.Disproof, option.Disproof)
+			sum.Estimate = min(sum.Estimate+option.Estimate, mostEstimate)
+		}
+	}
+	if rated > 0 {
+		sum.Proof = min(sum.Proof*proof.Number(all)/proof.Number(rated), unreachable)
+		sum.Estimate = min(sum.Estimate*proof.Nodes(all)/proof.Nodes(rated), mostEstimate)
+	}
+	return sum
+}
+
+// mostEstimate keeps sums and products of estimates far below an overflow.
+const mostEstimate proof.Nodes = 1 << 52
+
+// backUp books a task's effort on its position and all above it, and rates each anew. A guide has the patience
+// to make progress.
+func (t *tree) backUp(leaf *step, effort, patience proof.Nodes) {
+	distance := proof.Nodes(1)
+	for s := range leaf.upwards() {
+		s.Effort += effort
+		if s.lead.kind == guided {
+			if s.Effort > s.Advanced+patience {
+				s.Stalled += effort / (distance * distance)
+			}
+			distance++
+		}
+		rating := s.rating()
+		s.Left = rating.Estimate
+		t.touch(s.node)
+		if s.above != nil {
+			option := s.above.Option(s.move)
+			if rating.Plies > 0 {
+				rating.Plies++
+			}
+			option.Effort, option.Rating = option.Effort+effort, rating
+		}
+	}
+}
