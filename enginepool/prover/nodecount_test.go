@@ -42,18 +42,18 @@ func TestOneThreadNodeCounts(t *testing.T) {
 		config     prover.Config
 		want       outcome
 	}{
-		{name: "1.e4", fen: e4, want: outcome{enginepool.Won, 1250, 32}},
-		{name: "1.d4", fen: d4, want: outcome{enginepool.Won, 1327, 32}},
-		{name: "1.e3 g6", fen: e3g6, want: outcome{enginepool.Won, 41932, 36}},
-		{name: "1.e4 within 32", fen: e4, within: 32, want: outcome{enginepool.Won, 2991, 32}},
-		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 11197, 26}},
-		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 11082, 26}},
-		{name: "an ending within 12", fen: ending, within: 12, exhaustive: true, want: outcome{enginepool.NoWin, 142514, 0}},
-		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 148021, 0}},
+		{name: "1.e4", fen: e4, want: outcome{enginepool.Won, 1594, 32}},
+		{name: "1.d4", fen: d4, want: outcome{enginepool.Won, 1194, 32}},
+		{name: "1.e3 g6", fen: e3g6, want: outcome{enginepool.Won, 17864, 36}},
+		{name: "1.e4 within 32", fen: e4, within: 32, want: outcome{enginepool.Won, 2242, 32}},
+		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 8075, 18}},
+		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 8075, 18}},
+		{name: "an ending within 12", fen: ending, within: 12, exhaustive: true, want: outcome{enginepool.NoWin, 143820, 0}},
+		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 237735, 0}},
 		{name: "atomic 1.e4 e5", variant: board.Atomic, fen: e4e5, want: outcome{enginepool.Won, 74, 9}},
-		{name: "a long atomic win", variant: board.Atomic, fen: long, want: outcome{enginepool.Won, 3529, 31}},
-		{name: "a short atomic win", variant: board.Atomic, fen: short, want: outcome{enginepool.Won, 1389, 11}},
-		{name: "a short atomic win within 7", variant: board.Atomic, fen: short, within: 7, exhaustive: true, want: outcome{enginepool.Won, 1045, 7}},
+		{name: "a long atomic win", variant: board.Atomic, fen: long, want: outcome{enginepool.Won, 3316, 31}},
+		{name: "a short atomic win", variant: board.Atomic, fen: short, want: outcome{enginepool.Won, 1246, 11}},
+		{name: "a short atomic win within 7", variant: board.Atomic, fen: short, within: 7, exhaustive: true, want: outcome{enginepool.Won, 1142, 7}},
 	} {
 		q := question(t, c.variant, c.fen)
 		q.Within, q.Exhaustive, q.Budget = c.within, c.exhaustive, 300_000

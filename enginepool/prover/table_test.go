@@ -17,9 +17,9 @@ func TestTheTableKeepsCostlyRecordsThroughGrowthAndOverflow(t *testing.T) {
 	for i := range 8 * len(table.buckets) {
 		hash := board.Hash(random.Uint64())
 		s, r := table.claim(hash)
-		r.addWork(1)
+		r.addWork(1, 0)
 		if i%200 == 0 {
-			r.addWork(uint64(1000 + i))
+			r.addWork(uint64(1000 + i), 0)
 			costly[hash] = r
 		}
 		s.write(hash, r)

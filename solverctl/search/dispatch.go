@@ -3,7 +3,11 @@ package search
 import (
 	"context"
 	"slices"
+	"time"
 
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/enginepool"
 	"lastpiece/solverctl/job"
 )
 
@@ -91,7 +95,7 @@ func (d *dispatch) startHere() error {
 			t.threads = idle / (len(planned) - i)
 		}
 		idle -= t.threads
-		d.launch(d.ctx, t)
+		d.launch(t)
 	}
 	return nil
 }
@@ -108,4 +112,66 @@ func (d *dispatch) startAnalysts() error {
 	d.analysts = &job.Analysts{Prover: prover, Adviser: d.adviser}
 	d.startNodes = d.analysts.Nodes()
 	return nil
+}
+
+// prepare copies what the task needs from the loop's state.
+func (d *dispatch) prepare(t *task) {
+	s := t.at
+	t.Solver, t.Analysts, t.level, t.budgets, t.known, t.guides = d.Solver, d.analysts, d.Level, d.Budgets, d.known, d.guides
+	t.line, t.started, t.claim, t.guidance = s.line(), time.Now(), s.lead.claim, s.Guidance
+	t.answersPerson = s.above != nil && s.above.above != nil && s.above.above.lead.byPerson
+	t.mayTranspose = s.lead.tooLong && !s.searched
+	t.question = enginepool.Question{
+		Position: s.position, Winner: s.goal.winner, Within: s.key.within, Moves: t.moves, Threads: t.threads,
+		Exhaustive: s.deadEnds > 0 || s.goal.kind == raising || s.goal.kind == lowering && !s.isRoomy(),
+	}
+	if t.activity == Consulting {
+		t.inquiry = s.consult(t.line)
+	}
+}
+
+// isRoomy reports whether the length leaves time for many quiet moves. An exhaustive search can lose itself among them.
+// With less room it finds wins as soon as one that drops lines, and does not miss the stalemates that end many.
+func (s *step) isRoomy() bool {
+	const pliesAPiece = 5
+	return s.key.within >= pliesAPiece*board.Plies(s.position.Side(s.goal.winner).Count())
+}
+
+// slice is the budget of the prover's next search here. It grows with what the position has had.
+func (d *dispatch) slice(s *step, threads int) proof.Nodes {
+	longest := d.Budgets.Slice * proof.Nodes(threads)
+	switch {
+	case s.goal.isBounded():
+		// It is no more than the goal has had, so that after a restart each gets a turn.
+		return d.Budgets.Least*proof.Nodes(threads) + min(s.Own, s.goal.spent, longest)
+	case s.doubts > 0:
+		// Moves that look alike must take turns about as often as they do in the proved.
+		return min(max(s.spent()/4, d.Budgets.FirstSlice), longest)
+	}
+	return min(max(s.Own, d.Budgets.FirstSlice), longest)
+}
+
+func (d *dispatch) launch(t *task) {
+	d.prepare(t)
+	t.question.Budget = d.slice(t.at, t.threads)
+	ctx, cancel := context.WithCancel(d.ctx)
+	t.cancel = cancel
+	finished := d.finished
+	go func() {
+		defer cancel()
+		switch t.activity {
+		case Proving:
+			t.err = t.prove(ctx)
+		case Consulting:
+			t.err = t.consultEngine(ctx)
+		case following:
+			t.err = t.followGuide(ctx)
+		case testingClaim:
+			_, t.err = t.testClaim(ctx, t.claim, t.budgets.Slice)
+		case counting:
+			t.err = t.count(ctx)
+		}
+		t.interrupted = ctx.Err() != nil
+		finished <- t
+	}()
 }

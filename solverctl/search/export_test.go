@@ -61,12 +61,12 @@ func (w *Solver) HearRefutation(ctx context.Context, target solution.Target) (co
 	}); err != nil {
 		return nil, err
 	}
-	r.prepare(lent)
+	d.prepare(lent)
 	lent.question.Budget, lent.answer.Verdict = job.DefaultPatience, enginepool.NoWin
 	return func() (err error) {
 		for t := r.nextConfirmation(); t != nil && err == nil; t = r.nextConfirmation() {
 			t.threads, r.running = 1, append(r.running, t)
-			r.launch(ctx, t)
+			d.launch(t)
 			err = r.learn(<-r.finished)
 		}
 		return errors.Join(err, r.stop(ctx))

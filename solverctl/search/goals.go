@@ -117,18 +117,3 @@ func (all *goals) byUrgency() []*goal {
 func (all *goals) has(g *goal) bool {
 	return g.kind >= solving || slices.Contains(all.requests, g) || slices.Contains(all.overrides, g)
 }
-
-// finishRequests ends the requests that are settled, or have had their budget and the engine's answer.
-func (r *run) finishRequests() {
-	r.goals.requests = slices.DeleteFunc(r.goals.requests, func(g *goal) bool {
-		consulting := slices.ContainsFunc(r.running, func(t *task) bool { return t.at.goal == g && t.activity == Consulting })
-		if g.status.isOpen() && (g.spent < r.Budgets.RequestBudget(g.request.Step) || consulting) {
-			return false
-		}
-		r.report.Log(job.Detail, g.line, "analysed as requested, step %d", g.request.Step)
-		r.interrupt(func(t *task) bool { return t.at.goal == g })
-		r.goals.answered[g.request.ID] = true
-		r.writer.add(func(l *facts.Ledger) { l.Tx.Requests().FinishRequest(g.request.ID) })
-		return true
-	})
-}

@@ -130,66 +130,6 @@ func (t *task) describe() string {
 	return t.activity.String()
 }
 
-// prepare copies what the task needs from the loop's state.
-func (r *run) prepare(t *task) {
-	s := t.at
-	t.Solver, t.Analysts, t.level, t.budgets, t.known, t.guides = r.Solver, r.analysts, r.Level, r.Budgets, r.known, r.guides
-	t.line, t.started, t.claim, t.guidance = s.line(), time.Now(), s.lead.claim, s.Guidance
-	t.answersPerson = s.above != nil && s.above.above != nil && s.above.above.lead.byPerson
-	t.mayTranspose = s.lead.tooLong && !s.searched
-	t.question = enginepool.Question{
-		Position: s.position, Winner: s.goal.winner, Within: s.key.within, Moves: t.moves, Threads: t.threads,
-		Exhaustive: s.deadEnds > 0 || s.goal.kind == raising || s.goal.kind == lowering && !s.isRoomy(),
-	}
-	if t.activity == Consulting {
-		t.inquiry = s.consult(t.line)
-	}
-}
-
-// isRoomy reports whether the length leaves time for many quiet moves. An exhaustive search can lose itself among them.
-// With less room it finds wins as soon as one that drops lines, and does not miss the stalemates that end many.
-func (s *step) isRoomy() bool {
-	const pliesAPiece = 5
-	return s.key.within >= pliesAPiece*board.Plies(s.position.Side(s.goal.winner).Count())
-}
-
-// slice is the budget of the prover's next search here. It grows with what the position has had.
-func (r *run) slice(s *step, threads int) proof.Nodes {
-	longest := r.Budgets.Slice * proof.Nodes(threads)
-	switch {
-	case s.goal.isBounded():
-		// It is no more than the goal has had, so that after a restart each gets a turn.
-		return r.Budgets.Least*proof.Nodes(threads) + min(s.Own, s.goal.spent, longest)
-	case s.doubts > 0:
-		// Moves that look alike must take turns about as often as they do in the prover.
-		return min(max(s.spent()/4, r.Budgets.FirstSlice), longest)
-	}
-	return min(max(s.Own, r.Budgets.FirstSlice), longest)
-}
-
-func (r *run) launch(ctx context.Context, t *task) {
-	r.prepare(t)
-	t.question.Budget = r.slice(t.at, t.threads)
-	ctx, t.cancel = context.WithCancel(ctx)
-	go func() {
-		defer t.cancel()
-		switch t.activity {
-		case Proving:
-			t.err = t.prove(ctx)
-		case Consulting:
-			t.err = t.consultEngine(ctx)
-		case following:
-			t.err = t.followGuide(ctx)
-		case testingClaim:
-			_, t.err = t.testClaim(ctx, t.claim, t.budgets.Slice)
-		case counting:
-			t.err = t.count(ctx)
-		}
-		t.interrupted = ctx.Err() != nil
-		r.finished <- t
-	}()
-}
-
 func (t *task) prove(ctx context.Context) (err error) {
 	if t.mayTranspose {
 		if adopted, err := t.transpose(ctx); adopted || err != nil {
