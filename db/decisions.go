@@ -95,14 +95,14 @@ func (t DecisionTables) Skips() []record.Decision {
 	return t.decisions("action = 'skip' AND NOT " + isUndone)
 }
 
-// Steering is DecisionsInForce without the notes.
+// Steering is DecisionsInForce without the notes and tries, which bind no search.
 func (t DecisionTables) Steering(winner board.Color, solution record.SolutionID) []record.Decision {
-	return t.decisions("action <> 'note' AND "+inForce, winner, solution)
+	return t.decisions("action <> 'note' AND action <> 'try' AND "+inForce, winner, solution)
 }
 
 // ChoicesAt lists the approvals, overrides and skips that hold in a position, the oldest first.
 func (t DecisionTables) ChoicesAt(key board.Key, winner board.Color, solution record.SolutionID) []record.Decision {
-	return t.decisions("position = ? AND +action NOT IN ('note', 'more-time') AND "+inForce, packed(key), winner, solution)
+	return t.decisions("position = ? AND +action NOT IN ('note', 'more-time', 'try') AND "+inForce, packed(key), winner, solution)
 }
 
 // CountUndos is how many undos take a decision back. Two people may each have made one.

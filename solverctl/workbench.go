@@ -20,6 +20,7 @@ import (
 	"lastpiece/solverctl/solution"
 	"lastpiece/solverctl/tables"
 	"lastpiece/solverctl/team"
+	"lastpiece/solverctl/trial"
 )
 
 // A Workbench is one open database, with a part for each job. It is safe for concurrent use.
@@ -32,6 +33,7 @@ type Workbench struct {
 	Runners   *job.Runners
 	Solver    *search.Solver
 	Shortener *shorten.Shortener
+	Trials    *trial.Service
 	Team      *team.Host
 	Importer  *importer.Importer
 	Exporter  *exporter.Exporter
@@ -57,6 +59,7 @@ func OpenWorkbench(path string, options job.Options) (*Workbench, error) {
 	w.Runners = &job.Runners{Options: options, DB: file, Tables: folder}
 	w.Solver = &search.Solver{Facts: w.Facts, Solutions: w.Solutions, Runners: w.Runners}
 	w.Shortener = &shorten.Shortener{Facts: w.Facts, Solutions: w.Solutions, Runners: w.Runners, Solver: w.Solver}
+	w.Trials = &trial.Service{Solutions: w.Solutions, Review: w.Review, Shortener: w.Shortener}
 	w.Team = &team.Host{Facts: w.Facts, Runners: w.Runners, Solver: w.Solver}
 	w.Importer = &importer.Importer{Facts: w.Facts}
 	w.Exporter = &exporter.Exporter{Facts: w.Facts, Solutions: w.Solutions}

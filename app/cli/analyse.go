@@ -65,12 +65,12 @@ Verdicts and marks rest only on checked proofs and on the endgame tables. The pr
 	return command
 }
 
-// shareOfTime ends after an equal share of the time that is left to so many searches.
-func shareOfTime(ctx context.Context, searches int) (context.Context, context.CancelFunc) {
+// shareOfTime ends after an equal share of the time that is left to so many searches, or with no limit after the usual time.
+func shareOfTime(ctx context.Context, searches int, usual time.Duration) (context.Context, context.CancelFunc) {
 	if end, limited := ctx.Deadline(); limited {
 		return context.WithTimeout(ctx, time.Until(end)/time.Duration(searches))
 	}
-	return context.WithTimeout(ctx, analysisTime)
+	return context.WithTimeout(ctx, usual)
 }
 
 func analysePosition(ctx context.Context, c *call.Call, target solution.Target, limits call.SearchFlags) error {
@@ -80,7 +80,7 @@ func analysePosition(ctx context.Context, c *call.Call, target solution.Target, 
 	return c.WithOptions(call.CreateMissing, c.RunOptions(limits), func(workbench *solverctl.Workbench) error {
 		limited, cancel := limits.Limit(ctx)
 		defer cancel()
-		searching, end := shareOfTime(limited, 1)
+		searching, end := shareOfTime(limited, 1, analysisTime)
 		defer end()
 		var estimates analysis.Estimates
 		stop := c.Watch(func() string { return "analysing" })

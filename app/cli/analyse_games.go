@@ -88,7 +88,7 @@ func checkAnnotatedOutput(c *call.Call, file, output string) error {
 // reviewGame reads what is known of a game even when the time is up.
 func reviewGame(ctx context.Context, c *call.Call, workbench *solverctl.Workbench, game analysis.Game, gamesLeft int) (analysis.Review, error) {
 	defer c.Watch(func() string { return fmt.Sprintf("analysing game %d of %d", game.Number, game.Number+gamesLeft-1) })()
-	searching, cancel := shareOfTime(ctx, gamesLeft)
+	searching, cancel := shareOfTime(ctx, gamesLeft, analysisTime)
 	defer cancel()
 	if err := workbench.Analyser.SearchGame(searching, game.MainLine(), analysis.Options{Threads: workbench.Runners.Options.Threads}); err != nil {
 		return analysis.Review{}, err

@@ -61,7 +61,7 @@ A decision may be made on any position. A solve that is running notices it withi
   lastpiece review undo`,
 	},
 		reviewListCommand(c), reviewShowCommand(c),
-		approveCommand(c), overrideCommand(c), moreTimeCommand(c), skipCommand(c), noteCommand(c),
+		approveCommand(c), overrideCommand(c), tryCommand(c), moreTimeCommand(c), skipCommand(c), noteCommand(c),
 		undoCommand(c), decisionsCommand(c),
 		requestCommand(c), requestsCommand(c), frontCommand(c), withdrawCommand(c),
 	)

@@ -1,13 +1,18 @@
 package cli
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"lastpiece/app/cli/call"
+	"lastpiece/app/wire"
 	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/solverctl"
 	"lastpiece/solverctl/review"
+	"lastpiece/solverctl/shorten"
 	"lastpiece/solverctl/solution"
 )
 
@@ -88,14 +93,9 @@ func decisionCommand(c *call.Call, action record.Action, command *cobra.Command)
 			return err
 		}
 		if command.Flags().Changed("move") {
-			played, err := board.ParseLine(target.Line.End(), flags.move)
-			if err != nil {
-				return call.Wrong("--move: %w", err)
+			if flags.Move, err = parseMoveFlag(target, flags.move); err != nil {
+				return err
 			}
-			if len(played.Moves) != 1 {
-				return call.Wrong("--move takes one move; those that lead to the position go in --moves")
-			}
-			flags.Move = played.Moves[0]
 		}
 		return c.WithWorkbench(call.CreateMissing, func(workbench *solverctl.Workbench) error {
 			decision, err := workbench.Review.Decide(command.Context(), target, flags.Ruling)
@@ -111,4 +111,73 @@ func decisionCommand(c *call.Call, action record.Action, command *cobra.Command)
 		})
 	}
 	return command, flags
+}
+
+func parseMoveFlag(target solution.Target, text string) (board.Move, error) {
+	played, err := board.ParseLine(target.Line.End(), text)
+	if err != nil {
+		return board.NoMove, call.Wrong("--move: %w", err)
+	}
+	if len(played.Moves) != 1 {
+		return board.NoMove, call.Wrong("--move takes one move; those that lead to the position go in --moves")
+	}
+	return played.Moves[0], nil
+}
+
+// triedJSON is a decision with what came of it.
+type triedJSON struct {
+	decisionJSON
+	Shorter bool        `json:"shorter"`
+	Tried   wire.Reply  `json:"tried"`
+	Before  wire.Result `json:"before"`
+	After   wire.Result `json:"after"`
+}
+
+// tryTime is the default, since a move that is no shorter can seldom be shown to be so.
+const tryTime = 10 * time.Second
+
+func tryCommand(c *call.Call) *cobra.Command {
+	var where call.PositionFlags
+	var limits call.SearchFlags
+	var moveText string
+	command := &cobra.Command{
+		Use:   "try --move MOVE",
+		Short: "Solve a move beside the present one, and play it only if it is shorter",
+		Long: `Try works on your move until it is shorter than the present one, is shown not to be, or the time is up.
+The solution never gets longer. The work is saved, and the same command resumes it.`,
+		Example: `  lastpiece review try --moves "e3 g6" --move Ba6 --time 1m`,
+		Args:    call.NoArguments,
+		RunE: func(command *cobra.Command, _ []string) error {
+			target, err := c.LocateForMover(command.Context(), where)
+			if err != nil {
+				return err
+			}
+			move, err := parseMoveFlag(target, moveText)
+			if err := cmp.Or(err, limits.CheckNet(target)); err != nil {
+				return err
+			}
+			return c.WithOptions(call.CreateMissing, c.RunOptions(limits), func(workbench *solverctl.Workbench) error {
+				limited, cancel := limits.Limit(command.Context())
+				defer cancel()
+				trying, end := shareOfTime(limited, 1, tryTime)
+				defer end()
+				watcher, stop := c.WatchRun(target.Then(move), false)
+				outcome, err := workbench.Trials.Try(trying, target, move, shorten.Options{Watcher: watcher})
+				stop()
+				if err != nil {
+					return err
+				}
+				position := target.Line.End()
+				shown := triedJSON{Shorter: outcome.Shorter(), Tried: wire.ReplyOf(outcome.Tried), Before: wire.ResultOf(position, outcome.Before), After: wire.ResultOf(position, outcome.After)}
+				shown.decisionJSON, _ = describeDecision(outcome.Decision)
+				return call.Show(c, shown, outcome.String()+".")
+			})
+		},
+	}
+	where.AddStoredTo(command)
+	command.Flags().StringVar(&moveText, "move", "", "the winner's `MOVE`, in SAN or UCI")
+	call.Require(command, "move")
+	limits.AddTo(command)
+	command.Flags().Lookup("time").Usage = "stop after this `DURATION`, such as 30s or 2h (default: 10s)"
+	return command
 }

@@ -17,17 +17,17 @@ import (
 
 func (w *window) dialogOpeners() *panel.Dialogs {
 	h := w.dialogs
-	onProven := func(verb string, do func()) func() {
-		return func() { dialog.OnProven(h, w.Nav, w.Solutions, w.Runs, verb, do) }
+	onProven := func(verb string, takesReplies bool, do func()) func() {
+		return func() { dialog.OnProven(h, w.Nav, w.Solutions, w.Runs, verb, takesReplies, do) }
 	}
 	return &panel.Dialogs{
-		Verify: onProven("Verify", func() { dialog.Verify(h, w.Nav, w.Solutions, w.Log) }),
-		Export: onProven("Export", func() { dialog.Export(h, w.Nav, w.Solutions) }),
+		Verify: onProven("Verify", true, func() { dialog.Verify(h, w.Nav, w.Solutions, w.Log) }),
+		Export: onProven("Export", true, func() { dialog.Export(h, w.Nav, w.Solutions) }),
 		Practise: func() {
 			if w.Practice.Active() {
 				w.Practice.Toggle()
 			} else {
-				onProven("Practice", w.Practice.Toggle)()
+				onProven("Practice", false, w.Practice.Toggle)()
 			}
 		},
 		SaveReplies: func() { dialog.SaveReplies(h, w.Replies) },

@@ -73,7 +73,9 @@ func (w *window) menus() []menu {
 		{"Solve", []command{
 			{label: "Solve", run: w.Runs.Solve, key: fyne.KeyF5},
 			{label: "Solve from the board", run: w.Runs.SolveHere, key: fyne.KeyF6},
-			{label: "Shorten", run: w.Runs.Shorten, key: fyne.KeyF9},
+			{label: "Shorten from the board", run: w.Runs.Shorten, key: fyne.KeyF9},
+			{label: "Find a better move", run: w.Runs.FindBetter, key: fyne.KeyS},
+			{label: "Try the move just played", run: w.Runs.TryLast, key: fyne.KeyX},
 			{label: "Fewest positions…", run: w.show.Shrink},
 			{label: "Pause or resume", run: w.Runs.TogglePause, key: fyne.KeyF7},
 			{label: "Stop", run: w.Runs.Stop, key: fyne.KeyF8},

@@ -105,8 +105,8 @@ func (u *user) until(what string, holds func() bool) {
 		case batch := <-u.news:
 			batch()
 		case <-deadline:
-			u.t.Fatalf("gave up waiting until %s\nboard: %s\nverdict: %s\nnotice: %s\ndialog: %s",
-				what, u.Nav.Cursor.Played(), u.verdict.Result, u.status.Notice, u.dialogText())
+			u.t.Fatalf("gave up waiting until %s\nboard: %s\nverdict: %s\nnotice: %s\ndialog: %s\nmoves:\n%s",
+				what, u.Nav.Cursor.Played(), u.verdict.Result, u.status.Notice, u.dialogText(), sheetText(u.moves.Sheet))
 		}
 	}
 }

@@ -73,10 +73,14 @@ func TestAnUnfinishedSolutionOffersItsProvenReplies(t *testing.T) {
 		t.Error("a button is grey")
 	}
 	test.Tap(u.toolbar.Verify)
-	proven := inDialog[*sheet.Sheet](u)[0]
-	u.untilSheetHas(proven, "1.e3 d5 #")
-	proven.OnTap(0)
-	u.untilDialogSays("Verified. White wins")
+	u.untilDialogSays("1 of its 20 replies are verified")
+	u.press(fyne.KeyEscape)
+	test.Tap(u.toolbar.Export)
+	u.untilDialogSays("Still open, and left out")
+	u.press(fyne.KeyEscape, fyne.KeyP)
+	u.untilDialogSays("Choose a reply")
+	inDialog[*sheet.Sheet](u)[0].OnTap(0)
+	u.untilYourMove(2)
 }
 
 func TestAnImportIsShownFirstAndItsDecisionsAreUndoneAtOnce(t *testing.T) {

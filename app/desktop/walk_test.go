@@ -125,11 +125,11 @@ func TestAMoveOffTheSolutionIsShownAndCanBeSolved(t *testing.T) {
 	u.solved(rookEnding)
 	u.move("Rh1")
 	u.wantLine("1.Rh1")
-	if !strings.Contains(u.verdict.Detail.String(), "Rh1 is off the solution") || !u.verdict.Solve.Visible() || !u.verdict.Override.Visible() {
-		t.Errorf("the verdict says %q, and offers solving %t, overriding %t", u.verdict.Detail, u.verdict.Solve.Visible(), u.verdict.Override.Visible())
+	if !strings.Contains(u.verdict.Detail.String(), "Rh1 is off the solution") || !u.verdict.Try.Visible() || !u.verdict.Override.Visible() {
+		t.Errorf("the verdict says %q, and offers trying %t, overriding %t", u.verdict.Detail, u.verdict.Try.Visible(), u.verdict.Override.Visible())
 	}
 	u.treeCovers()
-	u.verdict.Solve.OnTapped()
+	u.press(fyne.KeyF6)
 	u.until("it is settled", func() bool { return u.Nav.Lookup.View.State != solution.Open })
 	if len(u.Solutions.All) != 1 {
 		t.Errorf("solving below the root made %d solutions", len(u.Solutions.All))

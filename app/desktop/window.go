@@ -92,7 +92,7 @@ func (w *window) newPanels() fyne.CanvasObject {
 	w.tree = panel.NewTree(w.Nav, w.File, w.Decisions)
 	w.review = panel.NewReview(w.Decisions, w.Nav, w.show, w.File)
 	w.analysis = panel.NewAnalysis(w.File, w.Nav, w.Decisions)
-	w.length = panel.NewLength(w.Nav, w.show, w.File)
+	w.length = panel.NewLength(w.Nav, w.Runs, w.show, w.File)
 	w.progress = panel.NewProgress(w.Nav, w.Runs, w.File, w.Sharing, w.Solutions)
 	w.decided = panel.NewDecisions(w.Decisions, w.Solutions, w.Nav)
 	w.game = panel.NewGame(w.Games, w.Nav, w.show)
@@ -152,6 +152,8 @@ func (w *window) InFront() bool { return !w.behind }
 func (w *window) ShowReview() { w.showTab(w.review.Item) }
 
 func (w *window) ShowProgress() { w.showTab(w.progress.Item) }
+
+func (w *window) ShowRivals() { w.showTab(w.length.Item) }
 
 func (w *window) ShowGame() { w.showTab(w.game.Item) }
 

@@ -19,6 +19,7 @@ type Action string
 const (
 	Approve  Action = "approve"
 	Override Action = "override"
+	Try      Action = "try"
 	MoreTime Action = "more-time"
 	Skip     Action = "skip"
 	Note     Action = "note"
@@ -35,7 +36,7 @@ type Decision struct {
 	Solution SolutionID
 	Line     board.Line
 	Winner   board.Color
-	// Move is what Approve and Override choose.
+	// Move is what Approve and Override choose, and what Try tries.
 	Move board.Move
 	// Plies is the length that Skip assumes.
 	Plies board.Plies

@@ -16,7 +16,7 @@ var order = strings.Fields(`
 	app/desktop/widgets/moveline app/desktop/widgets/plot app/desktop/widgets/sheet app/desktop/widgets/style
 	app/desktop/model app/desktop/locale
 	app/cli app/cli/sharing app/cli/upkeep app/cli/call app/api app/wire app/options app/display app/userdata
-	solverctl solverctl/analysis solverctl/replies solverctl/importer solverctl/exporter solverctl/audit solverctl/shorten solverctl/repertoire
+	solverctl solverctl/analysis solverctl/replies solverctl/trial solverctl/importer solverctl/exporter solverctl/audit solverctl/shorten solverctl/repertoire
 	solverctl/team solverctl/search solverctl/job solverctl/review solverctl/advice solverctl/budget solverctl/guide
 	solverctl/openwork solverctl/solution solverctl/facts solverctl/tables solverctl/deadline
 	solverctl/exchange/format solverctl/exchange/certificate solverctl/exchange/study solverctl/exchange

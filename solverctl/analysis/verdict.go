@@ -7,6 +7,7 @@ package analysis
 import (
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
 	"lastpiece/solverctl/facts"
@@ -85,6 +86,14 @@ func verdictAt(l *facts.Ledger, position *board.Position) Verdict {
 	waiting := position.Turn().Other()
 	if win, won := l.WinAt(position, waiting, proof.Proven); won {
 		return Win(waiting, win.Plies)
+	}
+	// A refutation proves nothing, but says where a look one move further may pay.
+	if l.BoundAt(position, waiting) == db.Never {
+		for _, move := range position.Moves() {
+			if win, won := l.MinimaxGate(position, move, proof.Proven); won {
+				return Win(position.Turn(), win.Plies)
+			}
+		}
 	}
 	return verdictOfSafety(safetyBelow(l, position))
 }

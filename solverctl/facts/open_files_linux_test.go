@@ -45,7 +45,9 @@ func TestNoReaderOpensTheDatabasesFilesUnderAnyName(t *testing.T) {
 		"import": func(path string) error {
 			return workbenchtest.Failure(b.Importer.Import(ctx, path, importer.Options{}))
 		},
-		"guide":  func(path string) error { return workbenchtest.Failure(guide.OpenSet(ctx, []string{path}, nil, target, b.Runners.Warn)) },
+		"guide": func(path string) error {
+			return workbenchtest.Failure(guide.OpenSet(ctx, []string{path}, nil, target, b.Runners.Warn))
+		},
 		"verify": func(path string) error { return workbenchtest.Failure(solution.VerifyFile(ctx, path, nil)) },
 		"audit": func(path string) error {
 			return workbenchtest.Failure(audit.File(ctx, path, job.Options{}, audit.Options{}))

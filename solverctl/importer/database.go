@@ -120,11 +120,11 @@ func (f *databaseReader) readClashes() {
 }
 
 func checkForeignDecision(d record.Decision) error {
-	position, chooses := d.Line.End(), d.Action == record.Approve || d.Action == record.Override
+	position, chooses := d.Line.End(), d.Action == record.Approve || d.Action == record.Override || d.Action == record.Try
 	switch {
 	case d.ID == "" || audit.PlainText(string(d.ID)) != string(d.ID) || d.Winner > board.Black:
 		return errors.New("has no proper id or winner")
-	case !slices.Contains([]record.Action{record.Approve, record.Override, record.MoreTime, record.Skip, record.Note, record.Undo}, d.Action) || (d.Action == record.Undo) != (d.Undoes != ""):
+	case !slices.Contains([]record.Action{record.Approve, record.Override, record.Try, record.MoreTime, record.Skip, record.Note, record.Undo}, d.Action) || (d.Action == record.Undo) != (d.Undoes != ""):
 		return errors.New("is no known decision")
 	case chooses && (position.Turn() != d.Winner || !position.IsLegal(d.Move)) || !chooses && d.Move != board.NoMove:
 		return errors.New("has a move that is not legal")

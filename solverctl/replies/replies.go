@@ -9,6 +9,7 @@ import (
 	"lastpiece/db"
 	"lastpiece/db/record"
 	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/solution"
 )
 
@@ -29,6 +30,8 @@ type Reply struct {
 	solution.Row
 	// Spent includes the time of the solutions whose root the reply is.
 	Spent time.Duration
+	// Forecast is zero unless the reply is open and has been searched.
+	Forecast openwork.Forecast
 	// Target is the move number that a person wants to beat, or zero.
 	Target board.MoveNumber
 	// Earlier is nil unless the reply was there when the last run started.
@@ -54,7 +57,8 @@ func (w *Service) Read(ctx context.Context, sol record.Solution) (table Table, e
 }
 
 func tableOf(l *facts.Ledger, sol record.Solution) Table {
-	at, rows := firstChoice(solution.ScopeIn(l, sol, sol.Winner))
+	scope := solution.ScopeIn(l, sol, sol.Winner)
+	at, rows := firstChoice(scope)
 	table, stored := Table{At: at}, l.Tx.Solutions()
 	others := stored.All()
 	for _, row := range rows {
@@ -62,6 +66,9 @@ func tableOf(l *facts.Ledger, sol record.Solution) Table {
 		key := new(reply.Line.End()).Key()
 		reply.Spent = stored.ReplyTime(sol.ID, key)
 		reply.Target, reply.Earlier = stored.ReplyMarks(sol.ID, key)
+		if row.After.State == solution.Open {
+			reply.Forecast = openwork.EstimatesOf(scope, new(reply.Line.End())).Forecast
+		}
 		for _, other := range others {
 			if other.Winner == sol.Winner && board.SameLine(other.Root, reply.Line) {
 				reply.Spent += other.Spent

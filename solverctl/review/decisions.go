@@ -27,7 +27,7 @@ const (
 
 // A Ruling is a decision to be made.
 type Ruling struct {
-	// Action is Approve, Override, MoreTime, Skip or Note.
+	// Action is Approve, Override, Try, MoreTime, Skip or Note.
 	Action record.Action
 	// Move is needed by Override. Approve takes the machine's choice when it is NoMove.
 	Move board.Move
@@ -73,7 +73,7 @@ func decisionFor(s *solution.Scope, line board.Line, ruling Ruling) (record.Deci
 	}
 	var err error
 	switch ruling.Action {
-	case record.Approve, record.Override:
+	case record.Approve, record.Override, record.Try:
 		decision.Move, err = checkedMove(s, line, ruling)
 	case record.Skip:
 		decision.Plies, err = ruling.Plies, checkSkip(s, &position, ruling.Plies)

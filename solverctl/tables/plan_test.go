@@ -23,7 +23,7 @@ func TestAPlanNamesTheTablesThatASearchLacks(t *testing.T) {
 	if len(first.Tables) == 0 || first.Tables[0].Material.String() != "KvR" || first.Tables[0].Files != 1 || first.Tables[0].Nodes < first.Nodes/4 {
 		t.Fatalf("got %+v", first)
 	}
-	if tight := plan(first.Tables[0].Time-1); len(tight.Tables) > 0 {
+	if tight := plan(first.Tables[0].Time - 1); len(tight.Tables) > 0 {
 		t.Errorf("beyond the budget: got %+v", tight)
 	}
 

@@ -81,7 +81,7 @@ func Export(h *Host, nav *model.Navigator, solutions *model.Solutions) {
 	d.parts = widgets.NewToggle("In parts for upload", func(bool) { d.preview() })
 	d.parts.Checked = true
 	d.scope = widgets.NewChoice(wholeSolution, func(s scope) string { return string(s) }, wholeSolution, fromBoard)
-	if summary, _ := solutions.Current(); summary.Result.State != solution.Proven {
+	if summary, _ := solutions.Current(); summary.Result.State != solution.Proven && nav.Lookup.View.State == solution.Proven {
 		d.scope.Radio.Selected = string(fromBoard)
 	}
 	d.depth = widgets.NewChoice(0, depthName, 0, 3, 5, 10, 15)
@@ -197,6 +197,9 @@ func (d *exportDialog) preview() {
 			summary += fmt.Sprintf(" It takes %d of the %d chapters that Lichess allows. %s", len(rows), study.MaxChapters, display.Sentence(exported.Cut))
 		} else {
 			summary += " " + strings.TrimSpace(display.Sentence(exported.Cut)+" "+exported.Warning)
+		}
+		if studyValue && exported.Warning != "" {
+			summary += " " + exported.Warning
 		}
 		d.needsParts = exported.NeedsParts()
 		if d.needsParts && widgets.Ticked(d.parts) {

@@ -7,7 +7,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,10 +16,12 @@ import (
 	"lastpiece/app/desktop/model"
 	"lastpiece/app/desktop/widgets"
 	"lastpiece/app/desktop/widgets/sheet"
+	"lastpiece/app/desktop/widgets/style"
 	"lastpiece/app/display"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 	"lastpiece/solverctl/exchange"
+	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/replies"
 	"lastpiece/solverctl/solution"
 )
@@ -100,41 +101,46 @@ func SaveReplies(h *Host, table *model.Replies) {
 	}, path.entry)
 }
 
-// OnProven does what needs a proof. If neither the solution nor the board has one, the user first chooses a proven reply.
-func OnProven(h *Host, nav *model.Navigator, solutions *model.Solutions, runs *model.Runner, verb string, do func()) {
+// OnProven does what needs a proof. If neither the solution nor the board has one, it is done on all the proven replies
+// if it takes those, and otherwise the user chooses one.
+func OnProven(h *Host, nav *model.Navigator, solutions *model.Solutions, runs *model.Runner, verb string, takesReplies bool, do func()) {
 	nav.WithView(func(view solution.View) {
-		summary, inSolution := solutions.Current()
-		if view.State == solution.Proven || summary.Result.State == solution.Proven {
+		if summary, _ := solutions.Current(); view.State == solution.Proven || summary.Result.State == solution.Proven {
 			do()
 			return
 		}
-		var proven []replies.Reply
-		table := sheet.New("Nothing is proven here yet.", sheet.Column{}, sheet.Column{Width: 60, Right: true})
+		root := nav.Cursor.Root()
+		model.Change(h.File, "Cannot read the solution", func(ctx context.Context, bench *solverctl.Workbench) (openwork.Parts, error) {
+			return bench.OpenWork.Parts(ctx, root)
+		}, func(parts openwork.Parts) {
+			if takesReplies && len(parts.Closed) > 0 {
+				do()
+				return
+			}
+			chooseProven(h, nav, runs, verb, parts.Targets(root), do)
+		})
+	})
+}
+
+func chooseProven(h *Host, nav *model.Navigator, runs *model.Runner, verb string, proven []solution.Target, do func()) {
+	about := widgets.Paragraph(verb + " needs a proof, and " + display.LineTail(nav.Cursor.Root().Line) + " has none yet.")
+	content := container.NewVBox(about)
+	if len(proven) > 0 {
+		table, rows := sheet.New("", sheet.Column{}), make([]sheet.Row, len(proven))
+		for i, reply := range proven {
+			rows[i].Cells = []sheet.Cell{widgets.Marked(style.Proven, display.LineTail(reply.Line))}
+		}
+		table.SetRows(rows)
 		table.OnTap = func(row int) {
 			h.Close()
 			nav.Visit(nav.Cursor.To(proven[row].Line))
 			nav.WithView(func(solution.View) { do() })
 		}
-		about := widgets.Paragraph(verb + " needs a proof, and " + display.LineTail(nav.Cursor.Root().Line) + " has none yet. Choose a reply that has one, or solve it.")
-		h.Present(verb, "Cancel", container.NewVBox(about, widgets.AtLeast(0, table.HeightOf(8), table)), widgets.PrimaryButton("Solve", func() {
-			h.Close()
-			runs.Solve()
-		}))
-		if !inSolution {
-			return
-		}
-		model.Ask(h.File.Session, func(ctx context.Context, bench *solverctl.Workbench) (replies.Table, error) {
-			return bench.Replies.Read(ctx, summary.Solution)
-		}, func(read replies.Table, err error) {
-			if err != nil {
-				table.SetHint(model.Explain(err))
-			}
-			proven = slices.DeleteFunc(read.Replies, func(r replies.Reply) bool { return r.After.State != solution.Proven })
-			rows := make([]sheet.Row, len(proven))
-			for i, r := range proven {
-				rows[i].Cells = []sheet.Cell{widgets.Marked(widgets.StateCell(r.After).Mark, display.LineTail(r.Line)), widgets.Plain(r.After.Headline(r.Line.End()))}
-			}
-			table.SetRows(rows)
-		})
-	})
+		about.Text += " Choose a reply that has one."
+		content.Add(widgets.AtLeast(0, table.HeightOf(min(len(rows), 12)), table))
+	}
+	h.Present(verb, "Cancel", content, widgets.PrimaryButton("Solve, with no time limit", func() {
+		h.Close()
+		runs.Solve()
+	}))
 }

@@ -56,6 +56,14 @@ func (c Cursor) Root() solution.Target {
 	return c.Target()
 }
 
+// Inside is the board's position, or the solution's root while the board has not reached that.
+func (c Cursor) Inside() solution.Target {
+	if c.Ply < len(c.Solution.Root.Moves) {
+		return c.Root()
+	}
+	return c.Target()
+}
+
 // At moves along the line, no further than its ends.
 func (c Cursor) At(ply int) Cursor {
 	c.Ply = max(0, min(ply, len(c.Line.Moves)))

@@ -2,6 +2,7 @@ package model
 
 import (
 	"strings"
+	"time"
 
 	"lastpiece/app/display"
 	"lastpiece/board"
@@ -15,6 +16,7 @@ type GoalKind string
 const (
 	Solving    GoalKind = "Solving"
 	Shortening GoalKind = "Shortening"
+	Trying     GoalKind = "Trying"
 	Answering  GoalKind = "Analysing"
 )
 
@@ -27,12 +29,17 @@ type Goal struct {
 	// Objective and MaxPlies are for shortening. Their zero values keep the solution's own.
 	Objective record.Objective
 	MaxPlies  board.Plies
+	// Move is the one to try at the target.
+	Move board.Move
+	// Limit, unless zero, ends the goal. Someone is waiting for such a goal, so it goes ahead of all others.
+	Limit time.Duration
 	// automatic marks the first launch's work, which sends no notification.
 	automatic bool
 }
 
 func (j Goal) Same(other Goal) bool {
-	return j.Kind == other.Kind && j.Objective == other.Objective && (j.Kind == Answering || TargetID(j.Target) == TargetID(other.Target))
+	return j.Kind == other.Kind && j.Objective == other.Objective && j.Move == other.Move && j.Limit == other.Limit &&
+		(j.Kind == Answering || TargetID(j.Target) == TargetID(other.Target))
 }
 
 // At is a position that the job works on.
@@ -45,8 +52,23 @@ func (j Goal) Subject() string {
 	if j.Kind == Answering {
 		return "requested positions"
 	}
+	if j.Kind == Trying {
+		return display.LineTail(j.Target.Line.Then(j.Move))
+	}
 	if len(j.Target.Line.Moves) == 0 && j.Target.Solution != "" {
 		return display.Name(j.Target.Solution, j.Target.Line)
 	}
-	return display.Line(j.Target.Line)
+	return display.LineTail(j.Target.Line)
+}
+
+// Timing says how long the goal has run, and how long it may.
+func (j Goal) Timing(elapsed time.Duration) string {
+	switch text := elapsed.Truncate(time.Second).String(); {
+	case j.automatic:
+		return text
+	case j.Limit > 0:
+		return text + " of " + j.Limit.String()
+	default:
+		return text + ", no time limit"
+	}
 }

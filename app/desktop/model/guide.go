@@ -13,6 +13,7 @@ import (
 	"lastpiece/solverctl"
 	"lastpiece/solverctl/audit"
 	"lastpiece/solverctl/exchange/watkins"
+	"lastpiece/solverctl/guide"
 )
 
 // A Guide is someone's proof, book or study, whose moves a solve tries first. A Watkins proof also shows in the table.
@@ -46,6 +47,14 @@ func (g *Guide) Followed(j Goal) string {
 	return g.m.Prefs.Settings.Guide
 }
 
+// followedBy is what a job is given. With no guide chosen, a solution goes on with those that it remembers.
+func (g *Guide) followedBy(j Goal) []string {
+	if !g.m.Prefs.Settings.FollowGuide {
+		return []string{guide.None}
+	}
+	return []string{g.Followed(j)}
+}
+
 // restart follows a change of session, which has closed the proof.
 func (g *Guide) restart() {
 	path := g.m.Prefs.Settings.Guide
@@ -56,7 +65,15 @@ func (g *Guide) restart() {
 	g.Use(path, false)
 }
 
-func (g *Guide) Close() { g.Use("", false) }
+// Close also has the board's solution forget the guides that it has followed.
+func (g *Guide) Close() {
+	root := g.m.Nav.Cursor.Root()
+	Change(g.m.File, "Cannot forget the guides", func(ctx context.Context, bench *solverctl.Workbench) (Nothing, error) {
+		none, err := bench.Solver.OpenGuides(ctx, root, []string{guide.None})
+		none.Close()
+		return Nothing{}, err
+	}, func(Nothing) { g.Use("", false) })
+}
 
 // Use changes to a guide, or with an empty path to none. A solve that is running starts again with it.
 func (g *Guide) Use(path string, chosen bool) {
@@ -68,7 +85,7 @@ func (g *Guide) Use(path string, chosen bool) {
 	if path != g.m.Prefs.Settings.Guide {
 		g.m.Prefs.Settings.Guide = path
 		g.m.Prefs.Keep()
-		if g.m.Runs.Current != nil && g.m.Runs.Current.Kind == Solving {
+		if g.m.Runs.Current != nil && g.m.Runs.Current.Kind != Answering {
 			g.m.Runs.interrupt(true)
 		}
 	}
@@ -107,7 +124,7 @@ func (g *Guide) open(path string, visit bool) {
 		return Nothing{}, proof.Close()
 	}, func(_ Nothing, err error) {
 		if err != nil && !errors.Is(err, context.Canceled) && g.m.Prefs.Settings.Guide == path {
-			g.Close()
+			g.Use("", false)
 			g.m.Notices.Say("")
 			g.m.Notices.Fail("Cannot open the proof", err)
 		}

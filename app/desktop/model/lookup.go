@@ -6,6 +6,7 @@ import (
 
 	"lastpiece/solverctl"
 	"lastpiece/solverctl/analysis"
+	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/solution"
 )
 
@@ -24,6 +25,8 @@ type lookup struct {
 	View    solution.View
 	// Analysis is for both sides, and has no estimates.
 	Analysis analysis.Analysis
+	// Estimates are the search's, for the cursor's side.
+	Estimates openwork.Estimates
 	// Before is the view one move earlier, when that move was the winner's.
 	Before solution.View
 	// Overdue is set when the view is of an earlier position and should no longer be shown.
@@ -78,6 +81,7 @@ func (n *Navigator) look() {
 	type views struct {
 		here, before solution.View
 		found        analysis.Analysis
+		estimates    openwork.Estimates
 	}
 	parent := c.At(c.Ply - 1).Target()
 	// A step forward has just seen the position before, whose many moves make it the dearer of the two to read.
@@ -95,6 +99,9 @@ func (n *Navigator) look() {
 		if seen.found, err = bench.Analyser.Look(ctx, c.Position()); err != nil {
 			return seen, err
 		}
+		if seen.estimates, err = bench.OpenWork.Estimates(ctx, target); err != nil {
+			return seen, err
+		}
 		seen.here, err = bench.Solutions.Look(ctx, target)
 		return seen, err
 	}, func(seen views) {
@@ -105,7 +112,7 @@ func (n *Navigator) look() {
 			n.ask()
 			return
 		}
-		n.Lookup.Analysis = seen.found
+		n.Lookup.Analysis, n.Lookup.Estimates = seen.found, seen.estimates
 		n.Lookup.Subject, n.Lookup.View, n.Lookup.Before, n.Lookup.Overdue = subject, seen.here, seen.before, false
 		n.Changed.Fire()
 		n.count(target)

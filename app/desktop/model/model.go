@@ -43,6 +43,7 @@ type Window interface {
 	ShowReview()
 	ShowProgress()
 	ShowGame()
+	ShowRivals()
 	Notify(title, text string)
 	InDialog() bool
 	InFront() bool

@@ -8,7 +8,6 @@ import (
 	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/solverctl"
-	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/replies"
 )
 
@@ -24,10 +23,7 @@ type Replies struct {
 	replies.Table
 	History []record.Milestone
 
-	Estimates analysis.Estimates
-
 	feed, counts Loader
-	search       background
 	countedAt    time.Time
 	// Toggled fires when the table is shown or hidden.
 	Changed, Toggled Signal
@@ -38,7 +34,6 @@ func (r *Replies) Toggle() { r.Show(!r.Showing) }
 func (r *Replies) Show(showing bool) {
 	r.Showing, r.countedAt = showing, time.Time{}
 	r.counts.stop()
-	r.search.stop()
 	r.Toggled.Fire()
 	r.load()
 }
@@ -71,13 +66,9 @@ func (r *Replies) load() {
 		}
 		return read, err
 	}, func(read reading) {
-		if !board.SameLine(r.At.Line, read.table.At.Line) {
-			r.Estimates = nil
-		}
 		r.Solution, r.Table, r.History = sol, read.table, read.history
 		r.Changed.Fire()
 		r.count()
-		r.estimate()
 	})
 }
 
@@ -90,24 +81,6 @@ func (r *Replies) count() {
 	Load(r.m.File, &r.counts, TargetID(at), func(ctx context.Context, bench *solverctl.Workbench) (bool, error) {
 		return bench.Solutions.Count(ctx, at)
 	}, func(bool) { r.countedAt = time.Now() })
-}
-
-// estimate asks the prover how much the open replies have left, and again each minute of a run.
-func (r *Replies) estimate() {
-	const nodes = 1 << 19
-	s, line, subject := r.m.File.Session, r.At.Line, ""
-	if r.Showing && len(r.Replies) > 0 {
-		subject = fmt.Sprint(s.Path, TargetID(r.At), r.m.Runs.Progress.Elapsed.Truncate(time.Minute))
-	}
-	r.search.want(r.m, subject, func(ctx context.Context, analyser *analysis.Analyser, _ analysis.Options) error {
-		return analyser.Search(ctx, line, analysis.Options{Nodes: nodes}, func(estimates analysis.Estimates) {
-			s.Post(func() {
-				if board.SameLine(line, r.At.Line) {
-					r.Estimates = estimates
-				}
-			})
-		})
-	}, r.Changed.Fire)
 }
 
 // SetTarget gives a reply a move number to beat, or with zero none.

@@ -7,6 +7,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/db/record"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/solution"
 )
@@ -42,16 +43,17 @@ type Runner struct {
 	Changed, Started, Progressed Signal
 }
 
-// Add queues a job unless it is queued or running. Shortening has no end, so it gives way to all else.
+// Add queues a job unless it is queued or running. It goes ahead of those that are less urgent.
 func (r *Runner) Add(next Goal) {
 	if running := r.Current != nil && !r.Current.interrupted && r.Current.Same(next); !running {
 		r.enqueue(next)
 	}
+	givesWay := func(other Goal) bool { return other.Limit == 0 && (next.Limit > 0 || other.Kind == Shortening) }
 	if at := slices.IndexFunc(r.Queue, next.Same); at >= 0 {
-		if first := slices.IndexFunc(r.Queue, func(queued Goal) bool { return queued.Kind == Shortening }); first >= 0 && first < at {
+		if first := slices.IndexFunc(r.Queue, givesWay); first >= 0 && first < at {
 			r.Queue = slices.Insert(slices.Delete(r.Queue, at, at+1), first, next)
 		}
-		if r.Current != nil && r.Current.Kind == Shortening {
+		if r.Current != nil && givesWay(r.Current.Goal) {
 			r.interrupt(true)
 		}
 	}
@@ -177,12 +179,48 @@ func (r *Runner) SolveFrom(target solution.Target) {
 	r.m.Solutions.Create(target, true)
 }
 
-// Shorten works on the solution's headline, and solves it first if need be.
+// Shorten works on the board's position, and solves it first if need be.
 func (r *Runner) Shorten() {
-	if summary, found := r.m.Solutions.Chosen(); found {
-		r.Add(Goal{Kind: Shortening, Target: solution.TargetOf(summary.Solution)})
-		if !summary.Result.State.Closed() {
-			r.m.Notices.Say("It is solved first, and then shortened until you press Stop.")
-		}
+	r.addInSolution(Goal{Kind: Shortening, Target: r.m.Nav.Cursor.Inside()})
+	r.m.Notices.Say("Shortening goes on until the win is best possible, or you press Stop.")
+}
+
+// questionTime is what a question about one position gets. Asking again resumes it.
+const questionTime = time.Minute
+
+// FindBetter races the rivals of the winner's move on the board.
+func (r *Runner) FindBetter() {
+	if r.m.Nav.steerable() {
+		r.addInSolution(Goal{Kind: Shortening, Target: r.m.Nav.Cursor.Target(), Limit: questionTime})
+		r.m.window.ShowRivals()
 	}
+}
+
+// Try solves a move of the winner's beside the present one, which it replaces only if it is shorter.
+func (r *Runner) Try(at Cursor, move board.Move) {
+	r.addInSolution(Goal{Kind: Trying, Target: at.Target(), Move: move, Limit: questionTime})
+}
+
+// TryLast tries the move that has just been played on the board.
+func (r *Runner) TryLast() {
+	c := r.m.Nav.Cursor
+	if c.Ply == 0 || c.WinnerToMove() {
+		r.m.Notices.Say("First play the move for " + c.Winner.Title() + " on the board.")
+		return
+	}
+	r.Try(c.At(c.Ply-1), c.LastMove())
+}
+
+// addInSolution first starts a solution for a goal that lies in none.
+func (r *Runner) addInSolution(goal Goal) {
+	if c := r.m.Nav.Cursor; c.InSolution() && board.StartsWith(goal.Target.Line, c.Solution.Root) {
+		r.Add(goal)
+		return
+	}
+	goal.Target.Solution = ""
+	r.m.Solutions.create(goal.Target, func(sol record.Solution) {
+		goal.Target.Solution = sol.Name
+		r.m.Nav.VisitTarget(goal.Target)
+		r.Add(goal)
+	})
 }

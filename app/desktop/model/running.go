@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"lastpiece/app/display"
@@ -15,13 +16,14 @@ import (
 	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/shorten"
 	"lastpiece/solverctl/solution"
+	"lastpiece/solverctl/trial"
 )
 
 // work is the query that carries a job out.
 func (r *Runner) work(this *run) Query[runResult] {
 	s, j, turn := r.m.File.Session, this.Goal, r.timeLimit(this.Goal)
 	var shown time.Time
-	options := search.SolveOptions{Budgets: job.BudgetsFor(r.m.Prefs.Settings.Patience), Guides: []string{r.m.Guide.Followed(j)}, Watcher: job.Watcher{
+	options := search.SolveOptions{Budgets: job.BudgetsFor(r.m.Prefs.Settings.Patience), Guides: r.m.Guide.followedBy(j), Watcher: job.Watcher{
 		Progress: func(progress job.Progress) {
 			// A report without workers may be the last.
 			if time.Since(shown) >= refreshTime || len(progress.Workers) == 0 {
@@ -34,6 +36,7 @@ func (r *Runner) work(this *run) Query[runResult] {
 	if r.m.Prefs.Settings.UpperLevel {
 		options.Level = search.Upper
 	}
+	shortening := shorten.Options{Objective: j.Objective, MaxPlies: j.MaxPlies, Watcher: options.Watcher, Budgets: options.Budgets, Guides: options.Guides}
 	begins := j.Kind != Answering && !r.begun[j.Target.Solution]
 	r.begun[j.Target.Solution] = r.begun[j.Target.Solution] || begins
 	return func(ctx context.Context, bench *solverctl.Workbench) (end runResult, err error) {
@@ -53,18 +56,19 @@ func (r *Runner) work(this *run) Query[runResult] {
 		case Solving:
 			end.Result, err = bench.Solver.Solve(ctx, j.Target, options)
 		case Shortening:
-			end.Shortening, err = bench.Shortener.Shorten(ctx, j.Target, shorten.Options{
-				Objective: j.Objective, MaxPlies: j.MaxPlies, Watcher: options.Watcher, Budgets: options.Budgets,
-			})
+			end.Shortening, err = bench.Shortener.Shorten(ctx, j.Target, shortening)
+		case Trying:
+			end.tried, err = bench.Trials.Try(ctx, j.Target, j.Move, shortening)
 		}
 		end.outOfTime = errors.Is(ctx.Err(), context.DeadlineExceeded)
 		return end, err
 	}
 }
 
-// A runResult is how a run ended. Only shortening fills in more than the result.
+// A runResult is how a run ended. Only shortening and trying fill in more than the result.
 type runResult struct {
 	shorten.Shortening
+	tried     trial.Outcome
 	outOfTime bool
 }
 
@@ -74,8 +78,8 @@ const shorteningTurn = time.Minute
 // timeLimit is how long a job may run, or zero for as long as it takes.
 func (r *Runner) timeLimit(j Goal) time.Duration {
 	switch {
-	case j.Kind != Shortening:
-		return 0
+	case j.Kind != Shortening || j.Limit > 0:
+		return j.Limit
 	case j.automatic:
 		return welcomeShortening
 	case len(r.Queue) > 0:
@@ -139,10 +143,14 @@ func (r *Runner) finish(this *run, end runResult, err error) {
 		r.notify(this, this.Subject()+" failed", display.Sentence(err.Error()))
 	case this.resumes && (r.Paused || r.held > 0):
 		r.Queue = slices.Insert(slices.DeleteFunc(r.Queue, this.Same), 0, this.Goal)
-	case this.resumes || end.outOfTime && !this.automatic:
+	case this.resumes || end.outOfTime && !this.automatic && this.Limit == 0:
 		r.enqueue(this.Goal)
+	case this.Kind == Trying && end.tried.Tried.Move != board.NoMove:
+		r.announce(this, "", display.Sentence(end.tried.String()))
+	case this.Limit > 0 && end.State == solution.Proven:
+		r.announce(this, "", betterMove(this.Target.Line.End(), end.Shortening))
 	case this.Kind == Shortening && end.State == solution.Proven:
-		r.announce(this, cmp.Or(display.Name(end.Solution, this.Target.Line), this.Subject()), display.Gain(this.Target.Line.End(), end.Shortening))
+		r.announce(this, r.shortened(this.Goal, end.Solution), display.Gain(this.Target.Line.End(), end.Shortening))
 	case this.interrupted:
 		r.m.Log.Note(this.Target, "Stopped")
 		r.m.Notices.Say("Stopped. The work so far is saved, and goes on when you start it again.")
@@ -159,6 +167,30 @@ func (r *Runner) finish(this *run, end runResult, err error) {
 	r.m.File.Reload()
 }
 
+// shortened names the solution, or the position if that is not the root.
+func (r *Runner) shortened(j Goal, name string) string {
+	for _, summary := range r.m.Solutions.All {
+		if summary.Name == name && !board.SameLine(summary.Root, j.Target.Line) {
+			return j.Subject()
+		}
+	}
+	return cmp.Or(display.Name(name, j.Target.Line), j.Subject())
+}
+
+// betterMove gives a position's move and length, before and after.
+func betterMove(position board.Position, found shorten.Shortening) string {
+	words := func(result solution.Result) string {
+		return position.NumberedSAN(result.Move) + ", " + result.Headline(position)
+	}
+	switch {
+	case found.Plies < found.Before.Plies:
+		return "Shorter now: " + words(found.Result) + ". It was " + words(found.Before) + "."
+	case found.BestPossible():
+		return "There is nothing shorter than " + words(found.Result) + "."
+	}
+	return "Nothing shorter than " + words(found.Result) + " was found. Asking again goes on from here."
+}
+
 // reportSolve reports a solve, and lets it flow into shortening.
 func (r *Runner) reportSolve(this *run, result solution.Result) {
 	root := this.Target.Line.End()
@@ -173,8 +205,8 @@ func (r *Runner) announce(this *run, subject, outcome string) {
 	if this.automatic {
 		return
 	}
-	r.m.Notices.Say(subject + ": " + outcome)
-	r.notify(this, subject, outcome)
+	r.m.Notices.Say(strings.TrimPrefix(subject+": "+outcome, ": "))
+	r.notify(this, cmp.Or(subject, this.Subject()), outcome)
 }
 
 // noticeAfter is how long a run must last for the user to have looked away from a window that is still in front.

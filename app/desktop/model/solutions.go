@@ -67,12 +67,15 @@ func (l *Solutions) Chosen() (solution.Summary, bool) {
 
 // Create starts a solution, or goes to the one that has this root already.
 func (l *Solutions) Create(target solution.Target, solve bool) {
-	begin := func(sol record.Solution) {
+	l.create(target, func(sol record.Solution) {
 		l.m.Nav.Choose(sol)
 		if solve {
 			l.m.Runs.Add(Goal{Kind: Solving, Target: solution.TargetOf(sol)})
 		}
-	}
+	})
+}
+
+func (l *Solutions) create(target solution.Target, begin func(record.Solution)) {
 	for _, summary := range l.All {
 		if target.Solution == "" && summary.Winner == target.Winner && board.SameLine(summary.Root, target.Line) {
 			begin(summary.Solution)

@@ -75,7 +75,8 @@ func (p *Moves) showMenu(row int, at fyne.Position) {
 		fyne.NewMenuItem("Request analysis", func() { p.decisions.Request(after) }),
 	}
 	if from.WinnerToMove() {
-		items = append(items, fyne.NewMenuItem("Make it the override", func() { p.decisions.Override(from, move) }))
+		items = append(items, fyne.NewMenuItem("Try it, and play it if it is shorter", func() { p.runs.Try(from, move) }),
+			fyne.NewMenuItem("Make it the override", func() { p.decisions.Override(from, move) }))
 	}
 	widgets.PopUp(p.Sheet, at, items...)
 }
@@ -168,7 +169,7 @@ func remarks(position board.Position, row model.Row, inSolution bool) string {
 	case row.Chosen && row.After.State.Closed():
 		role = "solution"
 	case row.Chosen:
-		role = "being tried"
+		role = "trying"
 	}
 	switch after := position.After(row.Move); {
 	case inTables:

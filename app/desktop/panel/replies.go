@@ -3,6 +3,7 @@ package panel
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -16,7 +17,7 @@ import (
 	"lastpiece/app/desktop/widgets/style"
 	"lastpiece/app/display"
 	"lastpiece/board"
-	"lastpiece/solverctl/analysis"
+	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/replies"
 	"lastpiece/solverctl/solution"
 )
@@ -39,10 +40,10 @@ func NewReplies(table *model.Replies, nav *model.Navigator, runs *model.Runner, 
 		headline: plot.New("The headline over time", "No proof yet", nameMoment, nameLength), save: widget.NewButton("CSV…", show.SaveReplies),
 	}
 	p.headline.Steps = true
-	p.Sheet = sheet.New("", sheet.Column{Title: "Reply", Width: 50}, sheet.Column{Title: "Answer", Width: 58}, sheet.Column{Title: "State"},
-		sheet.Column{Title: "By move", Width: 62, Right: true}, sheet.Column{Title: "Positions", Width: 76, Right: true},
-		sheet.Column{Title: "Work left", Width: 68, Right: true}, sheet.Column{Title: "Last run", Width: 64, Right: true},
-		sheet.Column{Title: "To beat", Width: 56, Right: true})
+	p.Sheet = sheet.New("", sheet.Column{Title: "Reply", Width: 48}, sheet.Column{Title: "Answer", Width: 54}, sheet.Column{Title: "State"},
+		sheet.Column{Title: "By move", Width: 62, Right: true}, sheet.Column{Title: "Positions", Width: 70, Right: true},
+		sheet.Column{Title: "Work left", Width: 94, Right: true}, sheet.Column{Title: "Last run", Width: 62, Right: true},
+		sheet.Column{Title: "To beat", Width: 54, Right: true})
 	p.Sheet.OnTap = func(row int) { nav.Visit(nav.Cursor.To(table.Replies[row].Line)) }
 	p.Sheet.OnMenu = func(row int, at fyne.Position) {
 		reply := table.Replies[row]
@@ -68,7 +69,7 @@ func (p *Replies) show() {
 	}
 	rows, current, won := make([]sheet.Row, len(p.replies.Replies)), p.onBoard(), 0
 	for i, reply := range p.replies.Replies {
-		rows[i] = sheet.Row{Cells: replyCells(reply, p.replies.Estimates[reply.Move]), Selected: i == current}
+		rows[i] = sheet.Row{Cells: replyCells(reply), Selected: i == current}
 		if reply.After.State.Closed() {
 			won++
 		}
@@ -89,14 +90,11 @@ func (p *Replies) show() {
 	}
 }
 
-func replyCells(reply replies.Reply, estimate analysis.Estimate) []sheet.Cell {
+func replyCells(reply replies.Reply) []sheet.Cell {
 	position := reply.Line.End()
-	var answer, left string
+	var answer string
 	if position.IsLegal(reply.After.Move) {
 		answer = position.SAN(reply.After.Move)
-	}
-	if reply.After.State == solution.Open {
-		left = display.WorkLeft(estimate.Work(reply.After.Winner))
 	}
 	state := widgets.StateCell(reply.After)
 	if reply.After.BestPossible() {
@@ -106,7 +104,7 @@ func replyCells(reply replies.Reply, estimate analysis.Estimate) []sheet.Cell {
 	}
 	return []sheet.Cell{
 		{Text: reply.SAN, Bold: true}, widgets.Plain(answer), state, widgets.Plain(reply.After.Headline(position)),
-		widgets.Plain(display.Positions(reply.After)), widgets.Muted(left), changeCell(reply), targetCell(reply),
+		widgets.Plain(display.Positions(reply.After)), forecastCell(reply.Forecast), changeCell(reply), targetCell(reply),
 	}
 }
 
@@ -142,4 +140,9 @@ func targetCell(reply replies.Reply) sheet.Cell {
 		cell.Mark, cell.Ink = style.Proven, theme.ColorNameSuccess
 	}
 	return cell
+}
+
+// forecastCell is short, as in "3 min–2 h".
+func forecastCell(forecast openwork.Forecast) sheet.Cell {
+	return widgets.Muted(strings.NewReplacer("< 1 s to ", "< ", " to ", "–").Replace(display.Forecast(forecast)))
 }

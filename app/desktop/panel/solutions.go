@@ -88,8 +88,14 @@ func (p *Solutions) describe() string {
 	if summary.Spent >= 100*time.Millisecond {
 		lines = append(lines, "Searched for "+display.Duration(summary.Spent))
 	}
-	if guide := p.guide.Followed(model.Goal{}); guide != "" {
-		lines = append(lines, "Guide: "+filepath.Base(guide))
+	var guides []string
+	for _, path := range append([]string{p.guide.Followed(model.Goal{})}, p.nav.Lookup.Estimates.Guides...) {
+		if path != "" && !slices.Contains(guides, filepath.Base(path)) {
+			guides = append(guides, filepath.Base(path))
+		}
+	}
+	if len(guides) > 0 {
+		lines = append(lines, "Guide: "+strings.Join(guides, ", "))
 	}
 	if len(summary.Tags) > 0 {
 		lines = append(lines, "Tags: "+strings.Join(summary.Tags, ", "))

@@ -2,7 +2,6 @@ package panel
 
 import (
 	"fmt"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -102,7 +101,7 @@ func (s *StatusBar) showRun() {
 			open = fmt.Sprintf("%d open", progress.Open)
 		}
 		s.Run.SetCells(widgets.Marked(style.Running, string(runs.Current.Kind)+" "+runs.Current.Subject()),
-			widgets.Muted(display.Joined(progress.Elapsed.Truncate(time.Second).String(), workers, speed, open, queued)))
+			widgets.Muted(display.Joined(runs.Current.Timing(progress.Elapsed), workers, speed, open, queued)))
 	}
 }
 

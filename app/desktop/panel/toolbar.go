@@ -58,7 +58,12 @@ func (t *Toolbar) update() {
 	widgets.Enable(t.Solve, t.file.Session.Bench != nil && (!inSolution || !t.runs.IsDoing(model.Solving, summary.Name)))
 	widgets.Enable(t.Pause, t.runs.Busy())
 	widgets.Enable(t.Stop, t.runs.Busy())
-	widgets.Enable(t.Shorten, inSolution && result.State != solution.Refuted && !result.BestPossible() && !t.runs.IsDoing(model.Shortening, summary.Name))
+	here, c := t.nav.Lookup.View.Result, t.nav.Cursor
+	if c.Ply < len(c.Solution.Root.Moves) {
+		here = result
+	}
+	running := t.runs.Current != nil && t.runs.Current.Same(model.Goal{Kind: model.Shortening, Target: c.Inside()})
+	widgets.Enable(t.Shorten, t.file.Session.Bench != nil && here.State != solution.Refuted && !here.BestPossible() && !running)
 	widgets.Emphasise(t.Solve, result.State != solution.Proven && result.State != solution.Refuted)
 	widgets.Emphasise(t.Pause, t.runs.Paused)
 	widgets.Emphasise(t.practise, t.practice.Active())

@@ -32,8 +32,8 @@ type Verdict struct {
 	Result, Detail *sheet.Strip
 	Note           *widget.Label
 
-	Solve, Override, cancel *widget.Button
-	resized                 model.Signal
+	Solve, Try, Override, cancel *widget.Button
+	resized                      model.Signal
 }
 
 func NewVerdict(runs *model.Runner, nav *model.Navigator, decisions *model.Decisions, file *model.File, verdicts *model.Verdicts) *Verdict {
@@ -43,10 +43,11 @@ func NewVerdict(runs *model.Runner, nav *model.Navigator, decisions *model.Decis
 		Detail: sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading),
 		Note:   &widget.Label{Wrapping: fyne.TextWrapWord, TextStyle: fyne.TextStyle{Italic: true}},
 		Solve:  widget.NewButton("Solve from here", runs.SolveHere),
+		Try:    widgets.PrimaryButton("Try it", runs.TryLast),
 		cancel: widget.NewButton("Cancel", nav.CancelOverride),
 	}
-	p.Override = widget.NewButton("Make it the override", func() { decisions.Override(nav.Cursor.At(nav.Cursor.Ply-1), nav.Cursor.LastMove()) })
-	buttons := container.NewCenter(container.NewHBox(p.Override, p.Solve, p.cancel))
+	p.Override = widget.NewButton("Override", func() { decisions.Override(nav.Cursor.At(nav.Cursor.Ply-1), nav.Cursor.LastMove()) })
+	buttons := container.NewCenter(container.NewHBox(p.Try, p.Override, p.Solve, p.cancel))
 	top := container.NewBorder(nil, nil, nil, buttons, container.NewGridWithRows(2, p.Result, p.Detail))
 	p.content = container.NewVBox(container.NewPadded(top), p.Note)
 	model.ListenTo(p.show, &nav.Changed, &runs.Changed)
@@ -85,9 +86,11 @@ func (p *Verdict) show() {
 	unsettled := (view.State == solution.Open || view.State == solution.Claimed) && p.nav.Lookup.Analysis.Open()
 	here := model.Goal{Kind: model.Solving, Target: p.nav.Cursor.Target()}
 	note := display.Abridged(display.NoteOf(view.Decisions), maxShownNote)
+	mayWin := known && !overriding && offSolution && played.After.State != solution.Refuted && view.State != solution.Refuted
 	changes := []bool{
-		widgets.Reveal(p.Solve, ongoing && !overriding && unsettled && (p.runs.Current == nil || !p.runs.Current.Same(here))),
-		widgets.Reveal(p.Override, known && !overriding && offSolution && played.After.State != solution.Refuted),
+		widgets.Reveal(p.Solve, ongoing && !overriding && !offSolution && unsettled && (p.runs.Current == nil || !p.runs.Current.Same(here))),
+		widgets.Reveal(p.Try, mayWin),
+		widgets.Reveal(p.Override, mayWin),
 		widgets.Reveal(p.cancel, overriding),
 		widgets.Reveal(p.Note, note != ""),
 		note != p.Note.Text,
@@ -125,7 +128,7 @@ func (p *Verdict) playedRow() (solution.Row, bool) {
 
 func (p *Verdict) details(view solution.View, played solution.Row, offSolution bool) sheet.Cell {
 	position := p.nav.Cursor.Position()
-	var standing, claim, searching string
+	var standing, claim, left, searching string
 	switch {
 	case view.TablesMissing:
 		text := "This win rests on endgame tables that are not here yet."
@@ -146,10 +149,13 @@ func (p *Verdict) details(view solution.View, played solution.Row, offSolution b
 	if view.ClaimedPlies > 0 {
 		claim = fmt.Sprintf("the engine claims move %d", position.EndsOnMove(view.ClaimedPlies))
 	}
+	if forecast := display.Forecast(p.nav.Lookup.Estimates.Forecast); forecast != "" {
+		left = forecast + " left"
+	}
 	if p.verdicts.Searching && slices.ContainsFunc(p.nav.Lookup.Analysis.Moves, analysis.Move.Open) {
 		searching = "judging the moves…"
 	}
-	return widgets.Muted(display.Joined(standing, display.Bounds(position, view.Result), claim, display.Size(view.Result), rulingsText(view.Decisions), searching))
+	return widgets.Muted(display.Joined(standing, left, display.Bounds(position, view.Result), claim, display.Size(view.Result), rulingsText(view.Decisions), searching))
 }
 
 func rulingsText(decisions []record.Decision) string {

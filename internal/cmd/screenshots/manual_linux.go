@@ -100,7 +100,7 @@ func manualPictures() {
 			p.Check(err)
 			return len(reviews) > 0 && len(reviews[0].Scores) > 0
 		})
-		p.Press("F7")
+		p.Press("F7", "2")
 		shoot(p, "review")
 		p.Press("3")
 		p.Click(engineToggle)

@@ -25,8 +25,8 @@ import (
 const (
 	fileMenu, newDatabaseItem, cleanUpItem      = 1, 8, 11
 	backUpItem, checkItem                       = 12, 13
-	solveMenu, fewestItem, verifyItem, skipItem = 3, 4, 7, 14
-	shareItem                                   = 17
+	solveMenu, fewestItem, verifyItem, skipItem = 3, 6, 9, 16
+	shareItem                                   = 19
 	gameMenu, listItem, annotatedItem           = 4, 2, 7
 	guideMenu, auditItem                        = 5, 5
 	viewMenu                                    = 6
