@@ -84,6 +84,8 @@ func (l thresholds) beyond(e *edge) thresholds {
 	return thresholds{greater(l.proof, e.proof*margin), greater(l.disproof, e.disproof*margin), l.visited}
 }
 
+func (f *frame) hasWin() bool { return f.shortestWin().plies != anyLength }
+
 func (f *frame) shortestWin() choice {
 	c := choice{value: won(anyLength, 0)}
 	for i := range f.edges {

@@ -14,6 +14,11 @@ func (w *worker) expand(f *frame, moves []board.Move, r *record) {
 		f.edges = make([]edge, len(moves), max(2*len(moves), 48))
 	}
 	f.edges, f.tried = f.edges[:len(moves)], r.tried()
+	if w.recovers {
+		// The table forgets cheap wins first, and a win is cheap if it transposes into a large one. By its estimates alone
+		// the search would take that for the last thing to try.
+		f.tried = ^moveSet(0)
+	}
 	w.history.Find(&f.historyKeys, w.situation(f))
 	if r.work() > 0 && w.resume(f, r) {
 		return

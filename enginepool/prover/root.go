@@ -51,6 +51,9 @@ func (w *worker) searchRoot(ctx context.Context, j *job) result {
 		return result{value: v}
 	}
 	w.expand(root, moves, &r)
+	for i := 0; j.recovers && i < len(root.edges) && !root.hasWin(); i++ {
+		w.try(root, i, thresholds{})
+	}
 	v := w.explore(root, noThresholds, 0)
 	if c := root.shortestWin(); v.isWon() && len(j.Moves) > 0 {
 		return result{c.value, root.edges[c.index].move}

@@ -41,6 +41,7 @@ func readStrategy(ctx context.Context, w *worker, j *job, root result) (proof.St
 	r := reader{worker: w, question: j, highestClock: map[board.Hash]board.Plies{}}
 	r.search = func(question enginepool.Question) result {
 		again := w.newJob(question)
+		again.recovers = true
 		if question.Within > 0 {
 			// The win may be one that a search which drops lines would miss.
 			again.doubt = w.repetitionDoubt()

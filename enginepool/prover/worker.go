@@ -17,6 +17,8 @@ type job struct {
 	doubt doubt
 	// strict forbids uncertain losses where the search can do without: it drops no line and plays through repetitions.
 	strict bool
+	// recovers says that the search is for a win that the table has held and lost.
+	recovers bool
 	// attackSlack is how far past its best rival a move of the winner is searched.
 	attackSlack effort
 	// salt tells the two winners' records of one position apart.
