@@ -63,8 +63,11 @@ type Option struct {
 	Effort    proof.Nodes `json:"effort,omitempty"`
 	Inherited proof.Nodes `json:"inherited,omitempty"`
 	Rating
-	// Penalty is the factor by which the prover counts the move as dearer among its rivals.
-	Penalty proof.Number `json:"penalty,omitempty"`
+	// Penalty is the factor by which the move counts as dearer among its rivals. It follows from the net's Prior, and
+	// from the Outlook of all that work.
+	Penalty proof.Number  `json:"penalty,omitempty"`
+	Prior   proof.Number  `json:"prior,omitempty"`
+	Outlook proof.Outlook `json:"outlook,omitempty"`
 	// Closed marks a defence that needs no more work.
 	Closed bool `json:"closed,omitempty"`
 	// Advised marks the engine's choice.

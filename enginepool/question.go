@@ -85,6 +85,8 @@ type Answer struct {
 	// A defender's best move is the one that is hardest to prove.
 	Candidates []Candidate
 	Nodes      proof.Nodes
+	// Outlook is that of the search.
+	Outlook proof.Outlook
 }
 
 // A Candidate is one move with what the search has seen behind it.
@@ -99,9 +101,10 @@ type Candidate struct {
 	Plies board.Plies
 	// Spent is what searches have put into the move so far.
 	Spent proof.Nodes
-	// ProofNumber and DisproofNumber are those of an open move. Penalty is the factor by which the prover counts it as
-	// dearer when it chooses among the moves.
-	ProofNumber, DisproofNumber, Penalty proof.Number
+	// ProofNumber and DisproofNumber are those of an open move. Prior is the factor by which the net counts it as dearer
+	// among its rivals, and Outlook that of the nodes spent.
+	ProofNumber, DisproofNumber, Prior proof.Number
+	Outlook                            proof.Outlook
 }
 
 // Facts looks up proven wins. It is safe for concurrent use, and may cost as much as a database query.

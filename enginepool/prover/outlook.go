@@ -1,20 +1,22 @@
 package prover
 
-import "lastpiece/enginepool/nnue"
+import (
+	"lastpiece/board/proof"
+	"lastpiece/enginepool/nnue"
+)
 
 // Proof numbers are set by a few lines, the cheapest attack against the firmest defence, and so tell large searches
 // apart badly. Yet most work is lost in a handful of them. An outlook is a mean over all the nodes below a move: how often
 // a position is won there, how cheap the rest look, and how much choice each side has. It shifts work among rivals.
 
-// An outlook is higher where the winner's prospects are better.
-type outlook float32
+type outlook = proof.Outlook
 
 // A packedOutlook takes outlookBits in a record.
 type packedOutlook int16
 
 const outlookBits, outlookSteps = 10, 32
 
-func (o outlook) packed() packedOutlook {
+func pack(o outlook) packedOutlook {
 	const most = 1<<(outlookBits-1) - 1
 	return packedOutlook(lesser(greater(effort(o*outlookSteps), -most), most)+most+0.5) - most
 }

@@ -42,7 +42,7 @@ func (r *record) isFor(left board.Plies) bool { return (r.search>>32^uint64(left
 func (r *record) addWork(nodes uint64, outlooks outlook) {
 	outlooks += r.outlook().unpacked() * outlook(r.work())
 	r.search += min(nodes, workBits-r.search&workBits)
-	r.search = r.search&(1<<(64-outlookBits)-1) | uint64((outlooks/outlook(r.work())).packed())<<(64-outlookBits)
+	r.search = r.search&(1<<(64-outlookBits)-1) | uint64(pack(outlooks/outlook(r.work())))<<(64-outlookBits)
 }
 
 // settles gives the record's win or loss, if one holds at this clock within left plies, for a search with that doubt.

@@ -1,16 +1,13 @@
 package prover
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sync"
 
 	"lastpiece/board"
-	"lastpiece/board/proof"
 	"lastpiece/enginepool"
-	"lastpiece/enginepool/nnue"
 )
 
 func checkQuestion(q *enginepool.Question) error {
@@ -59,61 +56,6 @@ func (w *worker) searchRoot(ctx context.Context, j *job) result {
 		return result{c.value, root.edges[c.index].move}
 	}
 	return result{value: v}
-}
-
-// candidates rates the root's moves by what the table holds now, looking one ply into those that it lacks.
-func (w *worker) candidates(ctx context.Context, j *job) []enginepool.Candidate {
-	defer w.report()
-	root := w.start(ctx, j)
-	moves := j.Moves
-	if len(moves) == 0 && root.position.Outcome() == board.Ongoing {
-		moves = root.position.Moves()
-	}
-	candidates, values := make([]enginepool.Candidate, len(moves)), make(map[board.Move]value, len(moves))
-	root.shared = false
-	if len(moves) > 0 {
-		r := w.table.load(root.hash)
-		r.clearWork()
-		r.addTried(^moveSet(0))
-		w.expand(root, moves, &r)
-		root.weighOutlooks(root.position.Turn() == j.Winner)
-		for i, estimate := range w.evaluator.Evaluate(w.situation(root), moves, &root.historyKeys) {
-			// A net that has not learned lengths says 1.
-			if estimate.Plies > 1 {
-				candidates[i].Plies = board.Plies(estimate.Plies + 0.5)
-			}
-		}
-	}
-	for i, m := range moves {
-		v := w.visit(w.descend(root, m), thresholds{}, false)
-		values[m] = v
-		after := w.table.load(root.edges[i].hash)
-		candidates[i] = enginepool.Candidate{
-			Move: m, Verdict: v.verdict(), Proof: j.asNodes(v.proof), Disproof: j.asNodes(v.disproof), Plies: candidates[i].Plies, Spent: proof.Nodes(after.work()),
-			ProofNumber: proof.Number(min(v.proof, mostEffort)), DisproofNumber: proof.Number(min(v.disproof, mostEffort)), Penalty: proof.Number(root.edges[i].penalty),
-		}
-		if v.isWon() {
-			candidates[i].Plies = v.plies + 1
-		} else if v.isLost() {
-			candidates[i].Plies = 0
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b enginepool.Candidate) int {
-		first, second := values[a.Move], values[b.Move]
-		if root.position.Turn() != j.Winner {
-			first, second = second, first
-		}
-		return cmp.Or(cmp.Compare(first.proof, second.proof), cmp.Compare(first.plies, second.plies))
-	})
-	return candidates
-}
-
-// LeastProofNumber is that of a position that has taken so many nodes and is still open.
-func LeastProofNumber(spent proof.Nodes) proof.Number { return proof.Number(nnue.EffortOf(spent)) }
-
-// asNodes takes the lift off an effort, and caps it low enough that callers can add many up.
-func (j *job) asNodes(e effort) proof.Nodes {
-	return min(max(e.Nodes()>>int(nnue.Lift(j.Position.Variant())), 1), 1<<52) * proof.Nodes(min(e, 1))
 }
 
 // A result is the root's value, with the winner's move if the question named the moves to try.

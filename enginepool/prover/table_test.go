@@ -19,7 +19,7 @@ func TestTheTableKeepsCostlyRecordsThroughGrowthAndOverflow(t *testing.T) {
 		s, r := table.claim(hash)
 		r.addWork(1, 0)
 		if i%200 == 0 {
-			r.addWork(uint64(1000 + i), 0)
+			r.addWork(uint64(1000+i), 0)
 			costly[hash] = r
 		}
 		s.write(hash, r)

@@ -28,7 +28,7 @@ const (
 	mendEffort effort = 4
 	// Polishing may take polishShare of the first proof's nodes, and polishTryShare for one try. It first aims polishStep
 	// of the length lower.
-	polishShare, polishTryShare = 0.3, 0.04
+	polishShare, polishTryShare = 0.5, 0.1
 	polishStep                  = 0.15
 )
 

@@ -25,8 +25,9 @@ type job struct {
 	salt        board.Hash
 	virtualLoss *virtualLoss
 
-	nodes atomic.Uint64
-	over  atomic.Bool
+	nodes      atomic.Uint64
+	outlookSum atomic.Int64
+	over       atomic.Bool
 }
 
 func (j *job) beStrict() { j.strict, j.doubt, j.attackSlack = true, tooDeep, exhaustiveSlack }
@@ -54,7 +55,7 @@ type worker struct {
 
 	visited, reported, added uint64
 	// outlooks adds up those of all the nodes visited.
-	outlooks float64
+	outlooks, reportedOutlooks float64
 	// last is the record that was stored last.
 	last record
 	// unwindTo is the ply above which every frame must return at once.
@@ -149,7 +150,8 @@ func (w *worker) poll(f *frame) {
 func (w *worker) report() uint64 {
 	nodes := w.visited - w.reported
 	w.table.noteAdded(w.added)
-	w.reported, w.added = w.visited, 0
+	w.outlookSum.Add(int64(w.outlooks - w.reportedOutlooks))
+	w.reported, w.reportedOutlooks, w.added = w.visited, w.outlooks, 0
 	w.totalNodes.Add(nodes)
 	return w.nodes.Add(nodes)
 }

@@ -24,6 +24,7 @@ const (
 
 	// These are far above what a prover or an engine says, and far below overflow.
 	maxEstimate   proof.Nodes = 1 << 52
+	maxOutlook                = 1000
 	maxCentipawns             = 100_000
 	maxMate                   = board.MaxLinePlies / 2
 )
@@ -34,6 +35,7 @@ type Result struct {
 	From       string                 `json:"-"`
 	Verdict    enginepool.Verdict     `json:"verdict"`
 	Nodes      proof.Nodes            `json:"nodes"`
+	Outlook    proof.Outlook          `json:"outlook,omitempty"`
 	Candidates []enginepool.Candidate `json:"candidates,omitempty"`
 	// Strategy comes with Won, and with no other verdict.
 	Strategy proof.Strategy `json:"-"`
@@ -114,9 +116,9 @@ func (r *Result) checkSummary(task Task) error {
 	}
 	isWrong := func(c enginepool.Candidate) bool {
 		return !position.IsLegal(c.Move) || c.Verdict > enginepool.Unlikely || max(c.Proof, c.Disproof, c.Spent) > maxEstimate ||
-			min(c.ProofNumber, c.DisproofNumber, c.Penalty) < 0 || c.Plies < 0 || c.Plies > board.MaxLinePlies
+			min(c.ProofNumber, c.DisproofNumber, c.Prior) < 0 || !within(c.Outlook, maxOutlook) || c.Plies < 0 || c.Plies > board.MaxLinePlies
 	}
-	if len(r.Candidates) > position.CountMoves() || slices.ContainsFunc(r.Candidates, isWrong) {
+	if !within(r.Outlook, maxOutlook) || len(r.Candidates) > position.CountMoves() || slices.ContainsFunc(r.Candidates, isWrong) {
 		return Faultf("it rates moves that are illegal, or beyond the scale")
 	}
 	if r.Analysis == nil {
@@ -137,4 +139,6 @@ func (r *Result) checkSummary(task Task) error {
 	return nil
 }
 
-func within[Number int16 | int32](value, limit Number) bool { return -limit <= value && value <= limit }
+func within[Number int16 | int32 | proof.Outlook](value, limit Number) bool {
+	return -limit <= value && value <= limit
+}

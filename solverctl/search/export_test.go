@@ -26,6 +26,7 @@ func (w *Solver) Step(ctx context.Context, target solution.Target) (line board.L
 		line = t.at.line()
 		for s := range t.at.upwards() {
 			r.tree.touch(s.node)
+			s.weigh()
 			s.rating()
 		}
 		return nil

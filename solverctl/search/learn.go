@@ -47,7 +47,7 @@ func (r *run) learn(t *task) error {
 		r.queue(s, why)
 	}
 	r.learnAt(s, t, effort)
-	r.tree.backUp(s, effort, r.Budgets.Split)
+	r.tree.backUp(s, effort, t.answer.Outlook, r.Budgets.Split)
 	switch choice := lastSureChoice(s); {
 	case t.activity == following && t.closedGuided:
 		r.advance(s, true)

@@ -18,8 +18,8 @@ import (
 // unreachable is the proof number of what cannot be done. Sums of it stay finite.
 const unreachable proof.Number = 1e30
 
-// leastPenalty keeps a worker from making a move look free.
-const leastPenalty = 1.0 / 64
+// mostPrior keeps a worker from burying a move.
+const mostPrior = 256
 
 // rate takes in what the prover says of the moves, but not of one that has been searched further below.
 func (s *step) rate(candidates []enginepool.Candidate) {
@@ -29,7 +29,7 @@ func (s *step) rate(candidates []enginepool.Candidate) {
 		if option.Closed || s.lead.tooLong && c.Move == s.lead.move || option.IsRated() && option.Effort > c.Spent {
 			continue
 		}
-		option.Inherited, option.Penalty = c.Spent-min(c.Spent, option.Effort), max(c.Penalty, leastPenalty)
+		option.Inherited, option.Prior, option.Outlook = c.Spent-min(c.Spent, option.Effort), min(max(c.Prior, 1), mostPrior), c.Outlook
 		switch c.Verdict {
 		case enginepool.Open:
 			option.Rating = db.Rating{Proof: max(c.ProofNumber, 1), Disproof: max(c.DisproofNumber, 1), Estimate: nodesLeft(c), Plies: c.Plies}
@@ -53,7 +53,21 @@ const leftFactor, leftByProof, leftBySpent = 10, 0.4, 0.4
 
 // isRated is false for work that came from an import or an older release, and has yet to meet the prover.
 func (s *step) isRated() bool {
-	return slices.ContainsFunc(s.Options, func(o db.Option) bool { return o.Penalty > 0 && !o.Closed })
+	return slices.ContainsFunc(s.Options, func(o db.Option) bool { return o.Prior > 0 && !o.Closed })
+}
+
+// weigh sets the penalties of the moves that are open.
+func (s *step) weigh() {
+	var options []*db.Option
+	var searched []prover.Searched
+	for i := range s.Options {
+		if o := &s.Options[i]; o.Proof > 0 && o.Disproof > 0 {
+			options, searched = append(options, o), append(searched, prover.Searched{Prior: max(o.Prior, 1), Work: o.Effort + o.Inherited, Outlook: o.Outlook})
+		}
+	}
+	for i, penalty := range prover.Penalties(s.winnerToMove(), searched) {
+		options[i].Penalty = penalty
+	}
 }
 
 // rank is lower for the winner's move that looks cheaper to prove, and for the defence that looks likelier to hold.
@@ -168,7 +182,7 @@ const mostEstimate proof.Nodes = 1 << 52
 
 // backUp books a task's effort on its position and all above it, and rates each anew. A guide has the patience
 // to make progress.
-func (t *tree) backUp(leaf *step, effort, patience proof.Nodes) {
+func (t *tree) backUp(leaf *step, effort proof.Nodes, outlook proof.Outlook, patience proof.Nodes) {
 	distance := proof.Nodes(1)
 	for s := range leaf.upwards() {
 		s.Effort += effort
@@ -178,6 +192,7 @@ func (t *tree) backUp(leaf *step, effort, patience proof.Nodes) {
 			}
 			distance++
 		}
+		s.weigh()
 		rating := s.rating()
 		s.Left = rating.Estimate
 		t.touch(s.node)
@@ -187,6 +202,7 @@ func (t *tree) backUp(leaf *step, effort, patience proof.Nodes) {
 				rating.Plies++
 			}
 			option.Effort, option.Rating = option.Effort+effort, rating
+			option.Outlook += (outlook - option.Outlook) * proof.Outlook(effort) / proof.Outlook(option.Effort+option.Inherited)
 		}
 	}
 }

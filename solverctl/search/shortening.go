@@ -98,7 +98,7 @@ func (s *shortening) adapt(last solution.Result, least proof.Nodes) {
 
 // polishShare is the part of a first proof's effort that goes into making it shorter: its longest lines are few, and
 // cheap to mend.
-const polishShare = 0.5
+const polishShare = 0.15
 
 // lookAtLengths starts the shortenings that the plan calls for, and aims those that have news.
 func (r *run) lookAtLengths(l *facts.Ledger, all bool) {

@@ -44,7 +44,7 @@ func plant(l *facts.Ledger, target solution.Target, size int) {
 			width = 2
 		}
 		for _, i := range random.Perm(len(moves))[:min(width, len(moves))] {
-			work.Options = append(work.Options, db.Option{Move: moves[i], Effort: 1, Penalty: 1, Rating: db.Rating{Proof: 100, Disproof: 100, Estimate: 100}})
+			work.Options = append(work.Options, db.Option{Move: moves[i], Effort: 1, Prior: 1, Penalty: 1, Rating: db.Rating{Proof: 100, Disproof: 100, Estimate: 100}})
 			if len(seen)+len(pending) < 2*size {
 				pending = append(pending, line.Then(moves[i]))
 			}

@@ -101,7 +101,7 @@ func (d *dispatch) send(team *Sharing, t *task) {
 	go func() {
 		defer cancel()
 		result, err := team.Ask(ctx, posted)
-		t.answer = enginepool.Answer{Verdict: result.Verdict, Candidates: result.Candidates}
+		t.answer = enginepool.Answer{Verdict: result.Verdict, Candidates: result.Candidates, Outlook: result.Outlook}
 		t.sender, t.saved = result.From, board.Positions(len(result.Strategy))
 		if !posted.Engine {
 			t.proverNodes = result.Nodes
