@@ -43,7 +43,7 @@ func untilWinning(p *xscreen.Program, move board.Move) {
 }
 
 func TestSolveWalkOverrideUndoPractiseExportRestart(t *testing.T) {
-	p := installed(t, 1, "welcomed = true\nshorten_after_solving = false\n")
+	p := installed(t, 1, "welcomed = true\nshorten_after_solving = false\njudge_moves = false\n")
 	p.Launch("--threads", "1", "--engine", "none")
 
 	p.NewSolution("1. e3 d5")

@@ -36,6 +36,9 @@ func (r *Runner) work(this *run) Query[runResult] {
 	if r.m.Prefs.Settings.UpperLevel {
 		options.Level = search.Upper
 	}
+	if j.Kind == Shortening && j.Limit > 0 {
+		options.Budgets.Split = min(options.Budgets.Split, rivalsAfter)
+	}
 	shortening := shorten.Options{Objective: j.Objective, MaxPlies: j.MaxPlies, Watcher: options.Watcher, Budgets: options.Budgets, Guides: options.Guides}
 	begins := j.Kind != Answering && !r.begun[j.Target.Solution]
 	r.begun[j.Target.Solution] = r.begun[j.Target.Solution] || begins
@@ -64,6 +67,9 @@ func (r *Runner) work(this *run) Query[runResult] {
 		return end, err
 	}
 }
+
+// rivalsAfter is the search after which a move's rivals get their share, when the user has asked to see them.
+const rivalsAfter proof.Nodes = 1 << 18
 
 // A runResult is how a run ended. Only shortening and trying fill in more than the result.
 type runResult struct {

@@ -156,7 +156,7 @@ func (p *Length) showRivals() {
 	}
 	for _, rival := range rivals {
 		length, closed := display.Rival(position, rival)
-		add(rival.Move, widgets.Marked(style.Open, position.SAN(rival.Move)), widgets.Muted(length), widgets.Muted(closed), widgets.Muted(display.Work(rival.Spent)), forecastCell(rival.Forecast))
+		add(rival.Move, widgets.Marked(style.Open, position.SAN(rival.Move)), widgets.Muted(length), widgets.Muted(closed), widgets.Muted(display.Work(rival.Spent)), widgets.Muted(workLeft(rival.Forecast)))
 	}
 	p.Rivals.SetRows(rows)
 	widgets.Reveal(p.Rivals, len(rows) > 0)

@@ -17,6 +17,7 @@ import (
 	"lastpiece/app/desktop/widgets/style"
 	"lastpiece/app/display"
 	"lastpiece/board"
+	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/replies"
 	"lastpiece/solverctl/solution"
@@ -104,7 +105,7 @@ func replyCells(reply replies.Reply) []sheet.Cell {
 	}
 	return []sheet.Cell{
 		{Text: reply.SAN, Bold: true}, widgets.Plain(answer), state, widgets.Plain(reply.After.Headline(position)),
-		widgets.Plain(display.Positions(reply.After)), forecastCell(reply.Forecast), changeCell(reply), targetCell(reply),
+		widgets.Plain(display.Positions(reply.After)), widgets.Muted(workLeft(reply.Forecast)), changeCell(reply), targetCell(reply),
 	}
 }
 
@@ -142,7 +143,11 @@ func targetCell(reply replies.Reply) sheet.Cell {
 	return cell
 }
 
-// forecastCell is short, as in "3 min–2 h".
-func forecastCell(forecast openwork.Forecast) sheet.Cell {
-	return widgets.Muted(strings.NewReplacer("< 1 s to ", "< ", " to ", "–").Replace(display.Forecast(forecast)))
+// workLeft is a forecast in few letters, as in "3 min–2 h". Before a minute of search it gives no upper end, since even
+// the hardest opening then looks like a matter of seconds.
+func workLeft(forecast openwork.Forecast) string {
+	if forecast.Spent < job.DefaultPatience || forecast.Most < forecast.Spent {
+		return display.WorkLeft(forecast.Least)
+	}
+	return strings.Replace(display.Forecast(forecast), " to ", "–", 1)
 }

@@ -201,7 +201,7 @@ func (p *Review) showHere(steerable bool) {
 	for i, candidate := range p.Here.Candidates {
 		name := widgets.Marked(widgets.StateCell(solution.Result{State: candidate.State}).Mark, display.Joined(candidate.SAN, advisersOf(p.Here, candidate.Move)))
 		name.Bold = candidate.Move == p.Here.Move
-		rows[i].Cells = []sheet.Cell{name, widgets.Plain(display.Score(candidate.Score)), widgets.Muted(display.Work(candidate.Effort)), widgets.Muted(display.Work(candidate.Estimate))}
+		rows[i].Cells = []sheet.Cell{name, widgets.Plain(display.Score(candidate.Score)), widgets.Muted(display.Work(candidate.Effort)), widgets.Muted(display.WorkLeft(candidate.Estimate))}
 	}
 	p.candidates.SetRows(rows)
 	points := make([]plot.Point, len(p.Here.Scores))

@@ -149,8 +149,8 @@ func (p *Verdict) details(view solution.View, played solution.Row, offSolution b
 	if view.ClaimedPlies > 0 {
 		claim = fmt.Sprintf("the engine claims move %d", position.EndsOnMove(view.ClaimedPlies))
 	}
-	if forecast := display.Forecast(p.nav.Lookup.Estimates.Forecast); forecast != "" {
-		left = forecast + " left"
+	if forecast := workLeft(p.nav.Lookup.Estimates.Forecast); forecast != "" {
+		left = forecast + " of work left"
 	}
 	if p.verdicts.Searching && slices.ContainsFunc(p.nav.Lookup.Analysis.Moves, analysis.Move.Open) {
 		searching = "judging the moves…"

@@ -78,9 +78,10 @@ func manualPictures() {
 		p.Still()
 		p.Click(whiteWins)
 		p.Click(createButton)
-		p.Until("the quick replies are won", func() bool { return p.Summary("1.e3 for White").Closed >= 4 })
-		p.Still()
-		p.Press("F7")
+		started := time.Now()
+		p.Until("the quick replies are won, and the others have a forecast", func() bool {
+			return p.Summary("1.e3 for White").Closed >= 4 && time.Since(started) > 20*time.Second
+		})
 		shoot(p, "replies")
 	})
 	// A hard opening.
@@ -116,6 +117,21 @@ func manualPictures() {
 		p.Still()
 		p.Press(slices.Repeat([]string{"space"}, 8)...)
 		shoot(p, "proof")
+	})
+	// A better move.
+	scene(func(t xscreen.Owner) {
+		p := xscreen.Install(t, 1, "theme = 'dark'\nwelcomed = true\nshorten_after_solving = false\n")
+		p.Launch()
+		p.NewSolution("1. e3 g6")
+		p.Until("it is proven", func() bool { return p.Summary("1.e3 g6").Result.State == solution.Proven })
+		p.Still()
+		p.Press("s")
+		p.Until("the rivals have been sampled", func() bool {
+			estimates, err := p.Store.OpenWork.Estimates(t.Context(), solution.TargetOf(p.Summary("1.e3 g6").Solution))
+			p.Check(err)
+			return len(estimates.Rivals) >= 4
+		})
+		shoot(p, "rivals")
 	})
 	// Shortening.
 	scene(func(t xscreen.Owner) {
