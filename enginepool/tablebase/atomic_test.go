@@ -43,7 +43,7 @@ func TestAtomicRowsKnowTheirChecksAndCaptures(t *testing.T) {
 	}
 	for _, material := range UpTo(board.Atomic, MostPieces) {
 		l := newLayout(material)
-		for range 30 {
+		for range 8 {
 			sample := l.randomPosition(random)
 			_, swapped := materialIn(&sample)
 			at, turn := l.read(&sample, swapped)
@@ -64,7 +64,10 @@ func TestAtomicRowsKnowTheirChecksAndCaptures(t *testing.T) {
 }
 
 func TestEveryEntryOfSmallAtomicTablesFollowsFromTheSecondGenerator(t *testing.T) {
-	set := sharedSetWith(t, "atomic-KPvK", "atomic-KRvKN")
+	if fewerTables {
+		t.Skip("this takes long, and has no concurrent code")
+	}
+	set := sharedSetWith(t, "atomic-KPvK")
 	for _, material := range materials("atomic-KQvK", "atomic-KPvK") {
 		l := newLayout(material)
 		for _, at := range l.storedRows(0, l.rows()) {

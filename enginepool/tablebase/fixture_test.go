@@ -11,7 +11,7 @@ import (
 	"lastpiece/board"
 )
 
-// wholeSetVariable names a folder that holds the standard set. The tests and benchmarks then use that.
+// wholeSetVariable names a folder that holds the standard sets of both variants. The tests and benchmarks then use that.
 const wholeSetVariable = "LASTPIECE_TABLEBASE"
 
 var sharedDir string

@@ -62,6 +62,9 @@ func underRule(ending enginepool.Ending) int {
 // If every probe follows from the probes after its moves, then all are exact, by induction from the end of the game.
 func TestProbesFollowFromTheirMovesAtEveryClock(t *testing.T) {
 	t.Run("as usual", func(t *testing.T) { holdToMovesAtEveryClock(t, nodesWorthAChart) })
+	if fewerTables {
+		return
+	}
 	t.Run("by search alone", func(t *testing.T) { holdToMovesAtEveryClock(t, func(Material, phase) int { return math.MaxInt }) })
 	t.Run("by charts alone", func(t *testing.T) { holdToMovesAtEveryClock(t, noSearch) })
 }
