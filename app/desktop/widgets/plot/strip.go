@@ -96,9 +96,9 @@ func (r *stripRenderer) Refresh() {
 		x, bar := margin+float32(i)*width, max(1, width-1)
 		switch step.Outcome {
 		case board.WhiteWins:
-			add(canvas.NewRectangle(color.White), x, 2, bar, half-2)
+			add(canvas.NewRectangle(color.White), x, 5, bar, half-5)
 		case board.BlackWins:
-			add(canvas.NewRectangle(color.Black), x, half, bar, half-2)
+			add(canvas.NewRectangle(color.Black), x, half, bar, half-5)
 		case board.Draw:
 			add(canvas.NewRectangle(color.White), x, half-3, bar, 3)
 			add(canvas.NewRectangle(color.Black), x, half, bar, 3)
