@@ -51,6 +51,10 @@ func PartsOf(s *solution.Scope, line board.Line) Parts {
 			parts.Open = append(parts.Open, move)
 		}
 	}
+	if len(parts.Open) == 0 {
+		// The search has yet to value the move.
+		return Parts{}
+	}
 	return parts
 }
 

@@ -3,6 +3,7 @@ package review
 import (
 	"lastpiece/board"
 	"lastpiece/db/record"
+	"slices"
 )
 
 // Steering is what the decisions in force ask of each position.
@@ -10,7 +11,9 @@ type Steering map[board.Key]Steer
 
 type Steer struct {
 	// Moves are those that a person has approved or overridden, the latest last.
-	Moves   []board.Move
+	Moves []board.Move
+	// Towards are the moves that lead to an approval or a call for more time further down.
+	Towards []board.Move
 	Skipped bool
 	// MoreTime counts how often a person has asked for it.
 	MoreTime int
@@ -18,6 +21,17 @@ type Steer struct {
 
 // Doublings is how often a person's word has doubled the position's allowance.
 func (s Steer) Doublings() int { return len(s.Moves) + 2*s.MoreTime }
+
+func (all Steering) leadAlong(line board.Line) {
+	position := line.Start
+	for _, move := range line.Moves {
+		if s := all[position.Key()]; !slices.Contains(s.Towards, move) {
+			s.Towards = append(s.Towards, move)
+			all[position.Key()] = s
+		}
+		position.Play(move)
+	}
+}
 
 func SteeringOf(decisions []record.Decision) Steering {
 	all := Steering{}
@@ -31,6 +45,9 @@ func SteeringOf(decisions []record.Decision) Steering {
 			s.MoreTime++
 		}
 		all[position.Key()] = s
+		if decision.Action == record.Approve || decision.Action == record.MoreTime {
+			all.leadAlong(decision.Line)
+		}
 		for key := range AssumptionsOf(decision) {
 			s := all[key]
 			s.Skipped = true

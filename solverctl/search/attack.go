@@ -38,8 +38,10 @@ func (d *descent) attack(s *step) (*task, status) {
 	switch {
 	case found.isFailure():
 		return d.attack(s)
-	case found == busy && d.widely && !rivalsDue && s.lead.kind == incumbent:
-		t, _ = d.tryRivals(s)
+	case found == busy && d.widely && !rivalsDue && s.lead.kind == longWin:
+		if t, _ = d.tryRivals(s); t != nil {
+			return t, open
+		}
 	}
 	return t, found
 }
@@ -60,8 +62,11 @@ func (d *descent) sideTask(s *step) *task {
 // tryRivals gives the work to the moves that have no claim to it: to the prover, which weighs them all, or once the
 // position is split to the one that looks cheapest.
 func (d *descent) tryRivals(s *step) (*task, status) {
-	if s.lead.kind == binding && s.lead.tooLong {
+	if s.lead.kind == binding && s.lead.tooLong && s.hasChoice() {
 		return nil, hopeless
+	}
+	if s.lead.tooLong && !s.hasChoice() {
+		return d.outOfMoves(s)
 	}
 	if s.whole {
 		return d.prove(s, nil)
@@ -93,10 +98,11 @@ func (d *descent) tryRivals(s *step) (*task, status) {
 	return d.outOfMoves(s)
 }
 
-// tryAdvised gives an engine's move, a guide's or an imported one half as much as the other rivals get together.
+// tryAdvised gives a third of the rivals' work to an engine's move, a guide's, an imported one, or one that leads to a decision.
 func (d *descent) tryAdvised(s *step) *task {
+	towards := s.steer().Towards
 	for _, option := range s.Options {
-		advised := option.Advised || s.Guidance.Favours(option.Move)
+		advised := option.Advised || s.Guidance.Favours(option.Move) || slices.Contains(towards, option.Move)
 		if advised && option.Move != s.lead.move && 3*option.Effort < s.rivalEffort() && s.canTry(option.Move) && !s.searchesItself() {
 			t, _ := d.try(s, option.Move)
 			return t

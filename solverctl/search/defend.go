@@ -15,10 +15,11 @@ import (
 func (d *descent) defend(s *step) (*task, status) {
 	// Every defence must be met, so splitting commits to nothing. But where the move above may well be wrong, the prover
 	// is quicker to show that.
-	doubtful := s.doubts > 0 && !s.mends() || s.goal.kind == raising
-	if s.searchesItself() || doubtful && (!s.Split || !s.isRated()) && !s.above.isGuided(s.move) {
+	doubtful := s.doubts > 0 && !s.followsLongWin() || s.goal.kind == raising
+	if s.searchesItself() || doubtful && !s.Split && !s.above.isGuided(s.move) {
 		return d.prove(s, nil)
 	}
+	s.Split = true
 	defences, worst := d.openDefences(s)
 	if worst.isFailure() {
 		return nil, worst
@@ -73,7 +74,7 @@ func (s *step) reopen(defence board.Move) {
 	if option.Closed {
 		option.Closed, option.Rating = false, db.Rating{}
 	}
-	if s.mends() && (option.Effort == 0 || !option.IsRated()) {
+	if s.followsLongWin() && (option.Effort == 0 || !option.IsRated()) {
 		number := prover.LeastProofNumber(s.least)
 		option.Rating = db.Rating{Proof: number, Disproof: number, Estimate: s.least}
 	}
@@ -110,7 +111,7 @@ func (d *descent) sortDefences(s *step, defences []*step, doubtful bool) {
 	}
 	slices.SortStableFunc(defences, func(a, b *step) int {
 		switch {
-		case s.mends() || s.goal.kind == lowering && s.above == nil:
+		case s.followsLongWin() || s.goal.kind == lowering && s.above == nil:
 			return cmp.Compare(s.Option(a.move).Estimate, s.Option(b.move).Estimate)
 		case doubtful && hardestFirst == nil:
 			return cmp.Compare(s.rank(a.move), s.rank(b.move))

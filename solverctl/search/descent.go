@@ -53,7 +53,7 @@ func (d *descent) enter(s *step) (t *task, found status) {
 	switch {
 	case s.settling || d.Tx.Err() != nil:
 		return nil, busy
-	case s.deadEnds >= mostDeadEnds || len(s.goal.line.Moves)+int(s.depth) >= board.MaxLinePlies:
+	case s.deadEnds >= mostDeadEnds || s.goal.kind == lowering && s.reported.deadEnds >= mostDeadEnds, len(s.goal.line.Moves)+int(s.depth) >= board.MaxLinePlies:
 		found = hopeless
 	case s.winnerToMove():
 		t, found = d.attack(s)
@@ -62,7 +62,13 @@ func (d *descent) enter(s *step) (t *task, found status) {
 	}
 	if found == refuted && !s.triesOverride() {
 		position, winner := s.position, s.goal.winner
-		d.writer.add(func(l *facts.Ledger) { l.RaiseBound(&position, winner) })
+		raise := func(l *facts.Ledger) { l.RaiseBound(&position, winner) }
+		if s.above == nil && s.goal.isBounded() {
+			// The next aim follows from this bound.
+			d.writer.settle(s.node, raise)
+		} else {
+			d.writer.add(raise)
+		}
 	}
 	if !found.isOpen() {
 		d.leave(s, found)
@@ -120,7 +126,7 @@ func (d *descent) playedWin(s *step, shortest proof.Win) (board.Move, board.Plie
 
 // prove gives the prover's task on a position, unless it is under way.
 func (d *descent) prove(s *step, moves []board.Move) (*task, status) {
-	if d.isRunning(s.node, Proving) || d.remote && s.hearsay.isResting() {
+	if d.isRunning(s.node, Proving) || d.remote && s.reported.isResting() {
 		return nil, busy
 	}
 	return &task{at: s, activity: Proving, moves: moves}, open

@@ -123,7 +123,7 @@ func (d *dispatch) prepare(t *task) {
 	t.mayTranspose = s.lead.tooLong && !s.searched
 	t.question = enginepool.Question{
 		Position: s.position, Winner: s.goal.winner, Within: s.key.within, Moves: t.moves, Threads: t.threads,
-		Exhaustive: s.deadEnds > 0 || s.goal.kind == raising || s.goal.kind == lowering && !s.isRoomy(),
+		Exhaustive: s.deadEnds+s.reported.deadEnds > 0 || s.goal.kind == raising || s.goal.kind == lowering && !s.isRoomy(),
 	}
 	if t.activity == Consulting {
 		t.inquiry = s.consult(t.line)
@@ -145,7 +145,7 @@ func (d *dispatch) slice(s *step, threads int) proof.Nodes {
 		// It is no more than the goal has had, so that after a restart each gets a turn.
 		return d.Budgets.Least*proof.Nodes(threads) + min(s.Own, s.goal.spent, longest)
 	case s.doubts > 0:
-		// Moves that look alike must take turns about as often as they do in the proved.
+		// Moves that look alike must take turns about as often as they do in the prover.
 		return min(max(s.spent()/4, d.Budgets.FirstSlice), longest)
 	}
 	return min(max(s.Own, d.Budgets.FirstSlice), longest)

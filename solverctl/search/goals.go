@@ -33,6 +33,8 @@ type goal struct {
 	// Goals share the threads so that each has spent in proportion to its weight.
 	spent  proof.Nodes
 	weight float64
+	// effort is that of the root, in all runs.
+	effort proof.Nodes
 }
 
 // A goalKind is lower for what comes first among goals that have had equal shares.

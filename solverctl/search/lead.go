@@ -27,10 +27,10 @@ const (
 	noLead leadKind = iota
 	// binding has no rivals until it fails: a person's move, an imported one within its grace, or the only one.
 	binding
-	// incumbent is the move of a win that is too long.
-	incumbent
+	// longWin is the move of a win that is too long.
+	longWin
 	guided
-	// claimed is an engine's move, where an engine may end lines.
+	// claimed is an engine's move, where an engine may end lines or has done better than the guide.
 	claimed
 )
 
@@ -45,7 +45,7 @@ const (
 	// claimedShare leaves the prover one part in so many beside an engine's move.
 	claimedShare = 8
 	// stalledShare leaves the rivals of the last guided move one part in so many, where the guide is stuck.
-	stalledShare = 3
+	stalledShare = 4
 )
 
 func (d *descent) leadAt(s *step) lead {
@@ -54,7 +54,7 @@ func (d *descent) leadAt(s *step) lead {
 	}
 	d.askGuide(s)
 	if shortest, won := d.WinAt(&s.position, s.goal.winner, proof.Proven); won && s.goal.kind == lowering {
-		return d.incumbentAt(s, shortest)
+		return d.longWinAt(s, shortest)
 	}
 	for _, move := range slices.Backward(s.steer().Moves) {
 		if s.canTry(move) {
@@ -80,14 +80,14 @@ func (d *descent) leadAt(s *step) lead {
 		return lead{move: move, kind: guided}
 	}
 	// At the upper level the engine ends lines sooner than the prover can.
-	if i := slices.IndexFunc(s.Options, func(o db.Option) bool { return o.Advised && s.canTry(o.Move) }); i >= 0 && d.Level == Upper && s.Split {
+	if i := slices.IndexFunc(s.Options, func(o db.Option) bool { return o.Advised && s.canTry(o.Move) }); i >= 0 && (d.Level == Upper && s.Split || s.Guidance.Overruled) {
 		return lead{move: s.Options[i].Move, kind: claimed}
 	}
 	return lead{}
 }
 
-func (d *descent) incumbentAt(s *step, shortest proof.Win) lead {
-	l := lead{kind: incumbent, tooLong: true}
+func (d *descent) longWinAt(s *step, shortest proof.Win) lead {
+	l := lead{kind: longWin, tooLong: true}
 	l.move, _ = d.playedWin(s, shortest)
 	d.known.Learn(s.position.Key(), shortest)
 	// Where only an override below makes a line too long, the prover would find the win that it replaces.
@@ -117,7 +117,7 @@ func (s *step) leadInForce() board.Move {
 func (d *descent) areRivalsDue(s *step) bool {
 	rivals := s.rivalEffort()
 	switch s.lead.kind {
-	case incumbent:
+	case longWin:
 		// A position gets short enough by another move, or when all the long defences to its own do. Ties go deeper.
 		return s.choices < nearRoot && s.Effort >= d.Budgets.Split && rivalShare*rivals < s.Effort || s.ownPrice() < d.priceBelow(s)
 	case guided:
@@ -129,7 +129,7 @@ func (d *descent) areRivalsDue(s *step) bool {
 	return false
 }
 
-// priceBelow is that of making all the long defences to the incumbent move short enough.
+// priceBelow is that of making all the long defences to the move of a long win short enough.
 func (d *descent) priceBelow(s *step) proof.Nodes {
 	next := s.then(s.lead.move)
 	if d.judge(next) != open {

@@ -87,7 +87,7 @@ func (r *run) learnAnswer(s *step, t *task) {
 			s.Options[i].Estimate = 0
 		}
 	case answer.Verdict == enginepool.Unlikely && t.question.Exhaustive:
-		s.deadEnds, s.Exhausted = mostDeadEnds, s.goal.isBounded() && !t.isRemote()
+		s.deadEnds, s.Exhausted = mostDeadEnds, s.goal.isBounded()
 	case answer.Verdict == enginepool.Unlikely, answer.Verdict == enginepool.Won:
 		s.deadEnds++
 	case answer.Verdict == enginepool.NoWin && !answer.AtAnyClock && s.position.Clock() >= trapClock && !s.goal.isBounded():

@@ -44,8 +44,8 @@ type run struct {
 	analysts *job.Analysts
 	// startNodes is the analysts' count when the run first used them.
 	startNodes proof.Nodes
-	// unconfirmed are workers' refutations that wait for this machine's threads.
-	unconfirmed []*step
+	// toConfirm are workers' refutations that wait for this machine's threads.
+	toConfirm []*step
 
 	// These are for reports.
 	result     solution.Result

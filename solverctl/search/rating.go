@@ -26,10 +26,11 @@ func (s *step) rate(candidates []enginepool.Candidate) {
 	s.candidates = candidates
 	for _, c := range candidates {
 		option := s.Option(c.Move)
+		option.Prior = min(max(c.Prior, 1), mostPrior)
 		if option.Closed || s.lead.tooLong && c.Move == s.lead.move || option.IsRated() && option.Effort > c.Spent {
 			continue
 		}
-		option.Inherited, option.Prior, option.Outlook = c.Spent-min(c.Spent, option.Effort), min(max(c.Prior, 1), mostPrior), c.Outlook
+		option.Inherited, option.Outlook = c.Spent-min(c.Spent, option.Effort), c.Outlook
 		switch c.Verdict {
 		case enginepool.Open:
 			option.Rating = db.Rating{Proof: max(c.ProofNumber, 1), Disproof: max(c.DisproofNumber, 1), Estimate: nodesLeft(c), Plies: c.Plies}
@@ -53,7 +54,7 @@ const leftFactor, leftByProof, leftBySpent = 10, 0.4, 0.4
 
 // isRated is false for work that came from an import or an older release, and has yet to meet the prover.
 func (s *step) isRated() bool {
-	return slices.ContainsFunc(s.Options, func(o db.Option) bool { return o.Prior > 0 && !o.Closed })
+	return slices.ContainsFunc(s.Options, func(o db.Option) bool { return o.Prior > 0 })
 }
 
 // weigh sets the penalties of the moves that are open.
@@ -75,12 +76,12 @@ func (s *step) rank(move board.Move) proof.Number {
 	option := s.Option(move)
 	penalty := cmp.Or(option.Penalty, 1)
 	switch {
-	case !option.IsRated():
+	case s.winnerToMove() && !option.IsRated():
 		return unreachable
 	case s.winnerToMove():
 		return option.Proof * penalty
 	case option.Proof == 0:
-		// The prover has won it, and would forget it in time.
+		// Either nothing is known of it, or the prover has won it and would forget that in time.
 		return 0
 	}
 	return option.Disproof * penalty
@@ -116,13 +117,13 @@ func (s *step) rating() (rating db.Rating) {
 	case !s.winnerToMove():
 		rating = s.defenceRating()
 	case s.lead.tooLong:
-		rating = s.mendRating()
+		rating = s.longWinRating()
 	default:
 		rating = s.attackRating()
 	}
 	if rating.Proof > 0 {
 		// A line that swallows work without looking any dearer must still give way in the end.
-		rating.Proof = min(max(rating.Proof, prover.LeastProofNumber(s.Effort))*s.hearsay.doubt(), unreachable)
+		rating.Proof = min(max(rating.Proof, prover.LeastProofNumber(s.Effort))*s.reported.doubt(), unreachable)
 	}
 	return rating
 }
@@ -143,8 +144,8 @@ func (s *step) attackRating() db.Rating {
 	return rating
 }
 
-// mendRating is the lesser price of a position that is too long: its own, or that of the defences to its move.
-func (s *step) mendRating() db.Rating {
+// longWinRating is the lesser price of a position that is too long: its own, or that of the defences to its move.
+func (s *step) longWinRating() db.Rating {
 	price := s.ownPrice()
 	if s.canTry(s.lead.move) {
 		if below := max(s.Option(s.lead.move).Estimate, s.least); s.lead.kind == binding || below < price {
@@ -196,6 +197,7 @@ func (t *tree) backUp(leaf *step, effort proof.Nodes, outlook proof.Outlook, pat
 		rating := s.rating()
 		s.Left = rating.Estimate
 		t.touch(s.node)
+		s.goal.effort = s.Effort
 		if s.above != nil {
 			option := s.above.Option(s.move)
 			if rating.Plies > 0 {

@@ -89,8 +89,8 @@ const resistingShare = 4
 // reviewIfResisting queues a position that holds the headline up, has eaten its allowance, and has nothing below it left to try.
 func (r *run) reviewIfResisting(s *step) {
 	at := slices.IndexFunc(r.goals.shortenings, func(of *shortening) bool { return of.lowering == s.goal && of.stride == 2 && of.budget == 0 })
-	cornered := s.lead.kind == incumbent && !s.canTry(s.lead.move)
-	if at < 0 || !cornered || s.rivalEffort() < r.Budgets.Allowance(s.Retries)/resistingShare {
+	moveFailed := s.lead.kind == longWin && !s.canTry(s.lead.move)
+	if at < 0 || !moveFailed || s.rivalEffort() < r.Budgets.Allowance(s.Retries)/resistingShare {
 		return
 	}
 	s.Retries++

@@ -97,7 +97,7 @@ func (s *shortening) adapt(last solution.Result, least proof.Nodes) {
 }
 
 // polishShare is the part of a first proof's effort that goes into making it shorter: its longest lines are few, and
-// cheap to mend.
+// cheap to shorten.
 const polishShare = 0.15
 
 // lookAtLengths starts the shortenings that the plan calls for, and aims those that have news.
@@ -112,9 +112,9 @@ func (r *run) lookAtLengths(l *facts.Ledger, all bool) {
 	case r.Lengths == Shorten:
 		r.goals.shortenings = []*shortening{newShortening(target, target.line)}
 		r.goals.shortenings[0].enough = r.Enough
-	case r.Level == Full && target.solution.Objective == record.ForLength && polishShare*float64(target.spent) > float64(r.Budgets.Least):
+	case r.Level == Full && target.solution.Objective == record.ForLength && target.spent > 0 && polishShare*float64(target.effort) > float64(r.Budgets.Least):
 		r.goals.shortenings = []*shortening{newShortening(target, target.line)}
-		r.goals.shortenings[0].budget = proof.Nodes(polishShare * float64(target.spent))
+		r.goals.shortenings[0].budget = proof.Nodes(polishShare * float64(target.effort))
 	}
 	if r.Lengths == ShortenParts && !target.status.isOpen() && target.status != skipped {
 		r.goals.shortenings = nil

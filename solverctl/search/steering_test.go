@@ -134,6 +134,37 @@ func TestSkippedBranchesGiveAProvisionalLength(t *testing.T) {
 	}
 }
 
+func TestASkipHoldsBelowAMoveThatEstimatesChose(t *testing.T) {
+	b, root := workbenchtest.NewBenchWith(t, job.Options{Threads: 1}), workbenchtest.Opening(t, "e3 c6")
+	chosen := workbenchtest.MoveIn(t, root, "Bb5")
+	skipped := root.Then(chosen, workbenchtest.MoveIn(t, root.Then(chosen), "cxb5"))
+	b.Change(func(l *facts.Ledger) {
+		cheap := db.Progress{Split: true, Options: []db.Option{{Move: chosen, Prior: 1, Effort: 1, Rating: db.Rating{Proof: 1, Disproof: 1}}}}
+		l.Tx.Search().PutWork(db.Work{Line: root.Line, Winner: root.Winner, Move: chosen, Progress: cheap})
+	})
+	b.Decide(skipped, review.Ruling{Action: record.Skip, Plies: 100})
+	if result := b.Solve(root, search.SolveOptions{}); result.AssumedPlies != 102 || result.Move != chosen {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestAnApprovalFurtherDownDrawsWorkToItsLine(t *testing.T) {
+	b, root := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 b6")
+	_, err := b.Solutions.Create(t.Context(), root)
+	workbenchtest.Must(t, err)
+	below := workbenchtest.Opening(t, "e3 b6 h3 h6")
+	b.Decide(below, review.Ruling{Action: record.Approve, Move: workbenchtest.MoveIn(t, below, "a4")})
+	defer b.SolveInBackground(root, search.SolveOptions{})()
+	workbenchtest.Eventually(t, "2.h3 is searched before the root is split", func() bool {
+		entry, err := b.Review.Candidates(t.Context(), root)
+		workbenchtest.Must(t, err)
+		if entry.Effort > job.BudgetsFor(0).Split {
+			t.Fatalf("%+v", entry.Candidates)
+		}
+		return slices.ContainsFunc(entry.Candidates, func(c review.Candidate) bool { return c.SAN == "h3" && c.Effort > 0 })
+	})
+}
+
 func TestSkippingAtTheDefendersTurn(t *testing.T) {
 	b, root := workbenchtest.NewBench(t), workbenchtest.Unsolvable(t)
 	b.Decide(root, review.Ruling{Action: record.Skip, Plies: 157})

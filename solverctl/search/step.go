@@ -102,8 +102,8 @@ func (s *step) hasChoice() bool { return s.winnerToMove() && s.position.CountMov
 
 func (s *step) steer() review.Steer { return s.goal.steering[s.position.Key()] }
 
-// mends reports that the position is a defender's, after the move of a proven win that is too long.
-func (s *step) mends() bool {
+// followsLongWin reports that the position is a defender's, after the move of a proven win that is too long.
+func (s *step) followsLongWin() bool {
 	return s.above != nil && s.above.lead.tooLong && s.above.lead.move == s.move
 }
 

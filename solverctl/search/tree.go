@@ -38,8 +38,8 @@ type node struct {
 	candidates   []enginepool.Candidate
 	// announced is the Effort at which a change of move was last logged.
 	announced proof.Nodes
-	// hearsay is what workers have said of the position and could not show.
-	hearsay hearsay
+	// reported is what workers have said of the position and could not show.
+	reported unconfirmed
 }
 
 // A nodeKey has a within of zero for a win of any length.

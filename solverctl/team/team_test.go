@@ -24,6 +24,7 @@ import (
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/search"
+	"lastpiece/solverctl/shorten"
 	"lastpiece/solverctl/solution"
 	"lastpiece/solverctl/team"
 )
@@ -136,6 +137,15 @@ func TestAServerThatSearchesNothingHasItsWorkersShorten(t *testing.T) {
 	workbenchtest.Must(t, stop())
 	if c.Certificate(target).Plies >= before || prover.Nodes() != searched || c.credit("ann").Rejected > 0 {
 		t.Errorf("the server has searched %d nodes, and the credit is %+v", prover.Nodes()-searched, c.credit("ann"))
+	}
+}
+
+func TestAWorkersWordEndsNoSearchForTheBestPossibleWin(t *testing.T) {
+	t.Parallel()
+	c := newClub(t, job.Options{Threads: 1}, team.Options{})
+	c.lend("ann", job.Options{}, team.LendOptions{})
+	if done := c.Shorten(workbenchtest.Ending(t, workbenchtest.QuickEnding), shorten.Options{}); !done.BestPossible() {
+		t.Errorf("%+v", done.Result)
 	}
 }
 
