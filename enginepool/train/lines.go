@@ -12,6 +12,8 @@ import (
 // A lineSet is the positions on some known winning lines: moves to learn, and places for self-play to start.
 type lineSet struct {
 	positions []*linePosition
+	// byPieces holds the same by their number of pieces.
+	byPieces [2*board.MaxPiecesASide + 1][]*linePosition
 	samples   shard
 }
 
@@ -33,11 +35,12 @@ func splitLines(lines []board.Line) (learned, heldOut lineSet) {
 	var all []*linePosition
 	follow := func(line board.Line, visit func(*linePosition, board.Move)) {
 		p, winner := line.Start, line.Start.Turn()^board.Color(1-len(line.Moves)%2)
-		for _, m := range line.Moves {
+		for ply, m := range line.Moves {
 			hash := p.Hash() + board.Hash(winner)
 			at, known := byHash[hash]
 			if !known {
-				if p.CountMoves() > 1 {
+				// The first two plies name the opening. Leaving them would train on other openings than those given.
+				if ply >= 2 && p.CountMoves() > 1 {
 					at = &linePosition{position: p, winner: winner}
 					all = append(all, at)
 				}
@@ -83,13 +86,23 @@ func (p *linePosition) count(m board.Move) {
 func (l *lineSet) add(at *linePosition) {
 	moves := at.position.Moves()
 	best := slices.Index(moves, at.moves[slices.Index(at.counts, slices.Max(at.counts))])
-	l.positions = append(l.positions, at)
+	pieces := at.position.Occupied().Count()
+	l.positions, l.byPieces[pieces] = append(l.positions, at), append(l.byPieces[pieces], at)
 	l.samples.add(&sample{at.position, at.winner, nnue.Unbounded, moves, make([]outcome, len(moves)), uint8(best)})
 }
 
 // start is a position of the lines with the winner to move, or one that leaves them by some other defence.
 func (l *lineSet) start(random *rand.Rand) games.Game {
-	at := l.positions[random.IntN(len(l.positions))]
+	// Most positions of long lines are endings, while most of an opening's work is on a full board. A number of pieces is
+	// drawn by its square, unless it has so few positions that they would be learned by heart.
+	const enough = 500
+	var at *linePosition
+	for at == nil {
+		pieces := max(random.IntN(len(l.byPieces)), random.IntN(len(l.byPieces)), random.IntN(len(l.byPieces)))
+		if i := random.IntN(max(len(l.byPieces[pieces]), min(enough, len(l.positions)))); i < len(l.byPieces[pieces]) {
+			at = l.byPieces[pieces][i]
+		}
+	}
 	game := games.Game{Position: at.position, Winner: at.winner}
 	if at.position.Turn() != at.winner {
 		moves := at.position.Moves()

@@ -70,6 +70,14 @@ func (h *shard) add(s *sample) {
 	h.data = data
 }
 
+// fuller is the sample with more pieces, which take more bytes.
+func (h *shard) fuller(a, b int) int {
+	if h.data[h.starts[b]+packedBytes] > h.data[h.starts[a]+packedBytes] {
+		return b
+	}
+	return a
+}
+
 // read reuses the sample's slices.
 func (h *shard) read(index int, s *sample) error {
 	data := h.data[h.starts[index]:]

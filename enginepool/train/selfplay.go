@@ -68,7 +68,7 @@ func (p *player) playGame(ctx context.Context) error {
 	for budget < mostBudget && p.random.IntN(2) == 0 {
 		budget *= 2
 	}
-	if len(p.lines.positions) > 0 && p.random.IntN(4) > 0 {
+	if len(p.lines.positions) > 0 && p.random.IntN(3) > 0 {
 		_, err := p.search(ctx, p.lines.start(p.random), budget)
 		return err
 	}

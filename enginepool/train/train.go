@@ -214,7 +214,8 @@ func (r *run) source() source {
 			index, _ := slices.BinarySearch(ends, 1+random.IntN(total))
 			from = shards[index]
 		}
-		err = from.read(random.IntN(len(from.starts)), s)
+		// Of two samples the one with more pieces is taken: every search passes through many endings.
+		err = from.read(from.fuller(random.IntN(len(from.starts)), random.IntN(len(from.starts))), s)
 		return s.position.Castling() == 0 && random.IntN(2) == 0, err
 	}
 }
