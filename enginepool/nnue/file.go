@@ -8,8 +8,6 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"strings"
-	"sync"
 	"unsafe"
 
 	"lastpiece/board"
@@ -35,25 +33,18 @@ var (
 	ourShape = shape{Wide, Narrow, uint32(positionRows), uint32(moveRows), uint32(Outputs)}
 
 	//go:embed antichess.net
-	antichessNet string
+	antichessNet []byte
 	//go:embed atomic.net
-	atomicNet string
+	atomicNet []byte
 
-	builtIn = [...]func() *Net{board.Antichess: readOnce(antichessNet), board.Atomic: readOnce(atomicNet)}
+	builtIn = [...]*[]byte{board.Antichess: &antichessNet, board.Atomic: &atomicNet}
 )
 
-func readOnce(file string) func() *Net {
-	return sync.OnceValue(func() *Net {
-		net, err := Read(strings.NewReader(file))
-		if err != nil {
-			panic("the built-in net: " + err.Error())
-		}
-		return net
-	})
+// BuiltIn is the variant's net that ships with the program. It is used where it lies, since copying and checking it
+// would take longer than a small proof. A test reads it as any other file.
+func BuiltIn(variant board.Variant) *Net {
+	return (*Net)(unsafe.Pointer(unsafe.SliceData(*builtIn[variant])))
 }
-
-// BuiltIn is the variant's net that ships with the program.
-func BuiltIn(variant board.Variant) *Net { return builtIn[variant]() }
 
 // Variant is the game that the net has learned.
 func (n *Net) Variant() board.Variant { return board.Variant(n.header.variant) }
