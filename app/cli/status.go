@@ -98,7 +98,7 @@ func showStatus(c *call.Call, line board.Line, view solution.View, estimates ope
 	if view.Source != "" {
 		lines[0] += call.Row("  Source", call.Cell(view.Source)) + "\n"
 	}
-	if estimates.Most > 0 {
+	if estimates.Least > 0 {
 		lines[0] += call.Row("  Work left", "an estimate: "+display.Forecast(estimates.Forecast)+" of one core") + "\n"
 	}
 	for _, path := range estimates.Guides {

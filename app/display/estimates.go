@@ -7,8 +7,11 @@ import (
 	"lastpiece/solverctl/openwork"
 )
 
-// Forecast is the work left as the time of one core, as in "3 min to 2 h". It is empty for none.
+// Forecast is the work left as the time of one core, as in "3 min to 2 h" or "≥ 3 min". It is empty for none.
 func Forecast(forecast openwork.Forecast) string {
+	if forecast.Most == 0 {
+		return WorkLeft(forecast.Least)
+	}
 	least, most := Work(forecast.Least), Work(forecast.Most)
 	if least == most {
 		return most

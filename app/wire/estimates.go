@@ -10,7 +10,7 @@ import (
 type Forecast struct {
 	Spent proof.Nodes `json:"spent"`
 	Least proof.Nodes `json:"least"`
-	Most  proof.Nodes `json:"most"`
+	Most  proof.Nodes `json:"most,omitempty"`
 }
 
 // A Rival is a move that the search samples beside the one in hand.

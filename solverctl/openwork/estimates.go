@@ -11,16 +11,25 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// A Forecast is the work that seems left, as a range. It is zero where no search has said.
-type Forecast struct{ Spent, Least, Most proof.Nodes }
+// A Forecast is the work that seems left, as a range. Least is zero where no search has said.
+type Forecast struct {
+	Spent, Least proof.Nodes
+	// Most is zero until most of the work seems done: before that, even the hardest opening looks a matter of minutes.
+	Most proof.Nodes
+}
 
-// ForecastOf is wide while most of the work is guessed at, and narrows as that part shrinks. Surprises are mostly bad ones.
+// ForecastOf narrows as the part that is guessed at shrinks.
 func ForecastOf(spent, left proof.Nodes) Forecast {
+	forecast := Forecast{Spent: spent}
 	if left == 0 {
-		return Forecast{Spent: spent}
+		return forecast
 	}
 	guessed := float64(left) / float64(left+spent)
-	return Forecast{spent, 1 + proof.Nodes(float64(left)/(3+5*guessed)), 1 + proof.Nodes(float64(left)*(4+12*guessed))}
+	forecast.Least = 1 + proof.Nodes(float64(left)/(3+4*guessed))
+	if 2*left < spent {
+		forecast.Most = 1 + proof.Nodes(float64(left)*(4+12*guessed))
+	}
+	return forecast
 }
 
 // A Rival is a move that the search has sampled beside the one in hand. All its figures are estimates.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"math"
 	"strings"
 	"testing"
 
@@ -68,12 +69,16 @@ func TestAStudyOfAnUnfinishedSolutionSaysSoAndNoProofIsWritten(t *testing.T) {
 
 func TestAForecastNarrowsAsTheWorkIsDone(t *testing.T) {
 	const all proof.Nodes = 1 << 30
-	last := openwork.ForecastOf(0, all)
-	for spent := all / 8; spent < all; spent += all / 8 {
-		now := openwork.ForecastOf(spent, all-spent)
-		if now.Least > all-spent || now.Most < all-spent || float64(now.Most)/float64(now.Least) >= float64(last.Most)/float64(last.Least) {
-			t.Errorf("%+v after %+v", now, last)
+	if early := openwork.ForecastOf(all/2, all/2); early.Least == 0 || early.Most != 0 {
+		t.Errorf("halfway: %+v", early)
+	}
+	last := math.Inf(1)
+	for left := all / 4; left > all/100; left /= 2 {
+		now := openwork.ForecastOf(all-left, left)
+		width := float64(now.Most) / float64(now.Least)
+		if now.Least > left || now.Most < left || width >= last {
+			t.Errorf("with %d left: %+v", left, now)
 		}
-		last = now
+		last = width
 	}
 }

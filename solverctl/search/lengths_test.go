@@ -69,11 +69,11 @@ func TestRivalsAndTheForecastOutlastARestart(t *testing.T) {
 	b.Restart()
 	estimates, err := b.OpenWork.Estimates(t.Context(), target)
 	workbenchtest.Must(t, err)
-	if f := estimates.Forecast; f.Spent != effortOn(b, target) || f.Least == 0 || f.Most <= f.Least || len(estimates.Rivals) == 0 {
+	if f := estimates.Forecast; f.Spent != effortOn(b, target) || f.Least < f.Spent/8 || f.Most != 0 || len(estimates.Rivals) == 0 {
 		t.Fatalf("%+v", estimates)
 	}
 	for _, rival := range estimates.Rivals {
-		if rival.Move == inHand || rival.Plies == 0 || rival.Spent == 0 || rival.Most == 0 || rival.Closed >= rival.Defences {
+		if rival.Move == inHand || rival.Plies == 0 || rival.Spent == 0 || rival.Least == 0 || rival.Closed >= rival.Defences {
 			t.Errorf("beside %s: %+v", inHand, rival)
 		}
 	}

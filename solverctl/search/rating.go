@@ -45,12 +45,11 @@ func (s *step) rate(candidates []enginepool.Candidate) {
 // readOutShare is about how many times a search outweighs reading out and storing its proof.
 const readOutShare = 4
 
-// nodesLeft is the middle of what such a move has turned out to need.
+// nodesLeft is the median of what such a move turned out to need, on positions that training held out.
 func nodesLeft(c enginepool.Candidate) proof.Nodes {
-	return 1 + proof.Nodes(leftFactor*math.Pow(float64(c.Proof), leftByProof)*math.Pow(float64(1+c.Spent), leftBySpent))
+	const factor, power = 2200, 0.24
+	return min(c.Proof, proof.Nodes(factor*math.Pow(float64(c.Proof), power)))
 }
-
-const leftFactor, leftByProof, leftBySpent = 10, 0.4, 0.4
 
 // isRated is false for work that came from an import or an older release, and has yet to meet the prover.
 func (s *step) isRated() bool {
@@ -138,6 +137,10 @@ func (s *step) attackRating() db.Rating {
 	}
 	rating := s.Option(best).Rating
 	rating.Disproof = 0
+	if s.lead.move == board.NoMove && rating.Proof > 0 {
+		// The prover's numbers grow too slowly to tell a hard position from a very hard one, and what it has resisted does.
+		rating.Estimate = max(rating.Estimate, s.Effort-s.Advanced)
+	}
 	for _, option := range s.Options {
 		rating.Disproof = min(rating.Disproof+option.Disproof, unreachable)
 	}

@@ -17,7 +17,6 @@ import (
 	"lastpiece/app/desktop/widgets/style"
 	"lastpiece/app/display"
 	"lastpiece/board"
-	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/replies"
 	"lastpiece/solverctl/solution"
@@ -143,11 +142,7 @@ func targetCell(reply replies.Reply) sheet.Cell {
 	return cell
 }
 
-// workLeft is a forecast in few letters, as in "3 min–2 h". Before a minute of search it gives no upper end, since even
-// the hardest opening then looks like a matter of seconds.
+// workLeft is a forecast in few letters, as in "3 min–2 h".
 func workLeft(forecast openwork.Forecast) string {
-	if forecast.Spent < job.DefaultPatience || forecast.Most < forecast.Spent {
-		return display.WorkLeft(forecast.Least)
-	}
 	return strings.Replace(display.Forecast(forecast), " to ", "–", 1)
 }
