@@ -14,20 +14,30 @@ var _ enginepool.Endgames = (*Set)(nil)
 type prober struct {
 	*Set
 	ctx context.Context
+	// allCaptures answers a position of five pieces with a capture even without its table.
+	allCaptures bool
 }
 
 // WithContext implements enginepool.Endgames.
-func (s *Set) WithContext(ctx context.Context) enginepool.Endgames { return &prober{s, ctx} }
+func (s *Set) WithContext(ctx context.Context) enginepool.Endgames { return &prober{Set: s, ctx: ctx} }
+
+func (p *prober) WithContext(ctx context.Context) enginepool.Endgames {
+	return &prober{p.Set, ctx, p.allCaptures}
+}
+
+// WithAllCaptures also answers the five-piece positions of other materials that have a capture, as earlier releases did.
+// Wins that those stored may stop at one.
+func (s *Set) WithAllCaptures() enginepool.Endgames { return &prober{s, context.Background(), true} }
 
 // Probe is Lookup without an end or a reason. With five pieces, it answers only if their table is at hand.
 func (s *Set) Probe(position *board.Position) enginepool.Ending {
-	return (&prober{s, context.Background()}).Probe(position)
+	return (&prober{Set: s, ctx: context.Background()}).Probe(position)
 }
 
 func (p *prober) Probe(position *board.Position) enginepool.Ending {
 	// A position with a capture needs only smaller tables. But a win that stopped there would rest on there being some
 	// large table, whichever it is, and so on none that could be named.
-	if pieces := position.Occupied().Count(); pieces > StandardPieces && pieces <= MostPieces {
+	if pieces := position.Occupied().Count(); pieces > StandardPieces && pieces <= MostPieces && !p.allCaptures {
 		if material, _ := materialIn(position); p.slot(material).table == nil {
 			return enginepool.Ending{}
 		}

@@ -144,7 +144,7 @@ func (s *Set) Materials() []Material {
 func (s *Set) Damaged() []*TableError {
 	var damaged []*TableError
 	for _, entry := range s.slots.Range {
-		if err := entry.(*slot).err; err != nil && !errors.Is(err, ErrMissing) {
+		if err := entry.(*slot).err; err != nil && !errors.Is(err, ErrMissing) && !errors.Is(err, ErrOutdated) {
 			damaged = append(damaged, err)
 		}
 	}

@@ -21,6 +21,10 @@ func (e *Endings) note(position *board.Position, use db.EndingUse) (isLarge bool
 	if !fits || material.Pieces() <= tablebase.StandardPieces {
 		return false
 	}
+	if use == db.TableEnding && !e.stock.Has(material) {
+		// It has a capture, and smaller tables have answered.
+		return false
+	}
 	if e.unsaved[use] == nil {
 		e.unsaved[use] = map[tablebase.Material]bool{}
 	}

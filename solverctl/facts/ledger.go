@@ -8,6 +8,7 @@ import (
 	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/enginepool"
+	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/tables"
 )
 
@@ -49,6 +50,9 @@ func (w *Store) NewLedger(ctx context.Context, tx *db.Tx) *Ledger {
 	}
 	l.Endings = Endings{tx: tx, stock: l.Stock}
 	if l.Endgames != nil {
+		if l.Endgames.MaxPieces() > tablebase.StandardPieces && slices.Contains(tx.Facts().Endings(board.Antichess, db.StoredEnding), db.AnyMaterial) {
+			l.Endgames = w.Tables.EndgamesWithAllCaptures()
+		}
 		l.Endgames, l.TablePieces = l.Endgames.WithContext(ctx), l.Endgames.MaxPieces()
 	}
 	return l

@@ -78,6 +78,9 @@ func (f *Folder) Endgames() enginepool.Endgames {
 	return f.set
 }
 
+// EndgamesWithAllCaptures is Endgames for the wins of earlier releases. Tables must not be switched off.
+func (f *Folder) EndgamesWithAllCaptures() enginepool.Endgames { return f.set.WithAllCaptures() }
+
 // Stock describes the tables at hand. It starts the watch on the folder, which a search without a store has no use for.
 func (f *Folder) Stock() *Stock {
 	if f.set == nil {
