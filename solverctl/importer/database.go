@@ -94,7 +94,7 @@ func (f *databaseReader) readSolutions() {
 }
 
 func (f *databaseReader) readDecisions() {
-	for _, decision := range f.tx.Decisions().All() {
+	for _, decision := range withoutUndoneImports(f.tx.Decisions().All()) {
 		if err := checkForeignDecision(decision); err != nil {
 			f.damaged("%.40q %v", decision.ID, err)
 			return
