@@ -49,7 +49,7 @@ func (w *Service) Decide(ctx context.Context, target solution.Target, ruling Rul
 		}
 		decision.Author = w.author()
 		decision = l.Tx.Decisions().AddDecision(decision)
-		if position := target.Line.End(); decision.Action != record.Note {
+		if position := target.Line.End(); decision.Action != record.Note && decision.Action != record.Try {
 			l.Tx.Reviews().DeleteReview(position.Key(), target.Winner)
 		}
 		Apply(l, decision)
