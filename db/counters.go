@@ -12,6 +12,8 @@ const (
 	Pinned Counter = "pinned"
 	// Steered counts decisions and changes of the requests.
 	Steered Counter = "steered"
+	// VisitorsPositions counts the positions that visitors' searches have stored since the last sweep.
+	VisitorsPositions Counter = "visitors-positions"
 )
 
 // Count reads a counter.
@@ -27,8 +29,11 @@ func (t *Tx) CountSteering() (sum int64) {
 }
 
 // Advance raises a counter.
-func (t *Tx) Advance(counter Counter) {
-	t.exec("INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1", counter)
+func (t *Tx) Advance(counter Counter) { t.AdvanceBy(counter, 1) }
+
+// AdvanceBy raises it by any amount.
+func (t *Tx) AdvanceBy(counter Counter, amount int64) {
+	t.exec("INSERT INTO counters VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2", counter, amount)
 }
 
 // InboxStamp describes a file of an inbox as it was when it was last imported, or is empty.

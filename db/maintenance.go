@@ -100,6 +100,7 @@ func (t *Tx) unwantedIn(table, column string, wanted func(board.Key) bool) (unwa
 // Sweep removes the wins of the positions that are not wanted, with their edges, sources, tries and sizes,
 // and the pins of deleted solutions. Bounds stay: they are few, and dear to find again.
 func (t *Tx) Sweep(wanted func(board.Key) bool) {
+	t.exec("DELETE FROM counters WHERE name = ?", VisitorsPositions)
 	for _, rows := range [][2]string{
 		{"facts", "position"}, {"sources", "position"}, {"tries", "position"}, {"sizes", "position"}, {"edges", "child"}, {"edges", "parent"},
 	} {

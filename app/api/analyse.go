@@ -5,15 +5,9 @@ import (
 	"time"
 
 	"lastpiece/app/wire"
-	"lastpiece/board"
-	"lastpiece/board/proof"
-	"lastpiece/solverctl/analysis"
 )
 
 var analysisFields = []string{"fen", "variant", "moves"}
-
-// visitorsNodes is the search that one call buys: about a second of one core.
-const visitorsNodes proof.Nodes = 1 << 20
 
 // verdicts gives what the file and the tables hold.
 func verdicts(s *service, r *http.Request) (body, error) {
@@ -40,10 +34,8 @@ func analyse(s *service, r *http.Request) (body, error) {
 	default:
 		return body{}, tooOften(time.Second)
 	}
-	var estimates analysis.Estimates
-	// The moves that lead there are left out, since each proof would be backed up along them.
 	position := target.Line.End()
-	err = s.workbench.Analyser.Search(r.Context(), board.Line{Start: position}, analysis.Options{Nodes: visitorsNodes}, func(latest analysis.Estimates) { estimates = latest })
+	estimates, err := s.workbench.Analyser.SearchForVisitor(r.Context(), position)
 	if err != nil {
 		return body{}, err
 	}

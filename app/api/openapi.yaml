@@ -48,7 +48,9 @@ paths:
     post:
       operationId: analyse
       summary: The same after a search of about a second, whose proofs are kept
-      description: It counts as a request. One search runs at a time, and a call that comes meanwhile gets 429.
+      description: >-
+        It counts as a request. One search runs at a time, and a call that comes meanwhile gets 429. So does every call
+        once these searches have stored 5 million positions, until the owner cleans the database up.
       requestBody:
         required: true
         content:

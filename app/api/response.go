@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"lastpiece/solverctl"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/review"
 )
 
@@ -75,7 +76,7 @@ func (s *service) refusalFor(err error) refusal {
 		refused.status = http.StatusNotFound
 	case errors.Is(err, review.ErrNotOpen):
 		refused.status = http.StatusConflict
-	case errors.Is(err, review.ErrNoRoom):
+	case errors.Is(err, review.ErrNoRoom), errors.Is(err, analysis.ErrNoRoom):
 		refused.status, refused.retryAfter = http.StatusTooManyRequests, time.Minute
 	default:
 		if s.Failed != nil && !errors.Is(err, context.Canceled) {

@@ -35,27 +35,43 @@ func (r Review) BlunderAt(ply int) (Blunder, bool) {
 	return Blunder{}, false
 }
 
-// played lists a game's positions up to its end. Other sites play on where Lichess has drawn.
-func played(line board.Line) []board.Position {
-	positions := board.PositionsOn(line)
-	if end := slices.IndexFunc(positions, func(p board.Position) bool { return p.Outcome() != board.Ongoing }); end >= 0 {
-		return positions[:end+1]
+// drawingOccurrence is that of a position with which Lichess ends a game unasked.
+const drawingOccurrence = 5
+
+// played lists a game's positions up to its end, and counts them. Other sites play on where Lichess has drawn.
+func played(line board.Line) (_ []board.Position, occurrences map[board.Key]int) {
+	positions, occurrences := board.PositionsOn(line), map[board.Key]int{}
+	for ply, key := range board.KeysOf(positions) {
+		occurrences[key]++
+		if occurrences[key] == drawingOccurrence || positions[ply].Outcome() != board.Ongoing {
+			return positions[:ply+1], occurrences
+		}
 	}
-	return positions
+	return positions, occurrences
 }
 
 // Review reads what the file and the tables hold of a game. It searches nothing.
+// A fifth occurrence is a draw, which counts for the moves that lead up to it. Other verdicts ignore the game's history.
 func (a *Analyser) Review(ctx context.Context, line board.Line) (Review, error) {
-	positions := played(line)
+	positions, occurrences := played(line)
 	review := Review{Line: line, Verdicts: make([]Verdict, len(line.Moves)+1)}
 	err := a.Facts.Read(ctx, func(l *facts.Ledger) error {
 		last := len(positions) - 1
 		end := analysisAt(l, positions[last]).Verdict
+		repeats := occurrences[positions[last].Key()] == drawingOccurrence
+		if repeats {
+			end = drawn
+		}
 		for ply := last; ply < len(review.Verdicts); ply++ {
 			review.Verdicts[ply] = end
 		}
 		for ply := last; ply > 0; ply-- {
-			review.judge(l, ply, positions[ply-1])
+			if repeats {
+				occurrences[positions[ply].Key()]--
+				repeats = review.judgeBeforeRepetition(l, ply, positions[ply-1], occurrences)
+			} else {
+				review.judge(l, ply, positions[ply-1])
+			}
 		}
 		return nil
 	})
@@ -78,16 +94,46 @@ func (r *Review) judge(l *facts.Ledger, ply int, position board.Position) {
 	}
 	at := slices.IndexFunc(others.Moves, func(m Move) bool { return m.Wins(mover) || made.Wins(mover.Other()) && m.safe[mover] })
 	if at >= 0 {
-		better := others.Moves[at]
-		r.Blunders = append(r.Blunders, Blunder{Ply: ply, Position: position, Played: made, Better: better, Line: bestPlay(l, position, better)})
+		r.mark(l, ply, position, made, others.Moves[at])
 	}
+}
+
+// judgeBeforeRepetition is judge for a move whose verdict rests on the game's draw by repetition. What is stored of the
+// position may rest on that move, so only the other moves are read. It reports whether this verdict rests on the draw too.
+func (r *Review) judgeBeforeRepetition(l *facts.Ledger, ply int, position board.Position, occurrences map[board.Key]int) bool {
+	mover, made := position.Turn(), Move{Move: r.Line.Moves[ply-1], Verdict: r.Verdicts[ply]}
+	safe := made.safe
+	for _, other := range analysisAt(l, position).Moves {
+		if other.Move == made.Move {
+			continue
+		}
+		if occurrences[new(position.After(other.Move)).Key()] == drawingOccurrence-1 {
+			other.Verdict = drawn
+		}
+		if other.Wins(mover) {
+			r.Verdicts[ply-1] = other.Verdict
+			if made.safe[mover.Other()] {
+				r.mark(l, ply, position, made, other)
+			}
+			return false
+		}
+		safe[mover] = safe[mover] || other.safe[mover]
+		safe[mover.Other()] = safe[mover.Other()] && other.safe[mover.Other()]
+	}
+	r.Verdicts[ply-1] = verdictOfSafety(safe)
+	return safe[board.White] || safe[board.Black]
+}
+
+func (r *Review) mark(l *facts.Ledger, ply int, position board.Position, made, better Move) {
+	r.Blunders = append(r.Blunders, Blunder{Ply: ply, Position: position, Played: made, Better: better, Line: bestPlay(l, position, better)})
 }
 
 // SearchGame tries to settle every position of a game, and stores what it proves.
 func (a *Analyser) SearchGame(ctx context.Context, line board.Line, options Options) error {
 	var subjects []*subject
+	positions, _ := played(line)
 	// Late positions are the easiest, and their proofs serve the earlier ones. A forced move has the verdict of the next.
-	for ply, position := range slices.Backward(played(line)) {
+	for ply, position := range slices.Backward(positions) {
 		if len(subjects) == 0 || position.CountMoves() > 1 {
 			subjects = append(subjects, &subject{line: board.Prefix(line, ply)})
 		}

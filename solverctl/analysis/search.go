@@ -25,6 +25,8 @@ type Options struct {
 	Threads int
 	// Proved, which may be nil, is called on any goroutine after a proof has been stored.
 	Proved func()
+	// stored, which may be nil, hears on any goroutine the size of each proof or part that has been stored.
+	stored func(board.Positions)
 }
 
 const (
@@ -187,7 +189,10 @@ func (s *search) turn(ctx context.Context, each *subject, budget proof.Nodes, th
 
 func (s *search) ask(ctx context.Context, each *subject, question enginepool.Question) error {
 	store := func(line board.Line, strategy proof.Strategy) error {
-		_, err := s.Facts.ProofGate(deadline.Lasting(ctx), line, question.Winner, strategy)
+		checked, err := s.Facts.ProofGate(deadline.Lasting(ctx), line, question.Winner, strategy)
+		if err == nil && s.stored != nil {
+			s.stored(checked.Stored)
+		}
 		return err
 	}
 	question.Known, question.Polish = facts.LatestWins{Store: s.Facts.DB}, true

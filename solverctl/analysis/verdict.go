@@ -29,6 +29,8 @@ type Verdict struct {
 	safe [2]bool
 }
 
+var drawn = Verdict{Outcome: board.Draw, safe: [2]bool{true, true}}
+
 // Win is the verdict of a proven win.
 func Win(winner board.Color, plies board.Plies) Verdict {
 	v := Verdict{Outcome: board.WinFor(winner), Plies: plies}
@@ -42,6 +44,9 @@ func (v Verdict) Open() bool { return v.Outcome == board.Ongoing }
 // Wins reports whether a side is proven to win.
 func (v Verdict) Wins(side board.Color) bool { return v.Outcome == board.WinFor(side) }
 
+// Holds reports whether a side is proven not to lose.
+func (v Verdict) Holds(side board.Color) bool { return v.safe[side] }
+
 // Winner is false for a draw and while the position is open.
 func (v Verdict) Winner() (board.Color, bool) {
 	if v.Wins(board.White) {
@@ -52,7 +57,7 @@ func (v Verdict) Winner() (board.Color, bool) {
 
 func verdictOfSafety(safe [2]bool) Verdict {
 	if safe[board.White] && safe[board.Black] {
-		return Verdict{Outcome: board.Draw, safe: safe}
+		return drawn
 	}
 	return Verdict{safe: safe}
 }
@@ -103,7 +108,7 @@ func storedVerdict(l *facts.Ledger, position *board.Position) Verdict {
 	mover := position.Turn()
 	switch position.Outcome() {
 	case board.Draw:
-		return verdictOfSafety([2]bool{true, true})
+		return drawn
 	case board.WinFor(mover.Other()):
 		return Win(mover.Other(), 0)
 	default:
@@ -114,7 +119,7 @@ func storedVerdict(l *facts.Ledger, position *board.Position) Verdict {
 			return Win(mover.Other(), ending.Plies)
 		}
 	case enginepool.EndingDraw, enginepool.EndingCursedWin, enginepool.EndingBlessedLoss:
-		return verdictOfSafety([2]bool{true, true})
+		return drawn
 	case enginepool.EndingWin, enginepool.EndingUnknown:
 	}
 	if win, won := l.WinAt(position, mover, proof.Proven); won {
