@@ -51,6 +51,9 @@ func analyseGames(ctx context.Context, c *call.Call, file, output string, untagg
 		limited, cancel := limits.Limit(ctx)
 		defer cancel()
 		for i, game := range games {
+			if ctx.Err() != nil {
+				return stoppedAfter(i, len(games), output)
+			}
 			var review analysis.Review
 			if game.Fault == nil {
 				if review, err = reviewGame(limited, c, workbench, game, len(games)-i); err != nil {
@@ -69,6 +72,15 @@ func analyseGames(ctx context.Context, c *call.Call, file, output string, untagg
 		return err
 	}
 	return analysis.SaveGames(output, annotated)
+}
+
+// stoppedAfter is the error for Ctrl-C with games left. The end of --time is none, and still gives each game its line.
+func stoppedAfter(reviewed, games int, output string) error {
+	var unwritten string
+	if output != "" && output != call.StandardOutput {
+		unwritten = ", so " + output + " was not written"
+	}
+	return fmt.Errorf("stopped after %d of %s%s; the proofs are kept for the next run", reviewed, display.Counted(games, "game"), unwritten)
 }
 
 func checkAnnotatedOutput(c *call.Call, file, output string) error {
