@@ -22,7 +22,7 @@ func TestAMoveOnTheBoardIsTriedBesideThePresentOne(t *testing.T) {
 		u.move(step[0])
 		u.until("the move can be tried", u.verdict.Try.Visible)
 		test.Tap(u.verdict.Try)
-		if status := u.status.Run.String(); !strings.HasPrefix(status, "Trying 1."+step[0]) || !strings.Contains(status, "of 1m0s") {
+		if status := u.status.Run.String(); !strings.HasPrefix(status, "Trying 1."+step[0]) || !strings.Contains(status, "0 s of 1 min") {
 			t.Errorf("the status is %q", status)
 		}
 		u.untilNotice(step[1])

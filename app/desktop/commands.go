@@ -81,7 +81,7 @@ func (w *window) menus() []menu {
 			{label: "Stop", run: w.Runs.Stop, key: fyne.KeyF8},
 			{label: "Verify", run: w.show.Verify},
 			{},
-			{label: "Judge every move on the board", setting: &w.Prefs.Settings.JudgeMoves},
+			{label: "Judge moves and games unasked", setting: &w.Prefs.Settings.JudgeMoves},
 			{label: "Shorten after solving", setting: &w.Prefs.Settings.ShortenAfter},
 			{label: "Trust the engine's mates (upper level)", setting: &w.Prefs.Settings.UpperLevel},
 			{},

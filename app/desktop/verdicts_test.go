@@ -26,6 +26,8 @@ const (
 	threeReversals = "1. e3 b5 2. Bxb5 Bb7 3. Bxd7 Bxg2 4. Bxe8 Bxh1 5. Bxf7 Qxd2 6. Bxg8 Qxc2 7. Qxc2 Rxg8 8. Qxh7 Rh8 9. Qxh8 Bg2 10. Qxg7 Bxg7"
 )
 
+func judging(s *model.Settings) { s.JudgeMoves = true }
+
 func wordsOf(line *moveline.Line) string {
 	var words []string
 	for _, word := range line.Words() {
@@ -35,7 +37,7 @@ func wordsOf(line *moveline.Line) string {
 }
 
 func TestEveryMoveGetsItsVerdictWhereTheUserRests(t *testing.T) {
-	u := launch(t, t.TempDir(), func(s *model.Settings) { s.JudgeMoves = true })
+	u := launch(t, t.TempDir(), judging)
 	u.pasteText("1. e3")
 	u.pasteText(rooks)
 	judged := func() bool {
@@ -68,11 +70,10 @@ func TestEveryMoveGetsItsVerdictWhereTheUserRests(t *testing.T) {
 
 func TestAPastedGameIsReviewedKeptAndTriedAgain(t *testing.T) {
 	folder := t.TempDir()
-	u := launch(t, folder)
+	u := launch(t, folder, judging)
 	u.pasteText(threeReversals)
 	u.until("three moves are marked", func() bool { return strings.Contains(wordsOf(u.board.Line), "Rh8?? 9.Qxh8?? Bg2?? 10.Qxg7") })
-	u.Runs.Paused = true // which ends the search
-	u.Runs.Changed.Fire()
+	test.Tap(u.toolbar.Pause)
 	if got := wordsOf(u.game.List); !strings.Contains(got, "9.Qxh8?? Loses a won game. Qxg7 wins. 9.Qxg7 Bxg7") || u.Games.Searching {
 		t.Errorf("the list reads %q, and the search goes on: %t", got, u.Games.Searching)
 	}
@@ -113,7 +114,6 @@ func TestAPastedGameIsReviewedKeptAndTriedAgain(t *testing.T) {
 
 func TestTheMoveListHasVariationsAndManyGames(t *testing.T) {
 	u := launch(t, t.TempDir())
-	u.Runs.Paused = true
 	u.pasteText("[White \"Ann\"]\n\n1. e3 {[%clk 0:01:00] solid} b5 (1... g6 2. Ba6 (2. a3) Nxa6) 2. Bxb5 *\n\n[Variant \"Horde\"]\n\n1. e4 *\n\n[Variant \"Atomic\"]\n\n1. Nf3 *")
 	u.untilNotice("1 game left out: game 2")
 	list := func(want string) {

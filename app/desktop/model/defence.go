@@ -94,6 +94,8 @@ func Judge(view solution.View, trial analysis.Trial) (_ tone, remark string) {
 		return int(position.EndsOnMove(longer)) - int(position.EndsOnMove(shorter))
 	}
 	switch slower, sooner := movesApart(tried.Plies, view.Plies), movesApart(trial.Plies, tried.Plies); {
+	case tried.Open() && tried.Holds(mover) && !trial.Wins(mover):
+		return Praise, name + " at least draws."
 	case tried.Open():
 		return Neutral, "The prover could not settle " + name + " in time."
 	case tried.Wins(mover) && (view.State != solution.Proven || view.Winner != mover):

@@ -60,7 +60,7 @@ func (g *Games) Take(games []analysis.Game) {
 	g.All = nil
 	for _, game := range games {
 		if game.Fault == nil {
-			g.All = append(g.All, Game{game, &MoveList{Tree: game.Game, played: len(game.MainLine().Moves)}})
+			g.All = append(g.All, Game{game, moveListOf(game.Game)})
 		}
 	}
 	g.Choose(0)
@@ -148,6 +148,9 @@ func (g *Games) follow() {
 	g.Changed.Fire()
 }
 
+// SearchIsOff reports whether the review has only what is proven already.
+func (g *Games) SearchIsOff() bool { return !g.m.judges() }
+
 func (g *Games) restart() {
 	g.stop()
 	g.follow()
@@ -169,9 +172,7 @@ func (g *Games) load() {
 		return bench.Analyser.Review(ctx, line)
 	}, func(review analysis.Review) {
 		for _, blunder := range review.Blunders {
-			if _, known := g.Review().BlunderAt(blunder.Ply); !known {
-				list.add(board.Prefix(line, blunder.Ply-1).Then(blunder.Line[:min(len(blunder.Line), listedBetterLine)]...))
-			}
+			list.suggest(blunder.Ply, board.Prefix(line, blunder.Ply-1).Then(blunder.Line[:min(len(blunder.Line), listedBetterLine)]...))
 		}
 		g.review = review
 		g.Changed.Fire()

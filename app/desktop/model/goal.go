@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -35,6 +36,8 @@ type Goal struct {
 	Limit time.Duration
 	// automatic marks the first launch's work, which sends no notification.
 	automatic bool
+	// unasked marks a try that a move on the board has started. Any other goal ends it.
+	unasked bool
 }
 
 func (j Goal) Same(other Goal) bool {
@@ -63,12 +66,24 @@ func (j Goal) Subject() string {
 
 // Timing says how long the goal has run, and how long it may.
 func (j Goal) Timing(elapsed time.Duration) string {
-	switch text := elapsed.Truncate(time.Second).String(); {
+	switch text := duration(elapsed); {
 	case j.automatic:
 		return text
 	case j.Limit > 0:
-		return text + " of " + j.Limit.String()
+		return text + " of " + duration(j.Limit)
 	default:
 		return text + ", no time limit"
 	}
+}
+
+// duration is as in "12 s", "1 min" or "2 h 5 min".
+func duration(d time.Duration) string {
+	hours, minutes, seconds := int(d.Hours()), int(d.Minutes())%60, int(d.Seconds())%60
+	switch {
+	case hours > 0:
+		return strings.TrimSuffix(fmt.Sprintf("%d h %d min", hours, minutes), " 0 min")
+	case minutes > 0:
+		return strings.TrimSuffix(fmt.Sprintf("%d min %d s", minutes, seconds), " 0 s")
+	}
+	return fmt.Sprintf("%d s", seconds)
 }

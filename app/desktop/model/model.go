@@ -59,8 +59,8 @@ func New(options Options, window Window) *Model {
 	m.Tasks, m.Builder, m.Inbox, m.Sharing, m.Log = &Tasks{m: m}, &TableBuilder{m: m}, &inbox{m: m}, &Sharing{m: m}, &Log{m: m}
 	m.Verdicts, m.Games = &Verdicts{m: m}, &Games{m: m, List: newMoveList(m.Nav.Cursor.Line.Start)}
 	ListenTo(m.Verdicts.follow, &m.Nav.Moved, &m.Prefs.Changed, &m.Runs.Changed, &m.Practice.Toggled)
-	ListenTo(m.Games.follow, &m.Nav.Moved, &m.Runs.Changed)
-	m.Runs.Started.Listen(m.Verdicts.restart, m.Games.restart)
+	ListenTo(m.Games.follow, &m.Nav.Moved, &m.Prefs.Changed, &m.Runs.Changed)
+	m.Runs.Started.Listen(m.Verdicts.giveWay, m.Games.giveWay)
 	m.Replies = &Replies{m: m}
 	m.Nav.Moved.Listen(m.Replies.follow)
 	m.File.Changed.Listen(m.Games.reload, m.Replies.load)

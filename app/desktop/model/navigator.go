@@ -35,6 +35,16 @@ func (n *Navigator) Enter(move board.Move) {
 	}
 }
 
+// EnterOnBoard is Enter for a move that was made with the pieces. One that leaves a proven solution is also tried.
+func (n *Navigator) EnterOnBoard(move board.Move) {
+	at, tried, browsing := n.Cursor, n.Lookup.Analysis.Of(move), !n.Practising() && !n.Overriding
+	view, known := n.View()
+	n.Enter(move)
+	if browsing && known && tried.Move != board.NoMove {
+		n.m.Runs.tryUnasked(at, view, tried)
+	}
+}
+
 // Hover has a move drawn on the board, or with NoMove none.
 func (n *Navigator) Hover(move board.Move) {
 	n.Hovered = move

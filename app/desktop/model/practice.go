@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -19,6 +20,8 @@ const (
 	replyDelay = 350 * time.Millisecond
 	// maxMistakes is how many positions wait to come back. The oldest make room.
 	maxMistakes = 200
+	// heldDraw is for how many plies a draw is played out, since most would go on to the 50-move rule.
+	heldDraw = 20
 )
 
 // A Drill is what is practised.
@@ -56,6 +59,14 @@ type round struct {
 	missed, over bool
 	// Shown is a wrong move with its Refutation, or the right one that was asked for.
 	Shown, Refutation board.Move
+	// cancel, which may be nil, ends the search of the player's move.
+	cancel context.CancelFunc
+}
+
+func (r *round) abandon() {
+	if r != nil && r.cancel != nil {
+		r.cancel()
+	}
 }
 
 // A tone is that of the feedback.
@@ -70,6 +81,7 @@ const (
 
 func (p *Practice) end() {
 	if p.Active() {
+		p.Round.abandon()
 		p.Round = nil
 		p.Toggled.Fire()
 	}
@@ -140,6 +152,7 @@ func (p *Practice) Choose(drill Drill) {
 // Begin starts the next round.
 func (p *Practice) Begin() {
 	from, found := p.From, true
+	p.Round.abandon()
 	p.Round = &round{player: from.Winner}
 	switch p.Drill {
 	case Defending:
@@ -179,19 +192,21 @@ func (p *Practice) step(to Cursor) {
 	this.Shown, this.Refutation = board.NoMove, board.NoMove
 	p.m.Nav.goTo(to)
 	p.m.Nav.WithView(func(view solution.View) {
-		position := to.Position()
+		position, found := to.Position(), p.m.Nav.Lookup.Analysis
 		switch {
 		case p.Round != this:
 		case position.Outcome() != board.Ongoing:
 			p.finish(display.Outcome(position.Outcome()))
 		case position.Turn() == this.player:
 			p.ask(promptAt(position, view), true)
-		case view.State != solution.Proven:
-			p.finish(display.WhoWins(position, p.m.Nav.Lookup.Analysis.Verdict))
+		case view.State != solution.Proven && (!found.Holds(this.player) || to.Ply-p.From.Ply >= heldDraw):
+			p.finish(display.WhoWins(position, found.Verdict))
 		default:
 			p.ask(position.Turn().Title()+" moves…", false)
 			reply := view.Move
-			if !to.WinnerToMove() {
+			if view.State != solution.Proven {
+				reply = cmp.Or(found.Best(), found.Moves[0].Move)
+			} else if !to.WinnerToMove() {
 				reply = p.Defender.Defend(position, view.Rows, p.m.Prefs.Settings.Missed, p.dice)
 			}
 			p.m.File.Session.after(replyDelay, func() {
@@ -227,8 +242,9 @@ func (p *Practice) try(move board.Move) {
 	}
 	p.say("Checking "+position.SAN(move)+"…", Neutral)
 	p.ask(p.Prompt, false)
-	Ask(p.m.File.Session, func(ctx context.Context, bench *solverctl.Workbench) (analysis.Trial, error) {
-		return bench.Analyser.Try(ctx, at.Played(), move, analysis.Options{Nodes: besideRunNodes, Threads: bench.Runners.Options.Threads})
+	options := analysis.Options{Nodes: besideRunNodes, Threads: p.m.Runs.spareThreads()}
+	this.cancel = Ask(p.m.File.Session, func(ctx context.Context, bench *solverctl.Workbench) (analysis.Trial, error) {
+		return bench.Analyser.Try(ctx, at.Played(), move, options)
 	}, func(trial analysis.Trial, err error) {
 		if p.Round != this {
 			return

@@ -2,13 +2,16 @@ package model
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db/record"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/solution"
 )
 
@@ -46,6 +49,7 @@ type Runner struct {
 // Add queues a job unless it is queued or running. It goes ahead of those that are less urgent.
 func (r *Runner) Add(next Goal) {
 	if running := r.Current != nil && !r.Current.interrupted && r.Current.Same(next); !running {
+		r.stopUnasked()
 		r.enqueue(next)
 	}
 	givesWay := func(other Goal) bool { return other.Limit == 0 && (next.Limit > 0 || other.Kind == Shortening) }
@@ -81,9 +85,20 @@ func (r *Runner) Stop() {
 	r.Changed.Fire()
 }
 
+// Pausable is true without a run too, while moves are judged in the background.
+func (r *Runner) Pausable() bool { return r.Busy() || r.Paused || r.m.judges() }
+
+// spareThreads is for a search that is no run.
+func (r *Runner) spareThreads() int {
+	if r.Current != nil {
+		return 1
+	}
+	return r.m.File.Session.Bench.Runners.Options.Threads
+}
+
 // TogglePause frees the processor and keeps the queue.
 func (r *Runner) TogglePause() {
-	r.Paused = !r.Paused && r.Busy()
+	r.Paused = !r.Paused && r.Pausable()
 	if r.Paused {
 		r.interrupt(true)
 	}
@@ -201,6 +216,27 @@ func (r *Runner) Try(at Cursor, move board.Move) {
 	r.addInSolution(Goal{Kind: Trying, Target: at.Target(), Move: move, Limit: questionTime})
 }
 
+// tryUnasked tries a move that leaves a proven solution, unless that could hold up other work or displace a person's move.
+// The view is of the position before it.
+func (r *Runner) tryUnasked(at Cursor, view solution.View, tried analysis.Move) {
+	inside := at.InSolution() && at.Ply >= len(at.Solution.Root.Moves) && at.Solution.Objective == record.ForLength
+	mayBeShorter := view.State == solution.Proven && !view.BestPossible() && tried.Move != view.Move && (tried.Open() || tried.Wins(at.Winner))
+	_, inGame := r.m.Games.OnBoard()
+	if r.Busy() || !r.m.judges() || inGame || !inside || !at.WinnerToMove() || !mayBeShorter || slices.ContainsFunc(view.Decisions, review.TakesSides) {
+		return
+	}
+	r.Add(Goal{Kind: Trying, Target: at.Target(), Move: tried.Move, Limit: questionTime, unasked: true})
+	position := at.Position()
+	r.m.Notices.Offer(fmt.Sprintf("%s gets %s, and replaces %s only if it is shorter.",
+		position.NumberedSAN(tried.Move), duration(questionTime), position.NumberedSAN(view.Move)), "Stop", r.stopUnasked)
+}
+
+func (r *Runner) stopUnasked() {
+	if r.Current != nil && r.Current.unasked {
+		r.interrupt(false)
+	}
+}
+
 // TryLast tries the move that has just been played on the board.
 func (r *Runner) TryLast() {
 	c := r.m.Nav.Cursor
@@ -209,6 +245,11 @@ func (r *Runner) TryLast() {
 		return
 	}
 	r.Try(c.At(c.Ply-1), c.LastMove())
+}
+
+// IsTryingLast reports whether that is under way.
+func (r *Runner) IsTryingLast() bool {
+	return r.Current != nil && r.Current.Kind == Trying && board.SameLine(r.Current.Target.Line.Then(r.Current.Move), r.m.Nav.Cursor.Played())
 }
 
 // addInSolution first starts a solution for a goal that lies in none.

@@ -139,6 +139,8 @@ func (r *Runner) takeEvent(this *run, event job.Event) {
 func (r *Runner) finish(this *run, end runResult, err error) {
 	r.Current = nil
 	switch {
+	case this.unasked && errors.Is(err, solverctl.ErrLocked):
+		r.m.Notices.Say("The move was not tried, since another program is solving this database.")
 	case err != nil && !errors.Is(err, context.Canceled) && !end.outOfTime:
 		r.Queue, r.Paused = nil, false
 		what := string(this.Kind) + " " + this.Subject() + " failed"
@@ -220,7 +222,7 @@ const noticeAfter = 10 * time.Second
 
 // notify tells the desktop of a run that the user is probably not watching, and reports whether it did.
 func (r *Runner) notify(this *run, title, text string) bool {
-	if this.automatic || this.interrupted || r.m.window.InFront() && time.Since(this.started) < noticeAfter {
+	if this.automatic || this.unasked || this.interrupted || r.m.window.InFront() && time.Since(this.started) < noticeAfter {
 		return false
 	}
 	r.m.window.Notify(title, text)

@@ -25,6 +25,8 @@ type background struct {
 	subject   string
 	cancel    context.CancelFunc
 	Searching bool
+	// alone says that it was started with every thread, since there was no run.
+	alone bool
 	// started counts the searches, so that an old one's end leaves a newer one alone.
 	started int
 }
@@ -33,7 +35,7 @@ type backgroundWork func(context.Context, *analysis.Analyser, analysis.Options) 
 
 // want changes to a subject, or with an empty one to none. changed is called after each proof, and at the start and end.
 func (b *background) want(m *Model, subject string, work backgroundWork, changed func()) {
-	if m.Runs.Paused {
+	if !m.judges() {
 		subject = ""
 	}
 	if subject == b.subject {
@@ -50,9 +52,9 @@ func (b *background) want(m *Model, subject string, work backgroundWork, changed
 		if b.started != this {
 			return
 		}
-		options := analysis.Options{Nodes: besideRunNodes, Proved: func() { s.Post(changed) }}
+		options := analysis.Options{Nodes: besideRunNodes, Threads: m.Runs.spareThreads(), Proved: func() { s.Post(changed) }}
 		if m.Runs.Current == nil {
-			options.Nodes, options.Threads = idleNodes, s.Bench.Runners.Options.Threads
+			options.Nodes, b.alone = idleNodes, true
 		}
 		b.cancel = Ask(s, func(ctx context.Context, bench *solverctl.Workbench) (Nothing, error) {
 			return Nothing{}, work(ctx, bench.Analyser, options)
@@ -67,6 +69,16 @@ func (b *background) want(m *Model, subject string, work backgroundWork, changed
 			changed()
 		})
 	})
+}
+
+// judges reports whether searches that nobody has asked for may run.
+func (m *Model) judges() bool { return m.Prefs.Settings.JudgeMoves && !m.Runs.Paused }
+
+// giveWay ends a search that has the threads which a run needs. Any other keeps what is left of its budget.
+func (b *background) giveWay() {
+	if b.Searching && b.alone {
+		b.stop()
+	}
 }
 
 func (b *background) stop() {
@@ -86,7 +98,7 @@ type Verdicts struct {
 func (v *Verdicts) follow() {
 	line, s := v.m.Nav.Cursor.Played(), v.m.File.Session
 	position, subject := line.End(), ""
-	if v.m.Prefs.Settings.JudgeMoves && !v.m.Practice.Active() && !v.m.Nav.Following {
+	if !v.m.Practice.Active() && !v.m.Nav.Following {
 		subject = keyOf(position) + position.FEN()
 	}
 	v.want(v.m, subject, func(ctx context.Context, analyser *analysis.Analyser, options analysis.Options) error {
@@ -96,7 +108,7 @@ func (v *Verdicts) follow() {
 	}, v.m.Nav.look)
 }
 
-// restart follows a change of session, and the start of a run, which needs the threads.
+// restart follows a change of session.
 func (v *Verdicts) restart() {
 	v.stop()
 	v.follow()

@@ -35,7 +35,7 @@ func NewBoard(nav *model.Navigator, practice *model.Practice, prefs *model.Prefe
 	p := &Board{nav: nav, practice: practice, prefs: prefs, guide: guide, games: games, View: boardview.New(), suggestions: suggestions}
 	p.Line = moveline.New("Play a move on the board, or paste moves, a FEN or a PGN.")
 	p.Line.OnTap = func(word int) { nav.Visit(nav.Cursor.At(word + 1)) }
-	p.View.OnMove = nav.Enter
+	p.View.OnMove = nav.EnterOnBoard
 	p.View.OnWheel = func(forward bool) {
 		switch {
 		case practice.Active():

@@ -107,6 +107,8 @@ func (p *Game) standing(review analysis.Review) string {
 	}
 	if p.games.Searching {
 		searching = "searching…"
+	} else if p.games.SearchIsOff() {
+		searching = "the search is off"
 	}
 	return display.Joined(display.Counted(len(review.Blunders), "blunder"), fmt.Sprintf("%d of %d proven", proven, len(review.Verdicts)), searching)
 }

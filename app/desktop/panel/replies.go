@@ -17,6 +17,7 @@ import (
 	"lastpiece/app/desktop/widgets/style"
 	"lastpiece/app/display"
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/replies"
 	"lastpiece/solverctl/solution"
@@ -142,7 +143,13 @@ func targetCell(reply replies.Reply) sheet.Cell {
 	return cell
 }
 
-// workLeft is a forecast in few letters, as in "3 min–2 h".
+// leastForecast is 5 s. Below that, the hardest reply looks like the easiest.
+const leastForecast proof.Nodes = 5_000_000
+
+// workLeft is a forecast in few letters, as in "3 min–2 h", or empty while it says nothing.
 func workLeft(forecast openwork.Forecast) string {
+	if forecast.Least < leastForecast {
+		return ""
+	}
 	return strings.Replace(display.Forecast(forecast), " to ", "–", 1)
 }

@@ -56,7 +56,7 @@ func (t *Toolbar) update() {
 		result = t.nav.Lookup.View.Result
 	}
 	widgets.Enable(t.Solve, t.file.Session.Bench != nil && (!inSolution || !t.runs.IsDoing(model.Solving, summary.Name)))
-	widgets.Enable(t.Pause, t.runs.Busy())
+	widgets.Enable(t.Pause, t.runs.Pausable())
 	widgets.Enable(t.Stop, t.runs.Busy())
 	here, c := t.nav.Lookup.View.Result, t.nav.Cursor
 	if c.Ply < len(c.Solution.Root.Moves) {

@@ -89,7 +89,7 @@ func (p *Verdict) show() {
 	mayWin := known && !overriding && offSolution && played.After.State != solution.Refuted && view.State != solution.Refuted
 	changes := []bool{
 		widgets.Reveal(p.Solve, ongoing && !overriding && !offSolution && unsettled && (p.runs.Current == nil || !p.runs.Current.Same(here))),
-		widgets.Reveal(p.Try, mayWin),
+		widgets.Reveal(p.Try, mayWin && !p.runs.IsTryingLast()),
 		widgets.Reveal(p.Override, mayWin),
 		widgets.Reveal(p.cancel, overriding),
 		widgets.Reveal(p.Note, note != ""),
