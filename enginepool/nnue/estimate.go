@@ -23,8 +23,8 @@ const rampBits = 7
 // calibrations are the winner's and the defender's, tuned by node counts on positions that training held out.
 var calibrations = [...][2]calibration{
 	board.Antichess: {
-		{lift: score{2 << outputBits, 5 << outputBits / 2}, policy: 35, length: 52, from: 48},
-		{lift: score{21 << outputBits / 4, 3 << outputBits / 2}, policy: 94},
+		{lift: score{2 << outputBits, 5 << outputBits / 2}, policy: 26, length: 52, from: 48},
+		{lift: score{21 << outputBits / 4, 3 << outputBits / 2}, policy: 76},
 	},
 	board.Atomic: {{policy: 36, length: 50, from: 72}, {policy: 80}},
 }

@@ -7,7 +7,7 @@ const (
 	// A move is searched until it looks this many times dearer than its best rival. Switching sooner keeps the search
 	// closer to best-first, and costs more returns to the same position.
 	attackSlack  effort = 1.17
-	defenceSlack effort = 2.4
+	defenceSlack effort = 2.3
 	// exhaustiveSlack replaces attackSlack where most likely every move of the winner has to be refuted anyway.
 	exhaustiveSlack effort = 2.5
 	// attackStep keeps the cheapest moves from taking turns after every node.
@@ -35,16 +35,16 @@ const (
 // The weights of outlooks, in bits. A position adds so much for each bit of its number of moves and of its first proof number,
 // and a move that is won adds so much, and so much for each bit of its work.
 const (
-	attackBase, attackChoice, attackCost    outlook = -2.2, 1.1, 0.25
-	defenceBase, defenceChoice, defenceCost outlook = 4.7, 0.25, 0.5
+	attackBase, attackChoice, attackCost    outlook = -1.7, 0.95, 0.25
+	defenceBase, defenceChoice, defenceCost outlook = 5.7, 0.45, 0.5
 	attackWon, attackWonWork, defenceWon    outlook = 6, 0.8, 4
 
 	// attackOutlook and defenceOutlook turn a move's lead over its rivals into a penalty.
-	attackOutlook, defenceOutlook outlook = 0.72, 2.7
+	attackOutlook, defenceOutlook outlook = 0.57, 2.7
 	// priorFading is the share of the net's penalty that searching takes off a move of the winner, and attackCommitment
 	// what each doubling of its work does.
-	priorFading, attackCommitment outlook = 0.37, 0.025
+	priorFading, attackCommitment outlook = 0.37, 0.02
 	// outlookWork is the nodes at which an outlook counts half. Below leastOutlookWork a position does not look at them.
-	outlookWork      effort      = 330
+	outlookWork      effort      = 500
 	leastOutlookWork proof.Nodes = 48
 )
