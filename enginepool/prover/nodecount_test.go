@@ -42,18 +42,18 @@ func TestOneThreadNodeCounts(t *testing.T) {
 		config     prover.Config
 		want       outcome
 	}{
-		{name: "1.e4", fen: e4, want: outcome{enginepool.Won, 1247, 32}},
-		{name: "1.d4", fen: d4, want: outcome{enginepool.Won, 382, 32}},
-		{name: "1.e3 g6", fen: e3g6, want: outcome{enginepool.Won, 42510, 36}},
-		{name: "1.e4 within 32", fen: e4, within: 32, want: outcome{enginepool.Won, 2482, 32}},
-		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 17022, 22}},
-		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 16767, 22}},
-		{name: "an ending within 12", fen: ending, within: 12, exhaustive: true, want: outcome{enginepool.NoWin, 132882, 0}},
-		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 325863, 0}},
+		{name: "1.e4", fen: e4, want: outcome{enginepool.Won, 2276, 32}},
+		{name: "1.d4", fen: d4, want: outcome{enginepool.Won, 433, 32}},
+		{name: "1.e3 g6", fen: e3g6, want: outcome{enginepool.Won, 20673, 36}},
+		{name: "1.e4 within 32", fen: e4, within: 32, want: outcome{enginepool.Won, 3497, 32}},
+		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 13875, 26}},
+		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 14037, 22}},
+		{name: "an ending within 12", fen: ending, within: 12, exhaustive: true, want: outcome{enginepool.NoWin, 108012, 0}},
+		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 416572, 0}},
 		{name: "atomic 1.e4 e5", variant: board.Atomic, fen: e4e5, want: outcome{enginepool.Won, 74, 9}},
-		{name: "a long atomic win", variant: board.Atomic, fen: long, want: outcome{enginepool.Won, 3316, 31}},
-		{name: "a short atomic win", variant: board.Atomic, fen: short, want: outcome{enginepool.Won, 1246, 11}},
-		{name: "a short atomic win within 7", variant: board.Atomic, fen: short, within: 7, exhaustive: true, want: outcome{enginepool.Won, 1142, 7}},
+		{name: "a long atomic win", variant: board.Atomic, fen: long, want: outcome{enginepool.Won, 2814, 21}},
+		{name: "a short atomic win", variant: board.Atomic, fen: short, want: outcome{enginepool.Won, 1259, 11}},
+		{name: "a short atomic win within 7", variant: board.Atomic, fen: short, within: 7, exhaustive: true, want: outcome{enginepool.Won, 1130, 7}},
 	} {
 		q := question(t, c.variant, c.fen)
 		q.Within, q.Exhaustive, q.Budget = c.within, c.exhaustive, 1_000_000

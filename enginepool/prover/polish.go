@@ -20,7 +20,7 @@ func findResult(ctx context.Context, w *worker, j *job) (_ result, polished bool
 // readOutGrace is for the strategy of a win that is stopped while it is polished.
 const readOutGrace = 500 * time.Millisecond
 
-// polish asks for ever shorter wins. A first proof's longest lines are few and cheap to mend, since all the rest serves again.
+// polish asks for ever shorter wins. A first proof's longest lines are few and cheap to shorten, since all the rest serves again.
 func polish(ctx context.Context, w *worker, j *job, best result) result {
 	if end, limited := ctx.Deadline(); limited {
 		// The strategy has yet to be read out.
@@ -30,8 +30,9 @@ func polish(ctx context.Context, w *worker, j *job, best result) result {
 	}
 	first, step := float64(j.nodes.Load()), polishStep
 	for failures := 0; failures < 2 && float64(j.nodes.Load()) < first*(1+polishShare) && ctx.Err() == nil; {
+		spare := max(0, best.plies-likelyPlies(&j.Position, j.Winner)-usualSpare)
 		question := j.Question
-		question.Within, question.Budget = best.plies-max(2, board.Plies(step*float64(best.plies))), proof.Nodes(first*polishTryShare)
+		question.Within, question.Budget = best.plies-max(2, board.Plies(step*float64(best.plies))), proof.Nodes(first*min(float64(spare)*polishPlyShare, polishTryShare))
 		if question.Within <= 0 || question.Budget < pollInterval {
 			break
 		}

@@ -1,6 +1,9 @@
 package prover
 
-import "lastpiece/board/proof"
+import (
+	"lastpiece/board"
+	"lastpiece/board/proof"
+)
 
 // The constants of the search. They were tuned by node counts, on generated positions and those that training held out.
 const (
@@ -28,8 +31,11 @@ const (
 	mendEffort effort = 4
 	// Polishing may take polishShare of the first proof's nodes, and polishTryShare for one try. It first aims polishStep
 	// of the length lower.
-	polishShare, polishTryShare = 0.5, 0.1
+	polishShare, polishTryShare = 0.5, 0.12
 	polishStep                  = 0.15
+	// Most wins need usualSpare plies beyond what losing the pieces takes. A try gets polishPlyShare for each ply over that.
+	usualSpare     board.Plies = 8
+	polishPlyShare             = 1.0 / 300
 )
 
 // The weights of outlooks, in bits. A position adds so much for each bit of its number of moves and of its first proof number,
