@@ -168,12 +168,23 @@ func (s *stopper) Evaluate(at nnue.Situation, moves []board.Move, history *nnue.
 func TestAStopWhilePolishingKeepsTheWin(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	q := question(t, board.Antichess, "rnbqkbnr/pppppp1p/6p1/8/8/4P3/PPPP1PPP/RNBQKBNR w")
-	q.Polish = true
-	a, err := newProver(t, prover.Config{NewEvaluator: func() prover.Evaluator { return &stopper{stop: stop} }}).Analyse(ctx, q)
-	if err != nil || ctx.Err() == nil || a.Verdict != enginepool.Won || replay(t, q, a.Strategy) != a.Plies {
-		t.Errorf("verdict %d in %d plies, error %v, stopped: %v", a.Verdict, a.Plies, err, ctx.Err())
+	text, err := os.ReadFile("testdata/suite.txt")
+	if err != nil {
+		t.Fatal(err)
 	}
+	for fen := range strings.Lines(string(text)) {
+		q := question(t, board.Antichess, fen)
+		q.Polish, q.Budget = true, 50_000
+		a, err := newProver(t, prover.Config{NewEvaluator: func() prover.Evaluator { return &stopper{stop: stop} }}).Analyse(ctx, q)
+		if ctx.Err() == nil {
+			continue
+		}
+		if err != nil || a.Verdict != enginepool.Won || replay(t, q, a.Strategy) != a.Plies {
+			t.Errorf("verdict %d in %d plies, error %v", a.Verdict, a.Plies, err)
+		}
+		return
+	}
+	t.Error("no win was polished")
 }
 
 func TestQuestionsRunSideBySide(t *testing.T) {

@@ -59,10 +59,7 @@ func (d *dispatch) next() *task {
 
 // startHere shares the idle threads out.
 func (d *dispatch) startHere() error {
-	idle, first := d.Runners.Options.Threads, len(d.running)
-	for _, t := range d.running {
-		idle -= t.threads
-	}
+	idle, first := d.idleThreads(), len(d.running)
 	if idle <= 0 {
 		return nil
 	}
@@ -100,6 +97,23 @@ func (d *dispatch) startHere() error {
 	return nil
 }
 
+// idleThreads counts one thread for all the tasks that are saving, since the store takes one at a time. Only so many may
+// wait for it, each with a proof in memory.
+func (d *dispatch) idleThreads() int {
+	idle, saving := d.Runners.Options.Threads, 0
+	for _, t := range d.running {
+		if !t.isRemote() && t.saving.Load() {
+			saving++
+		} else {
+			idle -= t.threads
+		}
+	}
+	if saving > d.Runners.Options.Threads {
+		return 0
+	}
+	return idle - min(saving, 1)
+}
+
 // startAnalysts is put off until there is something to search, so that a run with nothing to do costs nothing.
 func (d *dispatch) startAnalysts() error {
 	if d.analysts != nil {
@@ -118,6 +132,7 @@ func (d *dispatch) startAnalysts() error {
 func (d *dispatch) prepare(t *task) {
 	s := t.at
 	t.Solver, t.Analysts, t.level, t.budgets, t.known, t.guides = d.Solver, d.analysts, d.Level, d.Budgets, d.known, d.guides
+	t.wake = d.wake
 	t.line, t.started, t.claim, t.guidance = s.line(), time.Now(), s.lead.claim, s.Guidance
 	t.answersPerson = s.above != nil && s.above.above != nil && s.above.above.lead.byPerson
 	t.mayTranspose = s.lead.tooLong && !s.searched

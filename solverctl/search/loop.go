@@ -39,7 +39,9 @@ type run struct {
 
 	running  []*task
 	finished chan *task
-	adviser  *advice.Adviser
+	// wake says that a task has let go of threads.
+	wake    chan struct{}
+	adviser *advice.Adviser
 	// analysts are nil until there is a task for them.
 	analysts *job.Analysts
 	// startNodes is the analysts' count when the run first used them.
@@ -105,6 +107,7 @@ func (r *run) wait(ctx context.Context, ticker *time.Ticker) (ticked bool, err e
 	case <-ticker.C:
 		ticked = true
 	case <-now:
+	case <-r.wake:
 	case <-ctx.Done():
 	}
 	return ticked, err

@@ -70,6 +70,7 @@ type task struct {
 	// latest is the engine's last report, and saving says that the search is over. The loop reads both meanwhile.
 	latest atomic.Pointer[advice.Report]
 	saving atomic.Bool
+	wake   chan<- struct{}
 
 	findings
 }
@@ -213,7 +214,12 @@ func (t *task) proveRefutation(ctx context.Context, budget proof.Nodes) error {
 
 // save takes a strategy through the proof gate, even if the run is being stopped.
 func (t *task) save(ctx context.Context, line board.Line, strategy proof.Strategy) (*verify.Proof, error) {
-	t.saving.Store(true)
+	if !t.saving.Swap(true) {
+		select {
+		case t.wake <- struct{}{}:
+		default:
+		}
+	}
 	replayed, err := t.Facts.ProofGate(deadline.Lasting(ctx), line, t.question.Winner, strategy)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package solution
 
 import (
 	"context"
-	"math"
 	"time"
 
 	"lastpiece/board"
@@ -33,9 +32,12 @@ func (w *Service) ReplyTimes(ctx context.Context, target Target) (map[board.Move
 	})
 }
 
-// Conclude gives the result of a run and books its time. It counts a large solution only while ctx allows.
+// mostConcluded takes some ten seconds and 200 MB to count. Verify and Export count any size.
+const mostConcluded board.Positions = 2_000_000
+
+// Conclude gives the result of a run and books its time. It counts the solution only while ctx allows.
 func (w *Service) Conclude(ctx context.Context, target Target, solution record.Solution, started time.Time) (Result, error) {
-	view, measured, err := w.StatusUpTo(deadline.Lasting(ctx), target, math.MaxInt64)
+	view, measured, err := w.StatusUpTo(deadline.Lasting(ctx), target, mostConcluded)
 	result := view.Result
 	if err != nil && deadline.UnlessCutShort(ctx, err) == nil {
 		result, err = w.ResultAtOnce(ctx, target)
