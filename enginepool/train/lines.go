@@ -14,7 +14,7 @@ type lineSet struct {
 	positions []*linePosition
 	// byPieces holds the same by their number of pieces.
 	byPieces [2*board.MaxPiecesASide + 1][]*linePosition
-	samples   shard
+	samples  shard
 }
 
 // A linePosition is a position with a choice of moves, and the number of lines that go on with each.
