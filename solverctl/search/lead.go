@@ -24,9 +24,8 @@ type lead struct {
 type leadKind uint8
 
 const (
-	noLead leadKind = iota
 	// binding has no rivals until it fails: a person's move, an imported one within its grace, or the only one.
-	binding
+	binding leadKind = iota + 1
 	// longWin is the move of a win that is too long.
 	longWin
 	guided

@@ -7,6 +7,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db/record"
+	"lastpiece/solverctl/deadline"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/openwork"
@@ -193,8 +194,5 @@ func (t *task) count(ctx context.Context) error {
 	if err == nil {
 		err = t.Solutions.Keep(ctx, measured)
 	}
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
+	return deadline.UnlessCutShort(ctx, err)
 }
