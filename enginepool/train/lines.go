@@ -25,6 +25,8 @@ type linePosition struct {
 	counts   []int
 	lines    int
 	heldOut  bool
+	// namesOpening marks the first two plies. Self-play from there would train on other openings than those given.
+	namesOpening bool
 }
 
 // splitLines holds some whole subtrees out, since neighbours in one subtree are much alike. The side that makes a
@@ -39,9 +41,8 @@ func splitLines(lines []board.Line) (learned, heldOut lineSet) {
 			hash := p.Hash() + board.Hash(winner)
 			at, known := byHash[hash]
 			if !known {
-				// The first two plies name the opening. Leaving them would train on other openings than those given.
-				if ply >= 2 && p.CountMoves() > 1 {
-					at = &linePosition{position: p, winner: winner}
+				if p.CountMoves() > 1 {
+					at = &linePosition{position: p, winner: winner, namesOpening: ply < 2}
 					all = append(all, at)
 				}
 				byHash[hash] = at
@@ -86,8 +87,9 @@ func (p *linePosition) count(m board.Move) {
 func (l *lineSet) add(at *linePosition) {
 	moves := at.position.Moves()
 	best := slices.Index(moves, at.moves[slices.Index(at.counts, slices.Max(at.counts))])
-	pieces := at.position.Occupied().Count()
-	l.positions, l.byPieces[pieces] = append(l.positions, at), append(l.byPieces[pieces], at)
+	if pieces := at.position.Occupied().Count(); !at.namesOpening {
+		l.positions, l.byPieces[pieces] = append(l.positions, at), append(l.byPieces[pieces], at)
+	}
 	l.samples.add(&sample{at.position, at.winner, nnue.Unbounded, moves, make([]outcome, len(moves)), uint8(best)})
 }
 

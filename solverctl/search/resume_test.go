@@ -5,8 +5,10 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"lastpiece/board/proof"
 	"lastpiece/db"
@@ -74,33 +76,30 @@ func TestKilledSolver(t *testing.T) {
 }
 
 func TestARunThatIsStoppedAgainAndAgainFinishes(t *testing.T) {
-	b, target := workbenchtest.NewBenchWith(t, job.Options{Threads: 1}), workbenchtest.KingToMove(t)
-	for runs := 1; ; runs++ {
-		ctx, cancel := context.WithCancel(t.Context())
-		events, options := 0, workbenchtest.Hasty
-		options.Watcher.Log = func(job.Event) {
-			events++
-			if events > runs {
-				cancel()
-			}
-		}
-		result, err := b.Solver.Solve(ctx, target, options)
+	b, target := workbenchtest.NewBenchWith(t, job.Options{Threads: 1}), workbenchtest.Opening(t, "e3 g6")
+	var interrupted proof.Nodes
+	for limit := time.Millisecond; ; limit += limit / 2 {
+		ctx, cancel := context.WithTimeout(t.Context(), limit)
+		result, err := b.Solver.Solve(ctx, target, search.SolveOptions{Budgets: job.BudgetsFor(1 << 14)})
 		cancel()
 		workbenchtest.Must(t, err)
 		if result.State == solution.Proven {
-			if runs == 1 {
-				t.Error("the run was never stopped")
-			}
 			break
 		}
+		interrupted += result.Nodes
 		b.Restart()
 	}
-	b.Prove(target, workbenchtest.Hasty)
+	if interrupted == 0 {
+		t.Error("no run was stopped in its work")
+	}
+	final := b.Prove(target, workbenchtest.Hasty)
 	b.Change(func(l *facts.Ledger) {
 		if position := target.Line.End(); l.Tx.Search().WorkMove(position.Key(), target.Winner) != 0 {
 			t.Error("the proven root still has its work")
 		}
-		if history := l.Tx.Solutions().History(record.SolutionID(1)); len(history) != 1 {
+		// The run that closed it may have been stopped before it had counted.
+		history := slices.DeleteFunc(l.Tx.Solutions().History(record.SolutionID(1)), func(m record.Milestone) bool { return m.Positions == 0 })
+		if len(history) != 1 || history[0].Positions != final.Positions {
 			t.Errorf("history: %+v", history)
 		}
 	})
