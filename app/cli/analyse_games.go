@@ -122,15 +122,11 @@ func showGame(c *call.Call, game analysis.Game, review analysis.Review, output s
 		return pgn.Write(c.Output, game.Game)
 	}
 	shown.White, shown.Black = game.Tag("White"), game.Tag("Black")
-	proven := 0
 	for _, verdict := range review.Verdicts {
 		shown.Winners = append(shown.Winners, wire.VerdictOf(verdict).Winner)
-		if !verdict.Open() {
-			proven++
-		}
 	}
 	lines := []string{fmt.Sprintf("%s: %s, with %d of %s proven", call.Cell(display.Players(game)),
-		display.Counted(len(review.Blunders), "blunder"), proven, display.Counted(len(review.Verdicts), "position"))}
+		display.Counted(len(review.Blunders), "blunder"), review.Proven(), display.Counted(len(review.Verdicts), "position"))}
 	for _, b := range review.Blunders {
 		shown.Blunders = append(shown.Blunders, blunderJSON{
 			Ply: b.Ply, FEN: b.Position.FEN(), Move: wire.UCI(b.Played.Move), SAN: b.Position.SAN(b.Played.Move), Winner: wire.VerdictOf(b.Played.Verdict).Winner,

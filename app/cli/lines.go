@@ -58,7 +58,7 @@ func linesOfClosed(ctx context.Context, c *call.Call, workbench *solverctl.Workb
 	if err != nil || len(parts.Closed) == 0 {
 		return nil, err
 	}
-	c.Notef("The solution is unfinished. Still open, and left out: %s.", parts.OpenText())
+	c.Notef("%s", parts.LeftOut())
 	return workbench.OpenWork.LongestLines(ctx, target, parts, count)
 }
 

@@ -62,27 +62,16 @@ Of an unfinished solution it checks the replies that are proven, names the other
 
 func runVerify(ctx context.Context, c *call.Call, target solution.Target) error {
 	reached, stop := c.WatchWalk("checking")
-	var verification solution.Verification
-	var parts openwork.Parts
-	var replies []solution.Verification
+	var verified openwork.Verified
 	err := c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) (err error) {
-		if parts, err = workbench.OpenWork.Parts(ctx, target); err != nil || len(parts.Closed) == 0 {
-			verification, err = workbench.Solutions.Verify(ctx, target, reached)
-			return err
-		}
-		for _, reply := range parts.Targets(target) {
-			if verification, err = workbench.Solutions.Verify(ctx, reply, reached); err != nil || !verification.OK {
-				return err
-			}
-			replies = append(replies, verification)
-		}
-		return nil
+		verified, err = workbench.OpenWork.Verify(ctx, target, reached)
+		return err
 	})
 	stop()
-	if err != nil || !verification.OK || len(replies) == 0 {
-		return showVerification(c, verification, err)
+	if err != nil || !verified.Last.OK || len(verified.Replies) == 0 {
+		return showVerification(c, verified.Last, err)
 	}
-	return showUnfinished(c, target, parts, replies)
+	return showUnfinished(c, target, verified.Parts, verified.Replies)
 }
 
 // unfinishedJSON is never OK.

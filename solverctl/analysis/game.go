@@ -35,6 +35,16 @@ func (r Review) BlunderAt(ply int) (Blunder, bool) {
 	return Blunder{}, false
 }
 
+// Proven counts the positions that have a verdict.
+func (r Review) Proven() (count int) {
+	for _, verdict := range r.Verdicts {
+		if !verdict.Open() {
+			count++
+		}
+	}
+	return count
+}
+
 // drawingOccurrence is that of a position with which Lichess ends a game unasked.
 const drawingOccurrence = 5
 

@@ -193,7 +193,7 @@ func (s Source) exportClosed(ctx context.Context, to destination, options Option
 	}
 	exported := Exported{Plies: closed.Plies + board.Plies(len(parts.Fork.Moves)-len(s.Target.Line.Moves)), Positions: closed.Positions(), Parts: parts}
 	err = writeStudies(ctx, closed, study.Options{Prelude: parts.Fork, Open: parts.Open, Depth: options.Depth}, options.Split, to, &exported)
-	exported.Warning = "The solution is unfinished. Still open, and left out: " + parts.OpenText() + "."
+	exported.Warning = parts.LeftOut()
 	return exported, err
 }
 

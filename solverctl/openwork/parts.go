@@ -76,6 +76,11 @@ func (p Parts) Targets(whole solution.Target) (targets []solution.Target) {
 	return targets
 }
 
+// LeftOut is the warning for an output that has only the closed replies.
+func (p Parts) LeftOut() string {
+	return "The solution is unfinished. Still open, and left out: " + p.OpenText() + "."
+}
+
 // OpenText names the open replies, as in "b6, c5".
 func (p Parts) OpenText() string {
 	fork, names := p.Fork.End(), make([]string, len(p.Open))

@@ -38,6 +38,14 @@ type Reply struct {
 	Earlier *db.ReplyStanding
 }
 
+// Answer is the winner's move in SAN, or empty while there is none.
+func (r Reply) Answer() string {
+	if position := r.Line.End(); position.IsLegal(r.After.Move) {
+		return position.SAN(r.After.Move)
+	}
+	return ""
+}
+
 // Standing is what Earlier is compared with.
 func (r Reply) Standing() db.ReplyStanding {
 	standing := db.ReplyStanding{Answer: r.After.Move, Plies: r.After.AssumedPlies, Closed: r.After.State.Closed(), Left: r.Left}
@@ -67,7 +75,8 @@ func tableOf(l *facts.Ledger, sol record.Solution) Table {
 		reply.Spent = stored.ReplyTime(sol.ID, key)
 		reply.Target, reply.Earlier = stored.ReplyMarks(sol.ID, key)
 		if row.After.State == solution.Open {
-			reply.Forecast = openwork.EstimatesOf(scope, new(reply.Line.End())).Forecast
+			work, _ := l.Tx.Search().Work(key, sol.Winner)
+			reply.Forecast = openwork.ForecastOf(work.Effort, work.Left)
 		}
 		for _, other := range others {
 			if other.Winner == sol.Winner && board.SameLine(other.Root, reply.Line) {

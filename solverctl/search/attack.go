@@ -30,7 +30,7 @@ func (d *descent) attack(s *step) (*task, status) {
 	}
 	rivalsDue := d.areRivalsDue(s)
 	if rivalsDue {
-		if t, found := d.tryRivals(s); t != nil || found == closed {
+		if t, found := d.tryRivals(s); t != nil {
 			return t, found
 		}
 	}
@@ -193,12 +193,12 @@ func (d *descent) settle(s *step, move board.Move) status {
 }
 
 func (d *descent) noteFailure(s *step, move board.Move, found status) {
-	if s.goal.isBounded() || s.triesOverride() || !s.hasChoice() || s.doubts > 0 && found == refuted {
+	if s.goal.isBounded() || s.triesOverride() || !s.hasChoice() || s.doubts > 0 {
 		return
 	}
 	if found == refuted {
 		d.report.Log(job.Detail, s.line(), "%s is refuted", s.position.NumberedSAN(move))
-	} else if s.doubts == 0 {
+	} else {
 		d.queue(s, doubt{record.DrawTrap, s.position.NumberedSAN(move) + " lets the defender repeat or draw"})
 	}
 }

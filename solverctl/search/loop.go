@@ -33,9 +33,9 @@ type run struct {
 	guides *guide.Set
 	// known spares the prover's small searches for shorter wins their look-ups.
 	known *facts.Recalled
-	// seen holds the store's counters as of the last round, and again says that another round is due at once.
-	seen  counters
-	again bool
+	// steered is the store's counter as of the last round, and again says that another round is due at once.
+	steered int64
+	again   bool
 
 	running  []*task
 	finished chan *task
@@ -55,10 +55,6 @@ type run struct {
 	saved      board.Positions
 	replyTimes replyTimes
 }
-
-type counters struct{ steered, extended int64 }
-
-func readCounters(tx *db.Tx) counters { return counters{tx.Count(db.Steered), tx.Count(db.Extended)} }
 
 // loop works in rounds. Each gives the idle threads and workers the most urgent tasks (dispatch.go), which it finds by
 // descending from the goals (descent.go). A task stores the facts that it finds (task.go), and what else it has learned is
@@ -114,9 +110,9 @@ func (r *run) wait(ctx context.Context, ticker *time.Ticker) (ticked bool, err e
 }
 
 func (r *run) round(ctx context.Context, l *facts.Ledger, ticked bool) error {
-	now := readCounters(l.Tx)
-	steered := now.steered != r.seen.steered
-	if r.seen = now; steered {
+	now := l.Tx.Count(db.Steered)
+	steered := now != r.steered
+	if r.steered = now; steered {
 		r.goals.renew(l)
 		r.interrupt(func(t *task) bool { return !r.goals.has(t.at.goal) || t.isOverruled() })
 		for _, s := range r.goals.shortenings {

@@ -28,9 +28,8 @@ type ServeOptions struct {
 
 // agenda changes whenever there may be something new to do.
 type agenda struct {
-	counters
-	pinned    int64
-	solutions int
+	steered, extended, pinned int64
+	solutions                 int
 }
 
 // Serve solves and answers requests, and then waits for more to do, until ctx is done, which is no error.
@@ -73,7 +72,7 @@ func (w *Solver) Serve(ctx context.Context, options ServeOptions) error {
 
 func (w *Solver) agenda(ctx context.Context) (now agenda, err error) {
 	err = w.Facts.DB.View(ctx, func(tx *db.Tx) error {
-		now = agenda{readCounters(tx), tx.Count(db.Pinned), len(tx.Solutions().All())}
+		now = agenda{tx.Count(db.Steered), tx.Count(db.Extended), tx.Count(db.Pinned), len(tx.Solutions().All())}
 		return nil
 	})
 	return now, err

@@ -164,7 +164,7 @@ func (w *Solver) newRun(ctx context.Context, plan Plan, report *job.Reporter) (r
 	plan.Budgets = cmp.Or(plan.Budgets, job.BudgetsFor(0))
 	r = &run{
 		Solver: w, Plan: plan, report: report, started: time.Now(), goals: goals{answered: map[record.RequestID]bool{}}, tree: newTree(),
-		writer: &writer{store: w.Facts}, known: facts.NewRecalled(w.Facts.DB), seen: counters{steered: -1}, finished: make(chan *task),
+		writer: &writer{store: w.Facts}, known: facts.NewRecalled(w.Facts.DB), steered: -1, finished: make(chan *task),
 		wake: make(chan struct{}, 1), replyTimes: replyTimes{},
 	}
 	if plan.Target != nil {

@@ -54,19 +54,16 @@ func repliesCSV(table replies.Table) ([]byte, error) {
 	records := [][]string{{"line", "state", "ends_on_move", "at_least_move", "plies", "positions", "seconds", "answer", "target_move"}}
 	for _, r := range table.Replies {
 		position := r.Line.End()
-		var atLeast, seconds, answer string
+		var atLeast, seconds string
 		if r.After.HasLowerBound() || r.After.BestPossible() {
 			atLeast = numberOrNothing(position.EndsOnMove(r.After.AtLeast))
 		}
 		if r.Spent > 0 {
 			seconds = fmt.Sprintf("%.3f", r.Spent.Seconds())
 		}
-		if position.IsLegal(r.After.Move) {
-			answer = position.SAN(r.After.Move)
-		}
 		records = append(records, []string{
 			r.Line.String(), display.State(r.After), strings.Trim(r.After.Headline(position), "#?"), atLeast,
-			numberOrNothing(display.KnownPlies(r.After)), numberOrNothing(r.After.Positions), seconds, answer, numberOrNothing(r.Target),
+			numberOrNothing(display.KnownPlies(r.After)), numberOrNothing(r.After.Positions), seconds, r.Answer(), numberOrNothing(r.Target),
 		})
 	}
 	var text bytes.Buffer

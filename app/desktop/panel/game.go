@@ -99,16 +99,11 @@ func (p *Game) standing(review analysis.Review) string {
 	if len(review.Verdicts) == 0 {
 		return ""
 	}
-	proven, searching := 0, ""
-	for _, verdict := range review.Verdicts {
-		if !verdict.Open() {
-			proven++
-		}
-	}
+	var searching string
 	if p.games.Searching {
 		searching = "searching…"
 	} else if p.games.SearchIsOff() {
 		searching = "the search is off"
 	}
-	return display.Joined(display.Counted(len(review.Blunders), "blunder"), fmt.Sprintf("%d of %d proven", proven, len(review.Verdicts)), searching)
+	return display.Joined(display.Counted(len(review.Blunders), "blunder"), fmt.Sprintf("%d of %d proven", review.Proven(), len(review.Verdicts)), searching)
 }

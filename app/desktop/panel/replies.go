@@ -93,10 +93,6 @@ func (p *Replies) show() {
 
 func replyCells(reply replies.Reply) []sheet.Cell {
 	position := reply.Line.End()
-	var answer string
-	if position.IsLegal(reply.After.Move) {
-		answer = position.SAN(reply.After.Move)
-	}
 	state := widgets.StateCell(reply.After)
 	if reply.After.BestPossible() {
 		state.Text = "best"
@@ -104,7 +100,7 @@ func replyCells(reply replies.Reply) []sheet.Cell {
 		state.Text = fmt.Sprintf("%d open", reply.Left)
 	}
 	return []sheet.Cell{
-		{Text: reply.SAN, Bold: true}, widgets.Plain(answer), state, widgets.Plain(reply.After.Headline(position)),
+		{Text: reply.SAN, Bold: true}, widgets.Plain(reply.Answer()), state, widgets.Plain(reply.After.Headline(position)),
 		widgets.Plain(display.Positions(reply.After)), widgets.Muted(workLeft(reply.Forecast)), changeCell(reply), targetCell(reply),
 	}
 }

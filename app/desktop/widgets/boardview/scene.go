@@ -48,9 +48,8 @@ func (f *figure) set(piece board.Piece) {
 
 // A scene is the board's renderer.
 type scene struct {
-	size    style.LastSize
-	board   *Board
-	objects []fyne.CanvasObject
+	style.Drawing
+	board *Board
 
 	squares      *canvas.Raster
 	files, ranks [8]*canvas.Text
@@ -72,6 +71,7 @@ type scene struct {
 
 func newScene(b *Board) *scene {
 	s := &scene{board: b, lifted: newFigure(), veil: canvas.NewRectangle(chooserVeil), motion: newMotion()}
+	s.Redraw = s.Refresh
 	s.squares = canvas.NewRaster(func(_, _ int) image.Image { return checkers() })
 	s.squares.ScaleMode = canvas.ImageScalePixels
 	s.arrowLayer = canvas.NewRaster(func(width, _ int) image.Image { return drawArrows(s.shownArrows, s.shownBottom, width) })
@@ -111,27 +111,19 @@ func (s *scene) grid() grid {
 	return newGrid(s.board.Size(), scale, s.board.bottom)
 }
 
-func (s *scene) Destroy()                     {}
-func (s *scene) MinSize() fyne.Size           { return fyne.NewSquareSize(minBoardSide) }
-func (s *scene) Objects() []fyne.CanvasObject { return s.objects }
-
-func (s *scene) Layout(size fyne.Size) {
-	if s.size.Changed(size) {
-		s.Refresh()
-	}
-}
+func (s *scene) MinSize() fyne.Size { return fyne.NewSquareSize(minBoardSide) }
 
 // Refresh lists what is to be seen, from the back to the front.
 func (s *scene) Refresh() {
 	g := s.grid()
 	g.cover(s.squares)
 	g.cover(s.arrowLayer)
-	s.objects = []fyne.CanvasObject{s.squares}
+	s.Drawn = []fyne.CanvasObject{s.squares}
 	s.addMarks(g)
 	s.addCoordinates(g)
 	s.addTargets(g)
 	s.addPieces(g)
-	s.objects = append(s.objects, s.arrowLayer, s.motion.blast)
+	s.Drawn = append(s.Drawn, s.arrowLayer, s.motion.blast)
 	s.showArrows()
 	s.addLifted(g)
 	s.addChooser(g)
@@ -164,7 +156,7 @@ func (s *scene) addMarks(g grid) {
 			mark.StrokeColor, mark.StrokeWidth = forcedColor, g.cell/20
 		}
 		g.place(mark, square, 1)
-		s.objects = append(s.objects, mark)
+		s.Drawn = append(s.Drawn, mark)
 	}
 }
 
@@ -176,7 +168,7 @@ func (s *scene) addCoordinates(g grid) {
 			text.Resize(text.MinSize())
 			text.Refresh()
 		}
-		s.objects = append(s.objects, text)
+		s.Drawn = append(s.Drawn, text)
 	}
 	margin := g.cell / 24
 	for i := range 8 {
@@ -199,7 +191,7 @@ func (s *scene) addTargets(g grid) {
 			target.FillColor, target.StrokeColor, target.StrokeWidth = color.Transparent, targetColor, g.cell/11
 			g.place(target, square, 1)
 		}
-		s.objects = append(s.objects, target)
+		s.Drawn = append(s.Drawn, target)
 	}
 }
 
@@ -215,7 +207,7 @@ func (s *scene) addPieces(g grid) {
 			figure.image.Translucency = 0.7
 		}
 		g.place(figure.image, square, 1)
-		s.objects = append(s.objects, figure.image)
+		s.Drawn = append(s.Drawn, figure.image)
 	}
 }
 
@@ -231,7 +223,7 @@ func (s *scene) addLifted(g grid) {
 		return
 	}
 	s.lifted.image.Resize(fyne.NewSquareSize(g.cell))
-	s.objects = append(s.objects, s.lifted.image)
+	s.Drawn = append(s.Drawn, s.lifted.image)
 }
 
 func (s *scene) addChooser(g grid) {
@@ -239,13 +231,13 @@ func (s *scene) addChooser(g grid) {
 		return
 	}
 	g.cover(s.veil)
-	s.objects = append(s.objects, s.veil)
+	s.Drawn = append(s.Drawn, s.veil)
 	for i, move := range s.board.promoting {
 		square := promotionSquare(move, i)
 		s.choices[i].set(board.Piece{Role: move.Promotion(), Color: s.board.position.Turn()})
 		g.place(s.discs[i], square, 0.98)
 		g.place(s.choices[i].image, square, 0.8)
-		s.objects = append(s.objects, s.discs[i], s.choices[i].image)
+		s.Drawn = append(s.Drawn, s.discs[i], s.choices[i].image)
 	}
 }
 

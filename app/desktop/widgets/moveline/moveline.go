@@ -145,30 +145,22 @@ func (l *Line) flow() {
 // CreateRenderer is for Fyne.
 func (l *Line) CreateRenderer() fyne.WidgetRenderer {
 	r := &renderer{line: l}
+	r.Redraw = r.Refresh
 	r.Layout(l.Size())
 	return r
 }
 
 type renderer struct {
-	size    style.LastSize
-	line    *Line
-	objects []fyne.CanvasObject
+	style.Drawing
+	line *Line
 }
 
-func (r *renderer) Destroy()                     {}
-func (r *renderer) MinSize() fyne.Size           { return fyne.NewSize(100, rowHeight+margin) }
-func (r *renderer) Objects() []fyne.CanvasObject { return r.objects }
-
-func (r *renderer) Layout(size fyne.Size) {
-	if r.size.Changed(size) {
-		r.Refresh()
-	}
-}
+func (r *renderer) MinSize() fyne.Size { return fyne.NewSize(100, rowHeight+margin) }
 
 func (r *renderer) Refresh() {
 	l, size := r.line, r.line.Size()
 	l.flow()
-	r.objects = nil
+	r.Drawn = nil
 	if len(l.words) == 0 {
 		r.write(Word{Text: l.hint, Ink: style.Muted}, fyne.NewPos(margin, margin))
 	}
@@ -198,7 +190,7 @@ func (r *renderer) fill(ink fyne.ThemeColorName, at fyne.Position, size fyne.Siz
 	ground := &canvas.Rectangle{FillColor: theme.Color(ink), CornerRadius: 3}
 	ground.Move(at)
 	ground.Resize(size)
-	r.objects = append(r.objects, ground)
+	r.Drawn = append(r.Drawn, ground)
 }
 
 func (r *renderer) write(word Word, at fyne.Position) {
@@ -207,5 +199,5 @@ func (r *renderer) write(word Word, at fyne.Position) {
 	text.TextStyle = face
 	text.Resize(text.MinSize())
 	text.Move(at.AddXY(padding, (rowHeight-text.Size().Height)/2))
-	r.objects = append(r.objects, text)
+	r.Drawn = append(r.Drawn, text)
 }

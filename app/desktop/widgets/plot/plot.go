@@ -45,6 +45,7 @@ func (p *Plot) SetPoints(points []Point) {
 // CreateRenderer is for Fyne.
 func (p *Plot) CreateRenderer() fyne.WidgetRenderer {
 	r := &renderer{plot: p}
+	r.Redraw = r.Refresh
 	r.Layout(p.Size())
 	return r
 }
@@ -57,25 +58,16 @@ const (
 )
 
 type renderer struct {
-	size    style.LastSize
-	plot    *Plot
-	objects []fyne.CanvasObject
+	style.Drawing
+	plot *Plot
 }
 
-func (r *renderer) Destroy()                     {}
-func (r *renderer) MinSize() fyne.Size           { return fyne.NewSize(120, 84) }
-func (r *renderer) Objects() []fyne.CanvasObject { return r.objects }
-
-func (r *renderer) Layout(size fyne.Size) {
-	if r.size.Changed(size) {
-		r.Refresh()
-	}
-}
+func (r *renderer) MinSize() fyne.Size { return fyne.NewSize(120, 84) }
 
 func (r *renderer) Refresh() {
 	defer canvas.Refresh(r.plot)
 	p, size := r.plot, r.plot.Size()
-	r.objects = nil
+	r.Drawn = nil
 	r.label(p.title, fyne.NewPos(margin, 2+lineHeight/2), 0)
 	if len(p.points) == 0 {
 		r.label(p.empty, fyne.NewPos(size.Width/2, size.Height/2), 0.5)
@@ -117,7 +109,7 @@ func (r *renderer) series(at func(Point) fyne.Position) {
 	}
 	dot := canvas.NewCircle(theme.Color(theme.ColorNamePrimary))
 	dot.Position1, dot.Position2 = pen.SubtractXY(3, 3), pen.AddXY(3, 3)
-	r.objects = append(r.objects, dot)
+	r.Drawn = append(r.Drawn, dot)
 }
 
 // share is where a value lies between two others, and the middle when they are equal.
@@ -130,7 +122,7 @@ func share(value, low, high float64) float32 {
 
 func (r *renderer) line(from, to fyne.Position, ink fyne.ThemeColorName, width float32) {
 	if from != to {
-		r.objects = append(r.objects, &canvas.Line{Position1: from, Position2: to, StrokeColor: theme.Color(ink), StrokeWidth: width})
+		r.Drawn = append(r.Drawn, &canvas.Line{Position1: from, Position2: to, StrokeColor: theme.Color(ink), StrokeWidth: width})
 	}
 }
 
@@ -144,5 +136,5 @@ func (r *renderer) label(text string, at fyne.Position, before float32) {
 	size := label.MinSize()
 	label.Resize(size)
 	label.Move(at.SubtractXY(size.Width*before, size.Height/2))
-	r.objects = append(r.objects, label)
+	r.Drawn = append(r.Drawn, label)
 }

@@ -58,25 +58,17 @@ func (s *Strip) Tapped(event *fyne.PointEvent) {
 // CreateRenderer is for Fyne.
 func (s *Strip) CreateRenderer() fyne.WidgetRenderer {
 	r := &stripRenderer{strip: s}
+	r.Redraw = r.Refresh
 	r.Layout(s.Size())
 	return r
 }
 
 type stripRenderer struct {
-	size    style.LastSize
-	strip   *Strip
-	objects []fyne.CanvasObject
+	style.Drawing
+	strip *Strip
 }
 
-func (r *stripRenderer) Destroy()                     {}
-func (r *stripRenderer) MinSize() fyne.Size           { return fyne.NewSize(120, 32) }
-func (r *stripRenderer) Objects() []fyne.CanvasObject { return r.objects }
-
-func (r *stripRenderer) Layout(size fyne.Size) {
-	if r.size.Changed(size) {
-		r.Refresh()
-	}
-}
+func (r *stripRenderer) MinSize() fyne.Size { return fyne.NewSize(120, 32) }
 
 // These are the same in both themes, as the pieces are.
 var stripGround, stripMiddle, markInk = color.Gray{Y: 0x8c}, color.Gray{Y: 0x70}, color.NRGBA{R: 0xe0, G: 0x30, B: 0x28, A: 0xff}
@@ -84,11 +76,11 @@ var stripGround, stripMiddle, markInk = color.Gray{Y: 0x8c}, color.Gray{Y: 0x70}
 func (r *stripRenderer) Refresh() {
 	size, width := r.strip.Size(), r.strip.stepWidth()
 	half := size.Height / 2
-	r.objects = nil
+	r.Drawn = nil
 	add := func(object fyne.CanvasObject, x, y, width, height float32) {
 		object.Move(fyne.NewPos(x, y))
 		object.Resize(fyne.NewSize(width, height))
-		r.objects = append(r.objects, object)
+		r.Drawn = append(r.Drawn, object)
 	}
 	add(canvas.NewRectangle(stripGround), margin, 0, size.Width-2*margin, size.Height)
 	add(canvas.NewRectangle(stripMiddle), margin, half, size.Width-2*margin, 1)

@@ -94,34 +94,26 @@ func (v *rowView) hover(hovered bool, index int) {
 
 func (v *rowView) CreateRenderer() fyne.WidgetRenderer {
 	r := &rowRenderer{view: v, ground: &canvas.Rectangle{}, fold: &widget.Icon{}}
-	r.objects = []fyne.CanvasObject{r.ground, r.fold}
+	r.Redraw = r.Refresh
+	r.Drawn = []fyne.CanvasObject{r.ground, r.fold}
 	for range v.sheet.columns {
 		cell := cellView{&canvas.Text{}, &widget.Icon{}, &canvas.Rectangle{CornerRadius: 2}}
 		r.cells = append(r.cells, cell)
-		r.objects = append(r.objects, cell.bar, cell.mark, cell.text)
+		r.Drawn = append(r.Drawn, cell.bar, cell.mark, cell.text)
 	}
 	r.Refresh()
 	return r
 }
 
 type rowRenderer struct {
-	size    style.LastSize
-	view    *rowView
-	ground  *canvas.Rectangle
-	fold    *widget.Icon
-	cells   []cellView
-	objects []fyne.CanvasObject
+	style.Drawing
+	view   *rowView
+	ground *canvas.Rectangle
+	fold   *widget.Icon
+	cells  []cellView
 }
 
-func (r *rowRenderer) Destroy()                     {}
-func (r *rowRenderer) MinSize() fyne.Size           { return fyne.NewSize(60, rowHeight) }
-func (r *rowRenderer) Objects() []fyne.CanvasObject { return r.objects }
-
-func (r *rowRenderer) Layout(size fyne.Size) {
-	if r.size.Changed(size) {
-		r.Refresh()
-	}
-}
+func (r *rowRenderer) MinSize() fyne.Size { return fyne.NewSize(60, rowHeight) }
 
 func (r *rowRenderer) Refresh() {
 	v := r.view

@@ -60,37 +60,28 @@ func (s *Strip) Width() float32 {
 // CreateRenderer is for Fyne.
 func (s *Strip) CreateRenderer() fyne.WidgetRenderer {
 	r := &stripRenderer{strip: s}
+	r.Redraw = r.Refresh
 	r.Layout(s.Size())
 	return r
 }
 
 type stripRenderer struct {
-	size    style.LastSize
-	strip   *Strip
-	objects []fyne.CanvasObject
+	style.Drawing
+	strip *Strip
 }
-
-func (r *stripRenderer) Destroy()                     {}
-func (r *stripRenderer) Objects() []fyne.CanvasObject { return r.objects }
 
 func (r *stripRenderer) MinSize() fyne.Size {
 	return fyne.NewSize(60, theme.Size(r.strip.size)*1.6)
 }
 
-func (r *stripRenderer) Layout(size fyne.Size) {
-	if r.size.Changed(size) {
-		r.Refresh()
-	}
-}
-
 func (r *stripRenderer) Refresh() {
 	room, textSize := r.strip.Size(), theme.Size(r.strip.size)
-	r.objects = nil
+	r.Drawn = nil
 	x := float32(sideMargin)
 	add := func(object fyne.CanvasObject, size fyne.Size, gap float32) {
 		object.Resize(size)
 		object.Move(fyne.NewPos(x, (room.Height-size.Height)/2))
-		r.objects, x = append(r.objects, object), x+size.Width+gap
+		r.Drawn, x = append(r.Drawn, object), x+size.Width+gap
 	}
 	for i, cell := range r.strip.cells {
 		left := room.Width - sideMargin - x
@@ -109,7 +100,7 @@ func (r *stripRenderer) Refresh() {
 		add(text, text.MinSize(), textSize)
 	}
 	if r.strip.align == fyne.TextAlignTrailing {
-		for _, object := range r.objects {
+		for _, object := range r.Drawn {
 			object.Move(object.Position().AddXY(room.Width-sideMargin-x+textSize, 0))
 		}
 	}
