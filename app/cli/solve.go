@@ -28,6 +28,7 @@ Work is saved as it goes: stop it at any time, and the same command resumes it.`
   lastpiece solve --moves "e3 h5" --level upper --time 10m --db e3.db
   lastpiece solve --moves e3 --winner white
   lastpiece solve --moves "e3 c6" --guide e3c6.done
+  lastpiece solve --moves e3 --winner white --guide solutions
   lastpiece solve --variant atomic --moves "Nf3 a6" --json`,
 		Args: call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -76,7 +77,7 @@ func runSolve(ctx context.Context, c *call.Call, target solution.Target, how cal
 		if briefing, err := workbench.Query(quickly, target); err == nil && briefing.PliesExact {
 			before = briefing.Result
 		}
-		result, err = workbench.Solver.Solve(ctx, target, search.SolveOptions{Level: how.Level, Guides: how.Guides, Watcher: watcher})
+		result, err = workbench.Solver.Solve(ctx, target, search.SolveOptions{Level: how.Level, Guides: how.Guides, OnlyGuided: true, Watcher: watcher})
 		quickly, cancel = context.WithTimeout(context.WithoutCancel(ctx), remarkTime)
 		defer cancel()
 		shown.Overrides, overrides, _ = describeOverrides(quickly, workbench, target)

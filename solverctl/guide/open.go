@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"lastpiece/board"
 	"lastpiece/board/pgn"
@@ -29,11 +30,21 @@ func read(ctx context.Context, path string, target solution.Target, warn func(st
 		return textGuide(ctx, path, target, warn)
 	case format.Watkins:
 		return watkinsGuide(ctx, path, target)
-	case format.Book, format.SolutionFolder:
+	case format.SolutionFolder:
+		if _, err := book.Specs(path); err != nil {
+			if lines, err := folderGuide(ctx, path, target); lines != nil || err != nil {
+				return lines, err
+			}
+			return nil, fmt.Errorf("it has no lines of moves in .txt or .txt.gz files, and is %w", err)
+		}
+		return bookGuide(ctx, path, kind, target)
+	case format.Book:
 		return bookGuide(ctx, path, kind, target)
 	}
 	return nil, errors.New("a database cannot be a guide: import it instead")
 }
+
+var errOtherWinner = errors.New("the winner here")
 
 // checkAim refuses a guide that was made for another game or for the other side.
 func checkAim(target solution.Target, variant board.Variant, winner board.Color) error {
@@ -41,7 +52,7 @@ func checkAim(target solution.Target, variant board.Variant, winner board.Color)
 	case variant != target.Line.Start.Variant():
 		return fmt.Errorf("it is for %s, and the position is %s", variant, target.Line.Start.Variant())
 	case winner != target.Winner:
-		return fmt.Errorf("it is a win for %s, and the winner here is %s", winner.Title(), target.Winner.Title())
+		return fmt.Errorf("it is a win for %s, and %w is %s", winner.Title(), errOtherWinner, target.Winner.Title())
 	}
 	return nil
 }
@@ -59,28 +70,35 @@ func certificateGuide(ctx context.Context, path string, target solution.Target) 
 	return OfStrategy(certificate.Strategy), checkAim(target, certificate.Root.Variant(), certificate.Winner)
 }
 
-const headBytes = 64 << 10
-
-// textGuide reads PGN, or lines of moves.
-func textGuide(ctx context.Context, path string, target solution.Target, warn func(string)) (Guide, error) {
+// withText opens a file, and shows its start beforehand.
+func withText(path string, read func(in io.Reader, head []byte) error) error {
+	const headBytes = 64 << 10
 	text, err := exchange.OpenText(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { _ = text.Close() }()
 	in := bufio.NewReaderSize(text, headBytes)
 	// A failure to read comes again below, with its place.
-	if head, _ := in.Peek(headBytes); ucilines.Begins(head) {
-		lines, err := ucilines.Read(in, target.Line.Start.Variant())
-		if err != nil {
-			return nil, err
+	head, _ := in.Peek(headBytes)
+	return read(in, head)
+}
+
+// textGuide reads PGN, or lines of moves.
+func textGuide(ctx context.Context, path string, target solution.Target, warn func(string)) (guide Guide, err error) {
+	err = withText(path, func(in io.Reader, head []byte) (err error) {
+		if ucilines.Begins(head) {
+			lines := newLines()
+			guide = lines
+			return lines.add(ctx, in, target)
 		}
-		return OfLines(ctx, lines, target.Winner)
-	}
-	return OfStudy(ctx, pgn.Readable(pgn.Games(in, target.Line.Start.Variant()), func(fault *pgn.GameError) error {
-		warn("the guide's " + fault.Error() + ": that game is left out")
-		return ctx.Err()
-	}), target.Winner)
+		guide, err = OfStudy(ctx, pgn.Readable(pgn.Games(in, target.Line.Start.Variant()), func(fault *pgn.GameError) error {
+			warn("the guide's " + fault.Error() + ": that game is left out")
+			return ctx.Err()
+		}), target.Winner)
+		return err
+	})
+	return guide, err
 }
 
 func watkinsGuide(ctx context.Context, path string, target solution.Target) (Guide, error) {

@@ -20,6 +20,8 @@ type Set struct{ members []*member }
 type member struct {
 	Guide
 	path string
+	// given is false for a guide that the solution remembers.
+	given bool
 	// used says that it has chosen a move, and reported that NewlyUsed has said so.
 	used, reported atomic.Bool
 }
@@ -38,7 +40,7 @@ func OpenSet(ctx context.Context, given, remembered []string, target solution.Ta
 		}
 		switch {
 		case err == nil:
-			set.members = append(set.members, &member{Guide: opened, path: path})
+			set.members = append(set.members, &member{Guide: opened, path: path, given: i < len(given)})
 		case i < len(given) || ctx.Err() != nil:
 			set.Close()
 			return nil, fmt.Errorf("the guide %s: %w", name, err)
@@ -63,6 +65,28 @@ func (s *Set) Move(line board.Line) board.Move {
 		}
 	}
 	return board.NoMove
+}
+
+// Length is what an exported guide states of the win by Move.
+func (s *Set) Length(line board.Line) Length {
+	position := line.End()
+	for _, m := range s.members {
+		if lines, areLines := m.Guide.(*lines); areLines {
+			if found := lines.entries[position.Hash()]; found.plies > 0 && found.move == s.Move(line) {
+				return Length{found.plies, int(found.below)}
+			}
+		}
+	}
+	return Length{}
+}
+
+// GivenAreExported reports whether guides were given, and all are exported ones. Those hold whole replies, so a reply
+// for which they state no length has no guide.
+func (s *Set) GivenAreExported() bool {
+	return s.members[0].given && !slices.ContainsFunc(s.members, func(m *member) bool {
+		lines, areLines := m.Guide.(*lines)
+		return m.given && (!areLines || lines.plain)
+	})
 }
 
 // Defences implements Guide.

@@ -51,7 +51,7 @@ func (d *descent) sideTask(s *step) *task {
 	switch {
 	case s.lead.claim.Plies > 0 && !d.remote:
 		return &task{at: s, activity: testingClaim}
-	case s.lead.kind == guided && !s.followed && !s.belowWalk && !d.remote && !s.goal.isBounded():
+	case s.lead.kind == guided && !s.followed && !s.belowWalk && !d.remote && (!s.goal.isBounded() || s.guideIsShortEnough()):
 		return &task{at: s, activity: following}
 	case d.wantsAdvice(s):
 		return &task{at: s, activity: Consulting}

@@ -140,6 +140,9 @@ func (d *dispatch) prepare(t *task) {
 		Position: s.position, Winner: s.goal.winner, Within: s.key.within, Moves: t.moves, Threads: t.threads,
 		Exhaustive: s.deadEnds+s.reported.deadEnds > 0 || s.goal.kind == raising || s.goal.kind == lowering && !s.isRoomy(),
 	}
+	if t.activity == following {
+		t.limit = s.limit()
+	}
 	if t.activity == Consulting {
 		t.inquiry = s.consult(t.line)
 	}

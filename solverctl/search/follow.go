@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -36,7 +37,7 @@ const followedSlices = 4
 func (t *task) followGuide(ctx context.Context) error {
 	f := follower{task: t, ctx: ctx, walk: proof.NewWalk(t.line), strategy: proof.Strategy{}, entered: map[board.Key]bool{}}
 	err := t.Facts.Read(deadline.Lasting(ctx), func(l *facts.Ledger) error {
-		f.covers(l, &t.question.Position)
+		f.covers(l, &t.question.Position, t.limit)
 		return f.err
 	})
 	if err != nil {
@@ -59,8 +60,9 @@ func (t *task) followGuide(ctx context.Context) error {
 	return nil
 }
 
-// covers extends the strategy to win the position at hand, and reports whether it could.
-func (f *follower) covers(l *facts.Ledger, position *board.Position) bool {
+// covers extends the strategy to win the position at hand, and reports whether it could. The limit is the length that
+// the guide leaves for that, or less than one for none. It binds only in a task that is itself for a shorter win.
+func (f *follower) covers(l *facts.Ledger, position *board.Position, limit board.Plies) bool {
 	winner, key := f.question.Winner, position.Key()
 	if _, won, over := facts.TerminalGate(position, winner); over {
 		return won
@@ -68,8 +70,14 @@ func (f *follower) covers(l *facts.Ledger, position *board.Position) bool {
 	if _, gathered := f.strategy[key]; gathered {
 		return true
 	}
-	if _, proven := l.WinAt(position, winner, proof.Proven); proven {
+	bounded := f.question.Within > 0
+	if win, proven := l.WinAt(position, winner, proof.Proven); proven && (!bounded || win.Plies <= limit) {
 		return true
+	}
+	if !bounded {
+		limit = max(limit, f.guides.Length(f.walk.Line).Plies)
+	} else if limit < 1 {
+		return false
 	}
 	if len(f.strategy) >= f.budgets.Part || f.proverNodes >= followedSlices*f.budgets.Slice || f.ctx.Err() != nil || f.err != nil {
 		f.cutShort = true
@@ -77,12 +85,13 @@ func (f *follower) covers(l *facts.Ledger, position *board.Position) bool {
 	}
 	first, move := len(f.finished), f.guides.Move(f.walk.Line)
 	if move == board.NoMove || f.entered[key] {
-		if !f.prove(position) {
+		won := limit > 0 && f.prove(position, limit)
+		if !won && (bounded || !f.prove(position, 0)) {
 			return false
 		}
 	} else {
 		f.entered[key] = true
-		if !f.coversAfter(l, position, move) {
+		if !f.coversAfter(l, position, move, limit) {
 			return false
 		}
 		f.adopt(key, move)
@@ -93,12 +102,12 @@ func (f *follower) covers(l *facts.Ledger, position *board.Position) bool {
 }
 
 // coversAfter takes first the defences that the guide thinks too easy to mention.
-func (f *follower) coversAfter(l *facts.Ledger, position *board.Position, move board.Move) bool {
+func (f *follower) coversAfter(l *facts.Ledger, position *board.Position, move board.Move, limit board.Plies) bool {
 	l.Fetch(proof.ChildKeys(*position, move))
 	all := true
 	for _, mentioned := range []bool{false, true} {
 		for child := range f.walk.Children(position, move) {
-			if (f.guides.Move(f.walk.Line) != board.NoMove) == mentioned && !f.covers(l, child) {
+			if (f.guides.Move(f.walk.Line) != board.NoMove) == mentioned && !f.covers(l, child, limit-2) {
 				all = false
 			}
 		}
@@ -114,9 +123,9 @@ func (f *follower) adopt(key board.Key, move board.Move) {
 }
 
 // prove adds the prover's strategy for a position, if it finds one within a slice.
-func (f *follower) prove(position *board.Position) bool {
-	var answer enginepool.Answer
-	answer, f.err = f.Prover.Analyse(f.ctx, enginepool.Question{Position: *position, Winner: f.question.Winner, Budget: f.budgets.Slice})
+func (f *follower) prove(position *board.Position, within board.Plies) bool {
+	answer, err := f.Prover.Analyse(f.ctx, enginepool.Question{Position: *position, Winner: f.question.Winner, Within: within, Budget: f.budgets.Slice})
+	f.err = cmp.Or(f.err, err)
 	f.proverNodes += answer.Nodes
 	for key, move := range answer.Strategy {
 		f.adopt(key, move)

@@ -64,6 +64,7 @@ type goals struct {
 	target *goal
 	// shortenings are those of the target, or of its closed parts.
 	shortenings []*shortening
+	rebuilds    rebuilds
 	// answered holds the requests that have ended, since the store hears of that a moment later.
 	answered map[record.RequestID]bool
 }
@@ -94,6 +95,7 @@ func (all *goals) renew(l *facts.Ledger) {
 	decisions := l.Tx.Decisions().Steering(target.winner, target.solution.ID)
 	target.steering, target.status = review.SteeringOf(decisions), open
 	target.hasOverrides = len(l.Tx.Decisions().Overrides(target.winner, target.solution.ID)) > 0
+	all.rebuilds.steerLike(target)
 	for _, override := range review.OverridesBelow(target.line, target.solution, decisions) {
 		g := cmp.Or(old[override.ID], &goal{kind: overriding, line: override.Line, winner: target.winner, solution: target.solution, override: override, weight: 1})
 		if g.steering = target.steering; g.status == skipped {
@@ -106,13 +108,16 @@ func (all *goals) renew(l *facts.Ledger) {
 // byUrgency lists the goals that may have work.
 func (all *goals) byUrgency() []*goal {
 	urgent := slices.DeleteFunc(slices.Clone(all.overrides), func(g *goal) bool { return !g.status.isOpen() })
-	if all.target != nil {
+	if all.target != nil && len(all.rebuilds.pending) == 0 && !all.rebuilds.alone {
 		urgent = append(urgent, all.target)
 	}
 	for _, s := range all.shortenings {
 		urgent = append(urgent, s.goals()...)
 	}
 	slices.SortStableFunc(urgent, func(a, b *goal) int { return cmp.Compare(a.turn(), b.turn()) })
+	for _, b := range all.rebuilds.pending {
+		urgent = append(urgent, b.goal())
+	}
 	return slices.Concat(all.requests, urgent)
 }
 

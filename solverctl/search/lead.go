@@ -53,6 +53,9 @@ func (d *descent) leadAt(s *step) lead {
 	}
 	d.askGuide(s)
 	if shortest, won := d.WinAt(&s.position, s.goal.winner, proof.Proven); won && s.goal.kind == lowering {
+		if s.guideIsShortEnough() && s.canTry(s.Guidance.Move) && s.Stalled < d.Budgets.Split && !s.goal.hasOverrides {
+			return lead{move: s.Guidance.Move, kind: guided}
+		}
 		return d.longWinAt(s, shortest)
 	}
 	for _, move := range slices.Backward(s.steer().Moves) {
@@ -67,7 +70,7 @@ func (d *descent) leadAt(s *step) lead {
 		}
 		return l
 	}
-	if moves := s.position.Moves(); len(moves) == 1 && s.canTry(moves[0]) && (s.Split || s.Guidance.Move != board.NoMove && s.above != nil && s.doubts == 0) {
+	if moves := s.position.Moves(); len(moves) == 1 && s.stated == 0 && s.canTry(moves[0]) && (s.Split || s.Guidance.Move != board.NoMove && s.above != nil && s.doubts == 0) {
 		return lead{move: moves[0], kind: binding}
 	}
 	for _, option := range s.Options {
@@ -84,6 +87,9 @@ func (d *descent) leadAt(s *step) lead {
 	}
 	return lead{}
 }
+
+// guideIsShortEnough reports whether the guide states a length that a bounded goal admits.
+func (s *step) guideIsShortEnough() bool { return s.stated > 0 && s.stated <= s.within() }
 
 func (d *descent) longWinAt(s *step, shortest proof.Win) lead {
 	l := lead{kind: longWin, tooLong: true}
@@ -147,8 +153,10 @@ func (d *descent) askGuide(s *step) {
 	s.guideAsked = true
 	move := board.NoMove
 	if d.guides != nil {
-		if move = d.guides.Move(s.line()); move == board.NoMove && s.above == nil && !s.goal.isBounded() {
-			d.report.Log(job.Warning, s.line(), "the guide has no move here")
+		line := s.line()
+		move, s.stated = d.guides.Move(line), d.guides.Length(line).Plies
+		if move == board.NoMove && s.above == nil && !s.goal.isBounded() {
+			d.report.Log(job.Warning, line, "the guide has no move here")
 		}
 	}
 	if move != s.Guidance.Move {

@@ -112,8 +112,12 @@ func (r *run) wait(ctx context.Context, ticker *time.Ticker) (ticked bool, err e
 func (r *run) round(ctx context.Context, l *facts.Ledger, ticked bool) error {
 	now := l.Tx.Count(db.Steered)
 	steered := now != r.steered
+	first := r.steered < 0
 	if r.steered = now; steered {
 		r.goals.renew(l)
+		if first {
+			r.goals.rebuilds.plan(r, l)
+		}
 		r.interrupt(func(t *task) bool { return !r.goals.has(t.at.goal) || t.isOverruled() })
 		for _, s := range r.goals.shortenings {
 			s.lowering.status = open
@@ -122,6 +126,7 @@ func (r *run) round(ctx context.Context, l *facts.Ledger, ticked bool) error {
 	r.lookAtLengths(l, ticked || steered)
 	err := (&dispatch{descent: descent{run: r, Ledger: l, played: map[*goal]solution.PlayedWin{}}, ctx: ctx}).start()
 	r.finishRequests()
+	r.goals.rebuilds.finish(r)
 	if ticked && r.Target != nil {
 		r.result, r.reviews = solution.ScopeIn(l, r.Solution, r.Target.Winner).Result(new(r.Target.Line.End())), l.Tx.Reviews().Count(r.Solution.ID)
 	}

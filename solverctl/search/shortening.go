@@ -105,7 +105,7 @@ const polishShare = 0.15
 func (r *run) lookAtLengths(l *facts.Ledger, all bool) {
 	target := r.goals.target
 	switch {
-	case target == nil:
+	case target == nil || len(r.goals.rebuilds.pending) > 0:
 		return
 	case target.status != closed && r.Lengths == ShortenParts && all:
 		r.addParts(l)

@@ -54,6 +54,8 @@ type SolveOptions struct {
 	// Guides are the paths of proofs, books, studies or lines whose moves are tried first, before those of the guides
 	// that the solution remembers. With guide.None among them it forgets those.
 	Guides []string
+	// OnlyGuided leaves out the replies that have no guide, if all of Guides are exported ones.
+	OnlyGuided bool
 }
 
 // A Plan is what one run works on, beside the requests.

@@ -146,3 +146,21 @@ func (s *step) spent() proof.Nodes {
 	}
 	return s.Own + s.above.Option(s.move).Inherited
 }
+
+// limit is the length that a guide's walk from the step should keep to, or zero for none. The longest line of a
+// win leaves the others plies to spare, and with those the prover is much quicker.
+func (s *step) limit() board.Plies {
+	if s.goal.isBounded() {
+		return s.within()
+	}
+	var limit board.Plies
+	for at := range s.upwards() {
+		if at.winnerToMove() && at != s && s.doubts > at.doubts {
+			break
+		}
+		if at.node != nil && at.stated > 0 {
+			limit = max(limit, at.stated-(s.depth-at.depth))
+		}
+	}
+	return limit
+}

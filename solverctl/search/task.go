@@ -64,6 +64,7 @@ type task struct {
 	mayTranspose bool
 	claim        proof.Win
 	guides       *guide.Set
+	limit        board.Plies
 	target       solution.Target
 	countUpTo    board.Positions
 

@@ -31,6 +31,8 @@ type node struct {
 	needsProof, claimTested bool
 	// followed says that the guide has had its turn here, and walked that it then got to the end of all its lines.
 	guideAsked, followed, walked bool
+	// stated is the length that the guide gives for its move, or zero.
+	stated board.Plies
 	// searched says that the prover has had the position in this run.
 	searched bool
 	// consultation is the last question put to the engine, and candidates the prover's last word on the moves.

@@ -121,7 +121,7 @@ type SolveFlags struct {
 // AddGuideFlag adds the flag that may be repeated.
 func AddGuideFlag(command *cobra.Command, guides *[]string) {
 	command.Flags().StringArrayVar(guides, "guide", nil,
-		"try the moves of this `FILE` first: a certificate, Watkins proof, book, PGN study or lines of moves; may be repeated; none forgets the solution's")
+		"try the moves of this `FILE` first: a certificate, Watkins proof, book, PGN study, lines of moves or a folder of those; may be repeated; none forgets the solution's")
 }
 
 func ParseLevel(text string) (search.Level, error) {

@@ -12,6 +12,9 @@ const (
 	Watkins     Format = "watkins"
 )
 
+// Guide is an exported guide, which OfFile takes for a Study: both are text.
+const Guide Format = "guide"
+
 // The formats that only Import tells apart.
 const (
 	SolutionFolder Format = "folder"
