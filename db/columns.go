@@ -24,10 +24,15 @@ func (read column[Stored]) Scan(value any) error {
 	if !ok {
 		return fmt.Errorf("%w: found a %T", ErrDamaged, value)
 	}
-	if err := read(stored); err != nil {
-		return fmt.Errorf("%w: %w", ErrDamaged, err)
+	return damaged(read(stored))
+}
+
+// damaged marks a failure to read a stored value, if there was one.
+func damaged(err error) error {
+	if err == nil {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%w: %w", ErrDamaged, err)
 }
 
 func packed(key board.Key) []byte { return key.AppendPacked(make([]byte, 0, board.MaxPackedSize)) }

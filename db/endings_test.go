@@ -17,7 +17,8 @@ func TestAnUpgradeListsTheEndingsOfEarlierWinsAsAnyMaterial(t *testing.T) {
 		must(t, err)
 		opening, win := board.Start(1-variant), []proof.Win{{Plies: 2, DTZ: 1, Trust: proof.Proven}}
 		update(t, s, func(tx *Tx) {
-			tx.Facts().PutWins(map[board.Key][]proof.Win{ending.Key(): win, opening.Key(): win})
+			tx.exec("CREATE TABLE facts (position, wins)")
+			tx.exec("INSERT INTO facts VALUES (?1, ?3), (?2, ?3)", packed(ending.Key()), packed(opening.Key()), encodeWins(win))
 			tx.exec("DROP TABLE endings")
 			tx.exec(string(migration))
 			if got, other := tx.Facts().Endings(variant, StoredEnding), tx.Facts().Endings(1-variant, StoredEnding); !slices.Equal(got, []string{AnyMaterial}) || other != nil {

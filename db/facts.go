@@ -1,52 +1,100 @@
 package db
 
 import (
-	"database/sql"
+	"bytes"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/db/lsm"
 )
 
-func winsColumn(wins *[]proof.Win) sql.Scanner {
-	return column[[]byte](func(stored []byte) (err error) {
-		*wins, err = decodeWins(stored)
-		return err
-	})
-}
-
 // Wins are those of the side to move, in the order in which they were put.
-func (t FactTables) Wins(key board.Key) (wins []proof.Win) {
-	t.row("SELECT wins FROM facts WHERE position = ?", params{packed(key)}, winsColumn(&wins))
+func (t FactTables) Wins(key board.Key) []proof.Win { return t.wins(treeKey(key)) }
+
+func (t FactTables) wins(key lsm.Key) []proof.Win {
+	if !t.openTree() {
+		return nil
+	}
+	wins, err := winsIn(t.tree, key)
+	t.fail(err)
 	return wins
 }
 
-// WinsAt is Wins for many positions, at a fraction of the cost. It calls found for those that have any.
-func (t FactTables) WinsAt(keys []board.Key, found func(board.Key, []proof.Win)) {
-	var key board.Key
-	var wins []proof.Win
-	t.rowsAt("SELECT position, wins FROM %s facts ON position = column1", keys,
-		func() { found(key, wins) }, keyColumn(&key), winsColumn(&wins))
-}
-
-// EachFact calls found for every position with a win.
-func (t FactTables) EachFact(found func(board.Key, []proof.Win)) {
-	var key board.Key
-	var wins []proof.Win
-	t.rows("SELECT position, wins FROM facts", nil, func() { found(key, wins) }, keyColumn(&key), winsColumn(&wins))
-}
-
-// PutWins replaces the wins of each position. A position that is given none loses its row.
-func (t FactTables) PutWins(facts map[board.Key][]proof.Win) {
-	rows := make([]params, 0, len(facts))
-	for key, wins := range facts {
-		if len(wins) == 0 {
-			t.exec("DELETE FROM facts WHERE position = ?", packed(key))
-			continue
-		}
-		rows = append(rows, params{packed(key), encodeWins(wins)})
+func winsIn(tree *lsm.Tree, key lsm.Key) ([]proof.Win, error) {
+	stored, err := tree.Value(key)
+	if len(stored) == 0 || err != nil {
+		return nil, err
 	}
-	t.insert("INSERT INTO facts VALUES %s ON CONFLICT DO UPDATE SET wins = excluded.wins", rows)
-	fitLogToFile(t.Tx)
+	wins, err := decodeWins(stored)
+	return wins, damaged(err)
+}
+
+// WinsAt is Wins for many positions. It calls found once for each that has any.
+func (t FactTables) WinsAt(keys []board.Key, found func(board.Key, []proof.Win)) {
+	for _, key := range inTreeOrder(keys) {
+		if wins := t.wins(key.stored); len(wins) > 0 {
+			found(keys[key.index], wins)
+		}
+	}
+}
+
+type sortedKey struct {
+	stored lsm.Key
+	index  int32
+}
+
+// inTreeOrder drops duplicates. Neighbours in this order share their indexes, and often a block.
+func inTreeOrder(keys []board.Key) []sortedKey {
+	sorted := make([]sortedKey, len(keys))
+	for i, key := range keys {
+		sorted[i] = sortedKey{treeKey(key), int32(i)}
+	}
+	slices.SortFunc(sorted, func(a, b sortedKey) int { return bytes.Compare(a.stored[:], b.stored[:]) })
+	return slices.CompactFunc(sorted, func(a, b sortedKey) bool { return a.stored == b.stored })
+}
+
+// EachFact calls found for every position with a win, in the order of the packed keys.
+func (t FactTables) EachFact(found func(board.Key, []proof.Win)) {
+	if t.hasOldFacts {
+		eachOldFact(t.Tx, found)
+		return
+	}
+	t.eachStored(func(r *lsm.Record) {
+		key, wins, err := decodeFact(r)
+		if t.fail(err); err == nil {
+			found(key, wins)
+		}
+	})
+}
+
+// eachStored shows the record of every position with a win, until the transaction fails.
+func (t FactTables) eachStored(found func(*lsm.Record)) {
+	if t.openTree() {
+		t.fail(t.tree.Scan(lsm.Key{}, func(r *lsm.Record) bool {
+			if len(r.Value) > 0 {
+				found(r)
+			}
+			return t.Err() == nil
+		}))
+	}
+}
+
+// AtMost is no less than the number of positions with a win, and seldom twice that. It reads none of them.
+func (t FactTables) AtMost() board.Positions {
+	if !t.openTree() {
+		return 0
+	}
+	return board.Positions(t.tree.Records())
+}
+
+// PutWins replaces the wins of each position. A position may be given none.
+func (t FactTables) PutWins(facts map[board.Key][]proof.Win) {
+	if len(facts) > 0 && t.openTree() {
+		for key, wins := range facts {
+			t.tree.Put(lsm.Record{Key: treeKey(key), Value: encodeWins(wins)})
+		}
+	}
 }
 
 // An Edge says that Move from Parent, and then a defence, leads to Child. The winner is to move in both.
@@ -57,24 +105,42 @@ type Edge struct {
 
 // PutEdges adds the edges that are new.
 func (t FactTables) PutEdges(edges []Edge) {
-	rows := make([]params, len(edges))
-	for i, edge := range edges {
-		rows[i] = params{packed(edge.Child), packed(edge.Parent), int64(edge.Move)}
+	if len(edges) > 0 && t.openTree() {
+		for _, edge := range edges {
+			t.tree.Put(edgeRecord(edge))
+		}
 	}
-	t.insert("INSERT OR IGNORE INTO edges VALUES %s", rows)
 }
 
 // EdgesTo lists the edges that lead to any of the positions.
 func (t FactTables) EdgesTo(children ...board.Key) (edges []Edge) {
-	var edge Edge
-	t.rowsAt("SELECT child, parent, move FROM %s edges ON child = column1", children,
-		func() { edges = append(edges, edge) }, keyColumn(&edge.Child), keyColumn(&edge.Parent), &edge.Move)
+	for _, child := range inTreeOrder(children) {
+		var err error
+		edges, err = appendEdges(edges, children[child.index], t.edgeSet(child.stored))
+		t.fail(err)
+	}
+	if t.err != nil {
+		return nil
+	}
 	return edges
+}
+
+func (t FactTables) edgeSet(child lsm.Key) lsm.Set {
+	if !t.openTree() {
+		return nil
+	}
+	set, err := t.tree.Set(child)
+	t.fail(err)
+	return set
 }
 
 // IsTransposition reports whether more than one edge leads to a position.
 func (t FactTables) IsTransposition(child board.Key) bool {
-	return t.row("SELECT 1 FROM edges WHERE child = ? LIMIT 1 OFFSET 1", params{packed(child)}, new(int))
+	set := t.edgeSet(treeKey(child))
+	if len(set) > 0 {
+		_, set = set.Cut()
+	}
+	return len(set) > 0
 }
 
 // PutSource records on whose word a position has a claimed or assumed win of its own.

@@ -7,6 +7,8 @@ import (
 	"syscall"
 
 	"github.com/mattn/go-sqlite3"
+
+	"lastpiece/db/lsm"
 )
 
 var (
@@ -30,7 +32,7 @@ func causeOf(err error) error {
 		// When SQLite cannot create a file, it tries to read it instead, and reports that it is missing.
 		failure.Code == sqlite3.ErrCantOpen && errors.Is(err, syscall.ENOENT):
 		return errReadOnly
-	case failure.Code == sqlite3.ErrCorrupt, failure.Code == sqlite3.ErrNotADB:
+	case failure.Code == sqlite3.ErrCorrupt, failure.Code == sqlite3.ErrNotADB, errors.Is(err, lsm.ErrDamaged):
 		return ErrDamaged
 	}
 	return nil

@@ -7,11 +7,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/mattn/go-sqlite3"
+	"lastpiece/db/lsm"
 )
 
 // ViewForeign runs read on a snapshot of someone else's file, which it neither migrates nor changes in any way.
-// The file may be of an older release, so read must keep to the tables of the first schema. Errors do not name the file.
+// The file may be of an older release, so read must keep to EachFact and the other tables of the first
+// schema. Errors do not name the file.
 func ViewForeign(ctx context.Context, path string, read func(*Tx) error) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -28,7 +29,7 @@ func ViewForeign(ctx context.Context, path string, read func(*Tx) error) error {
 	if _, err := os.Stat(path + "-wal"); errors.Is(err, os.ErrNotExist) {
 		settings += "&immutable=1"
 	}
-	s := &Store{path: path, read: connect(path, settings)}
+	s := &Store{path: path, read: connect(path, settings), cache: lsm.NewCache()}
 	openStores.Store(s, nil)
 	defer openStores.Delete(s)
 	var cause error
@@ -41,7 +42,7 @@ func ViewForeign(ctx context.Context, path string, read func(*Tx) error) error {
 	if cause != nil {
 		err = cause
 	}
-	if failure, ok := errors.AsType[sqlite3.Error](err); ok && (failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB) {
+	if errors.Is(causeOf(err), ErrDamaged) {
 		err = fmt.Errorf("%w or cut short: %w", ErrDamaged, err)
 	}
 	return errors.Join(err, s.read.Close())
@@ -60,5 +61,6 @@ func (t *Tx) checkForeign() error {
 	if versionIn(t) > schemaVersion {
 		return ErrNewer
 	}
+	t.hasOldFacts = t.exists("SELECT 1 FROM sqlite_schema WHERE name = 'facts'")
 	return t.err
 }

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,10 +9,12 @@ import (
 	"strings"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/db/lsm"
 	"lastpiece/db/record"
 )
 
-// Integrity lists the first flaws that SQLite finds in the file's pages, indexes and constraints.
+// Integrity lists the first flaws in the file's pages, indexes and constraints.
 func (s *Store) Integrity(ctx context.Context) (flaws []string, err error) {
 	// Unlike a Tx, this can be interrupted: it reads the whole file.
 	rows, err := s.read.QueryContext(ctx, "PRAGMA integrity_check(20)")
@@ -24,6 +27,14 @@ func (s *Store) Integrity(ctx context.Context) (flaws []string, err error) {
 		}
 		err = errors.Join(err, rows.Err(), rows.Close())
 	}
+	if err == nil && len(flaws) == 0 {
+		err = s.View(ctx, func(tx *Tx) error {
+			if tx.openTree() {
+				tx.fail(lsm.CheckIndexes(tx.tree))
+			}
+			return nil
+		})
+	}
 	switch {
 	case errors.Is(causeOf(err), ErrDamaged):
 		return append(flaws, err.Error()), nil
@@ -33,28 +44,47 @@ func (s *Store) Integrity(ctx context.Context) (flaws []string, err error) {
 	return flaws, nil
 }
 
-// An UnreadableFact is a row of facts that no release can have written. Any look-up that meets it fails.
+// An UnreadableFact is a fact that no release can have written, or a block of them that fails its checksum.
 type UnreadableFact struct {
 	// Position is the zero Key if that is the part that cannot be read.
 	Position board.Key
-	stored   []byte
+	// IsBlock marks a block. What could be saved of it can be read for the rest of the transaction, and may be wrong.
+	// Any look-up that meets one of the others fails.
+	IsBlock bool
+	stored  lsm.Key
 }
 
-// UnreadableFacts reads every row of facts.
+// UnreadableFacts reads every fact.
 func (t *Tx) UnreadableFacts() (unreadable []UnreadableFact) {
-	var position, wins []byte
-	t.rows("SELECT position, wins FROM facts", nil, func() {
-		key, keyErr := board.Unpack(position)
-		if _, winsErr := decodeWins(wins); keyErr != nil || winsErr != nil {
-			unreadable = append(unreadable, UnreadableFact{key, position})
+	if !t.openTree() {
+		return nil
+	}
+	blocks, err := lsm.Salvage(t.tree, func(r *lsm.Record) bool {
+		key, err := positionKey(&r.Key)
+		if err == nil {
+			_, err = appendEdges(nil, key, r.Set)
 		}
-	}, &position, &wins)
+		return err == nil
+	})
+	t.fail(err)
+	unreadable = slices.Repeat([]UnreadableFact{{IsBlock: true}}, blocks)
+	t.Facts().eachStored(func(r *lsm.Record) {
+		if key, _, err := decodeFact(r); err != nil {
+			unreadable = append(unreadable, UnreadableFact{Position: key, stored: r.Key})
+		}
+	})
 	return unreadable
 }
 
-// DeleteUnreadable removes such a row.
+// DeleteUnreadable removes such a fact, or what could not be saved of such a block.
 func (t *Tx) DeleteUnreadable(fact UnreadableFact) {
-	t.exec("DELETE FROM facts WHERE position = ?", fact.stored)
+	switch {
+	case !t.openTree():
+	case fact.IsBlock:
+		t.fail(lsm.KeepSalvaged(t.tree))
+	default:
+		t.tree.Put(lsm.Record{Key: fact.stored, Value: []byte{}})
+	}
 }
 
 // A Table is one of those in the first schema.
@@ -82,18 +112,13 @@ func (t *Tx) WorkedOn(solution record.SolutionID) (keys []board.Key) {
 
 // Unwanted lists the positions with a win that are not wanted, and counts the others.
 func (t *Tx) Unwanted(wanted func(board.Key) bool) (unwanted []board.Key, kept board.Positions) {
-	return t.unwantedIn("facts", "position", wanted)
-}
-
-func (t *Tx) unwantedIn(table, column string, wanted func(board.Key) bool) (unwanted []board.Key, kept board.Positions) {
-	var key board.Key
-	t.rows("SELECT DISTINCT "+column+" FROM "+table, nil, func() {
+	t.Facts().EachFact(func(key board.Key, _ []proof.Win) {
 		if wanted(key) {
 			kept++
 		} else {
 			unwanted = append(unwanted, key)
 		}
-	}, keyColumn(&key))
+	})
 	return unwanted, kept
 }
 
@@ -101,28 +126,41 @@ func (t *Tx) unwantedIn(table, column string, wanted func(board.Key) bool) (unwa
 // and the pins of deleted solutions. Bounds stay: they are few, and dear to find again.
 func (t *Tx) Sweep(wanted func(board.Key) bool) {
 	t.exec("DELETE FROM counters WHERE name = ?", VisitorsPositions)
-	for _, rows := range [][2]string{
-		{"facts", "position"}, {"sources", "position"}, {"tries", "position"}, {"sizes", "position"}, {"edges", "child"}, {"edges", "parent"},
-	} {
-		unwanted, _ := t.unwantedIn(rows[0], rows[1], wanted)
-		// Edges have no index by parent, so each statement reads them all: the fewer the better.
-		t.exec("CREATE TEMP TABLE unwanted (position BLOB PRIMARY KEY) WITHOUT ROWID")
-		for batch := range slices.Chunk(unwanted, 1<<16) {
-			if t.Err() != nil {
-				return
+	if t.openTree() {
+		t.fail(t.tree.Rewrite(func(r *lsm.Record) error { return cmp.Or(t.Err(), sweepRecord(r, wanted)) }))
+	}
+	for _, table := range []string{"sources", "tries", "sizes"} {
+		var key board.Key
+		t.rows("SELECT DISTINCT position FROM "+table, nil, func() {
+			if !wanted(key) {
+				t.exec("DELETE FROM "+table+" WHERE position = ?", packed(key))
 			}
-			keys := make([]params, len(batch))
-			for i, key := range batch {
-				keys[i] = params{packed(key)}
-			}
-			t.insert("INSERT INTO unwanted VALUES %s", keys)
-		}
-		t.execUntil(t.ctx, "DELETE FROM "+rows[0]+" WHERE "+rows[1]+" IN unwanted")
-		t.exec("DROP TABLE unwanted")
+		}, keyColumn(&key))
 	}
 	t.exec("DELETE FROM pins WHERE solution IN (SELECT id FROM solutions WHERE deleted)")
 	t.Advance(Extended)
 	t.Advance(Revised)
+}
+
+func sweepRecord(r *lsm.Record, wanted func(board.Key) bool) error {
+	if len(r.Value)+len(r.Set) == 0 {
+		return nil
+	}
+	key, err := positionKey(&r.Key)
+	if err != nil || !wanted(key) {
+		r.Value, r.Set = nil, nil
+		return err
+	}
+	edges, err := appendEdges(nil, key, r.Set)
+	rest, kept := r.Set, lsm.Set(nil)
+	for _, edge := range edges {
+		var member []byte
+		if member, rest = rest.Cut(); wanted(edge.Parent) {
+			kept = append(kept, lsm.SetOf(member)...)
+		}
+	}
+	r.Set = kept
+	return err
 }
 
 // Bytes is the size of the file, once its log has been written into it.

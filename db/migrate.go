@@ -18,7 +18,7 @@ var migrations embed.FS
 type version int64
 
 // schemaVersion is the last migration.
-const schemaVersion version = 8
+const schemaVersion version = 10
 
 // setUpPatience is how long another process may take to set a new file up.
 const setUpPatience = time.Minute
@@ -88,7 +88,8 @@ func upgrade(ctx context.Context, s *Store, found version, folder fs.FS) error {
 	}
 	pool := connect(s.path, patientSettings)
 	defer pool.Close()
-	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, folder)
+	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, folder, goose.WithGoMigrations(
+		goose.NewGoMigration(movesOldFacts, &goose.GoFunc{RunTx: moveOldFacts}, nil)))
 	if err != nil {
 		return err
 	}

@@ -92,7 +92,7 @@ func FuzzDecodeWins(f *testing.F) {
 
 func TestADamagedValueIsAnErrorAndNoWin(t *testing.T) {
 	s, key := newStore(t), keyOf(t, "e3")
-	update(t, s, func(tx *Tx) { tx.exec("INSERT INTO facts VALUES (?, x'00000000000003')", packed(key)) })
+	update(t, s, func(tx *Tx) { tx.Facts().PutWins(map[board.Key][]proof.Win{key: {{Trust: proof.Proven}}}) })
 	err := s.View(t.Context(), func(tx *Tx) error {
 		if wins := tx.Facts().Wins(key); len(wins) > 0 {
 			t.Errorf("got %+v", wins)
@@ -136,4 +136,69 @@ func TestDecisionsAreAppendOnly(t *testing.T) {
 			t.Error("it holds for another solution or side")
 		}
 	})
+}
+
+func TestTheBytesOfAnEdgeAreFixed(t *testing.T) {
+	// The pawn on e2 and nothing on e3; nothing on b6, and a black pawn on b7.
+	got := edgeRecord(Edge{Child: keyOf(t, "e3 b6"), Parent: keyOf(t, ""), Move: lineOf(t, "e3").Moves[0]}).Set
+	if want := []byte{7, 0x03, 0x14, 0x10, 41, 0, 49, 9}; !slices.Equal(got, want) {
+		t.Errorf("got %x, want %x", got, want)
+	}
+}
+
+func FuzzDecodeEdge(f *testing.F) {
+	f.Add([]byte{0x03, 0x14, 0x10, 41, 0, 49, 9})
+	child := keyOf(f, "e3 b6")
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		if edge, err := decodeEdge(child, stored); err == nil {
+			if again, err := appendEdges(nil, child, edgeRecord(edge).Set); err != nil || !slices.Equal(again, []Edge{edge}) {
+				t.Errorf("%x gave %+v, and then %+v, %v", stored, edge, again, err)
+			}
+		}
+	})
+}
+
+func TestADamagedBlockCostsOnlyTheFactsAfterTheDamage(t *testing.T) {
+	s, random, facts := newStore(t), rand.New(rand.NewPCG(2, 2)), map[board.Key][]proof.Win{}
+	for _, key := range randomKeys(random, 600) {
+		facts[key] = []proof.Win{randomWin(random)}
+	}
+	update(t, s, func(tx *Tx) { tx.Facts().PutWins(facts) })
+	// Blob 1 is the index, and the blocks follow it.
+	update(t, s, func(tx *Tx) { tx.exec("UPDATE blocks SET content = substr(content, 1, 1000) WHERE id = 3") })
+	if err := s.View(t.Context(), func(tx *Tx) error { allFacts(tx); return nil }); !errors.Is(err, ErrDamaged) {
+		t.Errorf("reading gives %v", err)
+	}
+	update(t, s, func(tx *Tx) {
+		for _, fact := range tx.UnreadableFacts() {
+			tx.DeleteUnreadable(fact)
+		}
+		// The block held about 80, and has lost its second half.
+		if lost := len(facts) - len(allFacts(tx)); lost < 30 || lost > 50 {
+			t.Errorf("%d facts are lost", lost)
+		}
+	})
+	update(t, s, func(tx *Tx) { tx.exec("DELETE FROM blocks WHERE id = 1") })
+	if flaws, err := s.Integrity(t.Context()); len(flaws) != 1 || err != nil {
+		t.Errorf("without an index: %q, %v", flaws, err)
+	}
+}
+
+func TestRecentWinsFollowTheWritesOfAnyProcess(t *testing.T) {
+	s, key, random := newStore(t), keyOf(t, "e3"), rand.New(rand.NewPCG(3, 3))
+	for _, writer := range []*Store{s, s, openAt(t, s.Path())} {
+		want := []proof.Win{randomWin(random)}
+		update(t, writer, func(tx *Tx) { tx.Facts().PutWins(map[board.Key][]proof.Win{key: want}) })
+		if writer != s {
+			must(t, s.View(t.Context(), func(tx *Tx) error { tx.Facts().AtMost(); return nil }))
+		}
+		_ = s.Update(t.Context(), func(tx *Tx) error {
+			tx.Facts().PutWins(map[board.Key][]proof.Win{key: nil})
+			tx.flushTree()
+			return errors.New("rolled back")
+		})
+		if got, err := s.RecentWins(key); err != nil || !slices.Equal(got, want) {
+			t.Errorf("got %v, %v, want %v", got, err, want)
+		}
+	}
 }

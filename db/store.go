@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"math/bits"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
+
+	"lastpiece/db/lsm"
 )
 
 var (
@@ -37,6 +38,7 @@ const (
 type Store struct {
 	path        string
 	read, write *sql.DB
+	cache       *lsm.Cache
 }
 
 // Open opens a file and brings its schema up to date. It creates the file and its folder if need be.
@@ -63,7 +65,7 @@ func open(path string) (*Store, error) {
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return nil, err
 	}
-	s := &Store{path: path, read: connect(path, readSettings), write: connect(path, writeSettings)}
+	s := &Store{path: path, read: connect(path, readSettings), write: connect(path, writeSettings), cache: lsm.NewCache()}
 	openStores.Store(s, nil)
 	s.write.SetMaxOpenConns(1)
 	s.read.SetMaxIdleConns(8)
@@ -188,17 +190,4 @@ func (s *Store) execPatiently(ctx context.Context, statement string) error {
 	pool := connect(s.path, patientSettings)
 	_, err := pool.ExecContext(ctx, statement)
 	return errors.Join(err, pool.Close())
-}
-
-// The pages that the log may hold before they are copied into the file. The least is about SQLite's own setting.
-const leastLogPages, mostLogPages = 1 << 10, 1 << 16
-
-// fitLogToFile lets the log grow to at most half of the file. In a large file each new fact changes a page of its own,
-// and a log of fixed size would be copied and flushed after every proof.
-func fitLogToFile(t *Tx) {
-	var pages uint64
-	if t.row("PRAGMA page_count", nil, &pages) && pages >= 4*leastLogPages {
-		// Powers of two keep the prepared statements few.
-		t.exec(fmt.Sprint("PRAGMA wal_autocheckpoint = ", min(1<<(bits.Len64(pages)-2), mostLogPages)))
-	}
 }

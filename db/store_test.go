@@ -114,7 +114,8 @@ func TestFilesThatAreNotOursAreRefusedUntouched(t *testing.T) {
 func TestSchemaVersionIsTheLastMigration(t *testing.T) {
 	files, err := fs.Glob(migrations, "migrations/*.sql")
 	must(t, err)
-	if version(len(files)) != schemaVersion {
+	const inGo = 1
+	if version(len(files)+inGo) != schemaVersion {
 		t.Errorf("%d migrations, but the version is %d", len(files), schemaVersion)
 	}
 }

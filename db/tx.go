@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/db/lsm"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -16,11 +18,22 @@ import (
 // A Tx is a transaction. It is for one goroutine, and ends with the function that was given it.
 type Tx struct {
 	// A sql.Tx would start a goroutine for every query, which costs as much as the query.
-	connection *sql.Conn
+	connection connection
 	ctx        context.Context
 	err        error
 	// overrides holds those of each solution that has been asked for, until a decision is stored.
 	overrides map[overridesKey]map[board.Key]board.Move
+
+	// tree holds the wins and edges. It is nil until they are first needed.
+	tree  *lsm.Tree
+	cache *lsm.Cache
+	// hasOldFacts marks someone else's file that keeps them as rows.
+	hasOldFacts bool
+}
+
+type connection interface {
+	ExecContext(ctx context.Context, statement string, values ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, values ...any) (*sql.Rows, error)
 }
 
 // View runs read on a snapshot of the file. It never waits for a writer.
@@ -33,6 +46,21 @@ func (s *Store) Update(ctx context.Context, write func(*Tx) error) error {
 	return s.transact(ctx, s.write, "BEGIN IMMEDIATE", write)
 }
 
+// RecentWins is Wins without the cost of a transaction. It knows of all that this Store has written or read, but may
+// miss what another process has changed since.
+func (s *Store) RecentWins(key board.Key) (wins []proof.Win, err error) {
+	if tree := lsm.Latest(blocks{&Tx{connection: s.read, ctx: context.Background()}}, s.cache); tree != nil {
+		if wins, err := winsIn(tree, treeKey(key)); err == nil {
+			return wins, nil
+		}
+	}
+	err = s.View(context.Background(), func(tx *Tx) error {
+		wins = tx.Facts().Wins(key)
+		return nil
+	})
+	return wins, err
+}
+
 // transact fails with ctx's error, and stores nothing, if ctx ends before the commit. From then on each call of the Tx
 // returns at once, so long work needs no checks of its own.
 func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body func(*Tx) error) error {
@@ -43,7 +71,7 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body f
 	if err != nil {
 		return cmp.Or(ctx.Err(), s.named(err))
 	}
-	tx, committed := &Tx{connection: connection, ctx: ctx}, false
+	tx, committed := &Tx{connection: connection, ctx: ctx, cache: s.cache}, false
 	defer func() {
 		if !committed {
 			// This fails only if there is no transaction left, as when SQLite has rolled back by itself.
@@ -56,12 +84,16 @@ func (s *Store) transact(ctx context.Context, pool *sql.DB, begin string, body f
 		err = body(tx)
 	}
 	if err == nil {
+		tx.flushTree()
 		tx.exec("COMMIT")
 	}
 	// The body's own error may be only a consequence of finding nothing.
 	switch {
 	case err == nil && tx.err == nil:
 		committed = true
+		if tx.tree != nil {
+			tx.tree.Committed()
+		}
 	case tx.Err() == nil:
 	case errors.Is(tx.err, ctx.Err()):
 		err = ctx.Err()
@@ -83,6 +115,22 @@ func (e namedError) Unwrap() error { return e.error }
 
 func (s *Store) named(err error) error { return namedError{withRemedy(err), s.path} }
 
+// openTree reports whether the tree can be used.
+func (t *Tx) openTree() bool {
+	if t.Err() == nil && t.tree == nil {
+		var err error
+		t.tree, err = lsm.Open(blocks{t}, t.cache)
+		t.fail(err)
+	}
+	return t.err == nil
+}
+
+func (t *Tx) flushTree() {
+	if t.tree != nil && t.Err() == nil {
+		t.fail(t.tree.Flush(lsm.DefaultPace))
+	}
+}
+
 // Err is the first failure so far. The end of the transaction's context is one.
 func (t *Tx) Err() error {
 	t.fail(t.ctx.Err())
@@ -100,15 +148,10 @@ type params = []any
 
 // exec runs a statement, and returns the number of rows that it changed.
 func (t *Tx) exec(statement string, values ...any) int64 {
-	return t.execUntil(context.Background(), statement, values...)
-}
-
-// execUntil is exec for a statement that is long enough to be worth the goroutine with which the driver watches ctx.
-func (t *Tx) execUntil(ctx context.Context, statement string, values ...any) int64 {
 	if t.Err() != nil {
 		return 0
 	}
-	result, err := t.connection.ExecContext(ctx, statement, values...)
+	result, err := t.connection.ExecContext(context.Background(), statement, values...)
 	if err != nil {
 		t.fail(err)
 		return 0
@@ -173,3 +216,47 @@ func connectionOf(ctx context.Context, pool *sql.DB) (*sql.Conn, error) {
 		}
 	}
 }
+
+// A Tx reaches each group of tables through a type of its own.
+type (
+	// FactTables hold wins, the edges between them, and the sources of unproven ones. Only package facts writes them.
+	FactTables struct{ *Tx }
+	// BoundTables hold lower bounds and refutations. Only package facts writes them.
+	BoundTables struct{ *Tx }
+	// SolutionTables hold solutions with their pins, sizes and times.
+	SolutionTables struct{ *Tx }
+	// DecisionTables hold people's decisions.
+	DecisionTables struct{ *Tx }
+	// ReviewTables hold the review queue and its suggestions.
+	ReviewTables struct{ *Tx }
+	// RequestTables hold people's requests for analysis.
+	RequestTables struct{ *Tx }
+	// SearchTables hold what only orders the work: open positions, tries at shortening and engine analyses.
+	SearchTables struct{ *Tx }
+	// TeamTables hold tokens, credits and receipts.
+	TeamTables struct{ *Tx }
+)
+
+// Facts gives the FactTables.
+func (t *Tx) Facts() FactTables { return FactTables{t} }
+
+// Bounds gives the BoundTables.
+func (t *Tx) Bounds() BoundTables { return BoundTables{t} }
+
+// Solutions gives the SolutionTables.
+func (t *Tx) Solutions() SolutionTables { return SolutionTables{t} }
+
+// Decisions gives the DecisionTables.
+func (t *Tx) Decisions() DecisionTables { return DecisionTables{t} }
+
+// Reviews gives the ReviewTables.
+func (t *Tx) Reviews() ReviewTables { return ReviewTables{t} }
+
+// Requests gives the RequestTables.
+func (t *Tx) Requests() RequestTables { return RequestTables{t} }
+
+// Search gives the SearchTables.
+func (t *Tx) Search() SearchTables { return SearchTables{t} }
+
+// Team gives the TeamTables.
+func (t *Tx) Team() TeamTables { return TeamTables{t} }

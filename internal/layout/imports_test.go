@@ -23,7 +23,7 @@ var order = strings.Fields(`
 	solverctl/exchange/book solverctl/exchange/watkins solverctl/exchange/ucilines solverctl/verify
 	enginepool/remote enginepool/uci enginepool/train enginepool/prover enginepool/nnue enginepool/tablebase
 	enginepool/internal/games enginepool/internal/cacheline enginepool
-	db db/record
+	db db/lsm db/record
 	board/proof board/pgn board/reference board board/plaintext
 	internal/grace internal/wholefile internal/priority assets`)
 

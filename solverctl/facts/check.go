@@ -2,6 +2,7 @@ package facts
 
 import (
 	"context"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/db"
@@ -19,7 +20,7 @@ type CheckOptions struct {
 type Checkup struct {
 	// Damage lists SQLite's complaints. With any, nothing else is checked or changed.
 	Damage []string
-	// Unreadable counts rows that hold no fact at all. With any, a dry run can check no others.
+	// Unreadable counts damaged blocks, and rows that hold no fact at all. With such a row, a dry run can check no others.
 	Unreadable int
 	// Positions counts those with a proven win that were checked.
 	Positions board.Positions
@@ -57,7 +58,9 @@ func (w *Store) Check(ctx context.Context, options CheckOptions) (checkup Checku
 		return checkup, err
 	}
 	err = w.DB.View(ctx, func(tx *db.Tx) error {
-		if checkup.Unreadable = len(tx.UnreadableFacts()); checkup.Unreadable > 0 {
+		unreadable := tx.UnreadableFacts()
+		checkup.Unreadable = len(unreadable)
+		if slices.ContainsFunc(unreadable, func(fact db.UnreadableFact) bool { return !fact.IsBlock }) {
 			return nil
 		}
 		found, err := w.newInspector(ctx, tx, options.Progress).everything()

@@ -1,8 +1,6 @@
 package facts
 
 import (
-	"context"
-
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db"
@@ -13,8 +11,7 @@ type ProvenWins struct{ Tx *db.Tx }
 
 // ProvenWin implements enginepool.Facts.
 func (p ProvenWins) ProvenWin(position *board.Position) (proof.Win, bool) {
-	win, won := Wins(p.Tx.Facts().Wins(position.Key())).Best(proof.Proven, position.Clock())
-	return proof.Win{Move: win.Move, Plies: win.Plies, DTZ: win.DTZ}, won
+	return knownWin(p.Tx.Facts().Wins(position.Key()), position.Clock())
 }
 
 // Choose implements verify.Strategy.
@@ -28,11 +25,13 @@ func (p ProvenWins) Choose(position *board.Position) (proof.Win, error) {
 type LatestWins struct{ Store *db.Store }
 
 // ProvenWin implements enginepool.Facts.
-func (f LatestWins) ProvenWin(position *board.Position) (win proof.Win, won bool) {
+func (f LatestWins) ProvenWin(position *board.Position) (proof.Win, bool) {
 	// A failed look-up costs only a search, and the run meets the failure at its next step.
-	_ = f.Store.View(context.Background(), func(tx *db.Tx) error {
-		win, won = ProvenWins{tx}.ProvenWin(position)
-		return nil
-	})
-	return win, won
+	stored, _ := f.Store.RecentWins(position.Key())
+	return knownWin(stored, position.Clock())
+}
+
+func knownWin(stored Wins, clock board.Plies) (proof.Win, bool) {
+	win, won := stored.Best(proof.Proven, clock)
+	return proof.Win{Move: win.Move, Plies: win.Plies, DTZ: win.DTZ}, won
 }

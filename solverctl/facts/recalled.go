@@ -36,7 +36,7 @@ func NewRecalled(store *db.Store) *Recalled {
 // Preload reads a small file whole, before any other use.
 func (r *Recalled) Preload(ctx context.Context) error {
 	return r.store.Store.View(ctx, func(tx *db.Tx) error {
-		if tx.HasMoreRows("facts", mostPreloaded) {
+		if tx.Facts().AtMost() > mostPreloaded {
 			return nil
 		}
 		r.complete = true

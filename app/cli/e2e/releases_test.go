@@ -207,6 +207,21 @@ func TestRelease3073176KeepsItsCertificateAndTables(t *testing.T) {
 	}
 }
 
+func TestTheFactsOfSchema8AreImportedAndMigrated(t *testing.T) {
+	u := withRelease(t, "release-d5e6181", "solutions.db.gz")
+	u.json("import --db other.db solutions.db", nil).exits(done)
+	for _, database := range []string{"other.db", "solutions.db"} {
+		u.json("check --db", []string{database}).exits(done).prints(`"positions":129`)
+		if got := decode[verdict](u.json("verify", moves("d4"), "--db", database).exits(done)); got.Plies != 32 || got.Positions != 66 {
+			t.Errorf("%s: got %+v", database, got)
+		}
+		u.json("verify", moves("Nf3 Nc6", "--variant", "atomic"), "--db", database).exits(done)
+	}
+	if got := u.json("status --db solutions.db", moves("e3 b6")).exits(done).result(); got.AssumedPlies != 150 {
+		t.Errorf("the skipped branch is %+v", got)
+	}
+}
+
 type checkup struct {
 	OK       bool
 	Wrong    []struct{ FEN, Why string }

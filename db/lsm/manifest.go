@@ -1,0 +1,91 @@
+package lsm
+
+import "encoding/binary"
+
+// manifestRef names the one blob that is ever replaced. A tree without any blob is empty.
+var manifestRef = ref{}
+
+// A manifest lists the runs, the newest first.
+type manifest struct {
+	// version rises with each change.
+	version uint64
+	runs    []run
+}
+
+type run struct {
+	directory ref
+	records   int64
+	// inputs, unless zero, says that this is the output so far of merging the next runs. Up to and including the key
+	// merged it stands for them, and their segments there may be gone.
+	inputs int
+	merged Key
+}
+
+const (
+	runSize = refSize + 8 + 1 + KeySize
+	// mostRuns is far above what merging leaves, and bounds the work that a made-up file can cause.
+	mostRuns = 255
+)
+
+func (m *manifest) encode() []byte {
+	b := binary.BigEndian.AppendUint64(make([]byte, 0, 12+len(m.runs)*runSize), m.version)
+	for _, r := range m.runs {
+		b = binary.BigEndian.AppendUint64(r.directory.appendTo(b), uint64(r.records))
+		b = append(append(b, byte(r.inputs)), r.merged[:]...)
+	}
+	return b
+}
+
+func decodeManifest(b []byte) (*manifest, error) {
+	if len(b)%runSize != 8 || len(b)/runSize > mostRuns {
+		return nil, ErrDamaged
+	}
+	m := &manifest{version: binary.BigEndian.Uint64(b), runs: make([]run, len(b)/runSize)}
+	b = b[8:]
+	for i, inputsLeft := 0, 0; i < len(m.runs); i, b = i+1, b[runSize:] {
+		r := run{refIn(b), int64(binary.BigEndian.Uint64(b[refSize:])), int(b[refSize+8]), Key(b[refSize+9:])}
+		if r.inputs > 0 && inputsLeft > 0 || i+r.inputs >= len(m.runs) {
+			return nil, ErrDamaged
+		}
+		m.runs[i], inputsLeft = r, max(inputsLeft-1, r.inputs)
+	}
+	return m, nil
+}
+
+// A segment is an index, followed by its blocks.
+type segment struct {
+	index  ref
+	blocks int
+}
+
+const (
+	// segmentBlocks keeps an index quick to read for a single look-up, and a directory quick to write.
+	segmentBlocks  = 128
+	directoryWidth = KeySize + refSize + 1
+)
+
+func segmentIn(directory table, i int) segment {
+	row := directory.after(i)
+	return segment{refIn(row), int(row[refSize])}
+}
+
+func (t *Tree) directoryOf(r *run) (table, error) {
+	rows, err := t.readThrough(&t.cache.indexes, r.directory)
+	if err == nil && len(rows)%directoryWidth != 0 {
+		return table{}, ErrDamaged
+	}
+	return table{rows, directoryWidth}, err
+}
+
+// indexOf gives the last key of each block, and the filter of all the keys.
+func (t *Tree) indexOf(s segment) (table, filter, error) {
+	index, err := t.readThrough(&t.cache.indexes, s.index)
+	if err != nil {
+		return table{}, nil, err
+	}
+	keys := s.blocks * KeySize
+	if len(index) <= keys || (len(index)-keys)%lineSize != 0 {
+		return table{}, nil, ErrDamaged
+	}
+	return table{index[:keys], KeySize}, index[keys:], nil
+}
