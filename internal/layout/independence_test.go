@@ -43,7 +43,7 @@ func TestTheCheckerJudgesByTheReferenceGeneratorAlone(t *testing.T) {
 
 	source.eachImport(t, func(folder, imported string) string {
 		target, ours := strings.CutPrefix(imported, modulePrefix)
-		if ours && within(folder, "solverctl/verify") && !slices.Contains([]string{"board", "board/proof", "board/reference", "enginepool"}, target) {
+		if ours && within(folder, "solverctl/verify") && !slices.Contains([]string{"board", "board/proof", "board/reference", "enginepool", "internal/spill"}, target) {
 			return "the checker gets facts and probes through interfaces"
 		}
 		return ""

@@ -28,9 +28,9 @@ type choice struct {
 	span   span
 }
 
-// pick finds the winner's move or a leaf. n is the position's node, if it has one.
-func (r *replay) pick(n *node, position *reference.Position, named *board.Position) (choice, error) {
-	if r.settled && n != nil {
+// pick finds the winner's move or a leaf. n is the position's node, if it was met before.
+func (r *replay) pick(n node, met bool, position *reference.Position, named *board.Position) (choice, error) {
+	if r.settled && met {
 		return r.recall(n, position.Clock())
 	}
 	r.asked = *named
@@ -43,7 +43,7 @@ func (r *replay) pick(n *node, position *reference.Position, named *board.Positi
 	switch {
 	case err != nil:
 		return choice{}, err
-	case !found && n != nil:
+	case !found && met:
 		// Nothing is safe at this clock. Following the old move leads to the draw, so the rejection can show it.
 		return r.recall(n, position.Clock())
 	case !found:
@@ -87,7 +87,7 @@ func (r *replay) ask(pieces int) (picked choice, found bool, err error) {
 }
 
 // recall repeats a node's choice.
-func (r *replay) recall(n *node, clock board.Plies) (choice, error) {
+func (r *replay) recall(n node, clock board.Plies) (choice, error) {
 	if n.source.isLeaf() {
 		return choice{n.source, n.move, n.span()}, r.checkLeaf(n.span(), clock)
 	}
@@ -135,7 +135,7 @@ func (r *replay) positionsAdded(position *reference.Position, move board.Move) i
 	for _, defence := range next.AppendMoves(room[:0]) {
 		after := next
 		after.Play(defence)
-		if r.memo.find(after.Key()) == nil && after.Outcome() == board.Ongoing {
+		if _, _, met := r.memo.Find(after.Key()); !met && after.Outcome() == board.Ongoing {
 			added++
 		}
 	}
@@ -145,7 +145,7 @@ func (r *replay) positionsAdded(position *reference.Position, move board.Move) i
 // firstMoveOfLeaf gives the move of a root that was taken on trust.
 func (r *replay) firstMoveOfLeaf() board.Move {
 	root := reference.From(&r.task.Root)
-	if n := r.memo.find(root.Key()); n.source == knownLeaf {
+	if _, n, _ := r.memo.Find(root.Key()); n.source == knownLeaf {
 		return n.move
 	}
 	if moves := r.task.Endgames.WinningMoves(&r.task.Root); len(moves) > 0 {

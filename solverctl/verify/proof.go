@@ -9,7 +9,7 @@ import (
 )
 
 // A Proof is a strategy that has passed the check, with the lengths that the replay found. It is safe for concurrent
-// use. It holds every position, so let go of it when done.
+// use. It holds every position in the task's Space, and lasts as long as that.
 type Proof struct {
 	// Move is the winner's first move, or NoMove if the defender is to move or the game is over.
 	Move board.Move
@@ -41,8 +41,8 @@ func (p *Proof) Complete() bool { return p.TableLeaves == 0 && p.KnownLeaves == 
 // Win gives the replayed move of a position, whatever its clock.
 func (p *Proof) Win(position *board.Position) (proof.Win, bool) {
 	plain := reference.From(position)
-	n := p.memo.find(plain.Key())
-	if n == nil || n.state != closed || n.source.isLeaf() {
+	_, n, _ := p.memo.Find(plain.Key())
+	if n.state != closed || n.source.isLeaf() {
 		return proof.Win{}, false
 	}
 	return n.win(), true
@@ -60,12 +60,12 @@ func (p *Proof) StoredWins() iter.Seq2[board.Key, proof.Win] {
 
 func (p *Proof) wins(wanted func(source) bool) iter.Seq2[board.Key, proof.Win] {
 	return func(yield func(board.Key, proof.Win) bool) {
-		for i := range p.memo.size {
-			n := p.memo.node(i)
+		for _, entry := range p.memo.All() {
+			n := entry.Value
 			if n.state != closed || !wanted(n.source) {
 				continue
 			}
-			setup := n.key.Setup()
+			setup := entry.Key.Setup()
 			position, err := setup.Position()
 			if err != nil {
 				panic("verify: legal play led to a position that board refuses: " + err.Error())

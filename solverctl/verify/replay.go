@@ -1,7 +1,9 @@
 package verify
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"lastpiece/board"
@@ -10,6 +12,11 @@ import (
 
 // checkInterval is how many positions pass between looks at the context: some 10 ms, even from a database.
 const checkInterval = 1024
+
+// maxPositions leaves the memo room for the positions between two looks.
+const maxPositions = 2_000_000_000
+
+var errTooManyPositions = errors.New("more than the limit of 2 billion positions")
 
 // A span is the plies and the DTZ of a win.
 type span struct{ plies, dtz board.Plies }
@@ -82,11 +89,11 @@ func (r *replay) defend(position *reference.Position, named *board.Position) (sp
 // attack replays the winner's move. In package board the position is last played from parent, which a transposition
 // never needs to work out.
 func (r *replay) attack(position *reference.Position, parent *board.Position, last board.Move) (span, error) {
-	n := r.memo.find(position.Key())
+	index, n, met := r.memo.Find(position.Key())
 	switch {
-	case n != nil && n.state == onLine:
+	case n.state == onLine:
 		return span{}, r.reject(Repetition, "the position repeats")
-	case n != nil && n.state == closed && position.Clock()+n.span().dtz <= board.ClockLimit:
+	case n.state == closed && position.Clock()+n.span().dtz <= board.ClockLimit:
 		return n.span(), nil
 	}
 	if outcome := position.Outcome(); outcome != board.Ongoing {
@@ -103,12 +110,9 @@ func (r *replay) attack(position *reference.Position, parent *board.Position, la
 	if !position.Matches(&named) {
 		return span{}, r.reject(RulesDisagree, "the two move generators disagree, which is a fault in Lastpiece")
 	}
-	picked, err := r.pick(n, position, &named)
+	picked, err := r.pick(n, met, position, &named)
 	if err != nil {
 		return span{}, err
-	}
-	if n == nil {
-		n = r.memo.add(position.Key())
 	}
 	if n.state == closed {
 		r.revised = true
@@ -116,15 +120,18 @@ func (r *replay) attack(position *reference.Position, parent *board.Position, la
 		r.tally[picked.source]++
 	}
 
+	if met {
+		r.memo.Set(index, position.Key(), node{state: onLine})
+	} else {
+		index = r.memo.Add(position.Key(), node{state: onLine})
+	}
 	found := picked.span
 	if !picked.source.isLeaf() {
-		n.state = onLine
 		if found, err = r.follow(position, &named, picked); err != nil {
 			return span{}, err
 		}
 	}
-	n.move, n.source, n.state = picked.move, picked.source, closed
-	n.plies, n.dtz = found.plies, uint8(found.dtz)
+	r.memo.Set(index, position.Key(), node{picked.move, found.plies, uint8(found.dtz), picked.source, closed})
 	return found, nil
 }
 
@@ -169,9 +176,12 @@ func (r *replay) poll() error {
 		return nil
 	}
 	if r.task.Progress != nil {
-		r.task.Progress(board.Positions(r.memo.size))
+		r.task.Progress(board.Positions(r.memo.Len()))
 	}
-	return r.ctx.Err()
+	if r.memo.Len() > maxPositions {
+		return errTooManyPositions
+	}
+	return cmp.Or(r.task.Space.Err(), r.ctx.Err())
 }
 
 func (r *replay) lineSoFar() board.Line {

@@ -14,7 +14,9 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/board/reference"
 	"lastpiece/enginepool"
+	"lastpiece/internal/spill"
 )
 
 // A Strategy supplies the winner's moves. Nothing that it says is trusted.
@@ -53,31 +55,34 @@ type Task struct {
 	// Known supplies wins that are already proven. They are leaves, taken on trust if they are safe at the clock.
 	Known enginepool.Facts
 
+	// Space, which may be nil, limits the memory of the check and of its Proof. The verdict does not depend on it.
+	Space *spill.Space
 	// Progress is told now and then, on the calling goroutine, how many positions have been reached.
 	Progress func(reached board.Positions)
 }
 
 // Check replays a task on the calling goroutine. Its error is a *Rejection if the win does not hold, ctx's error if
-// the check was stopped, or an error of a Strategy. Memory grows by up to 80 bytes a position.
+// the check was stopped, or an error of a Strategy or of the Space. A position takes up to 64 bytes of the Space.
 func Check(ctx context.Context, task Task) (*Proof, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	task.Endgames = enginepool.EndgamesWithContext(ctx, task.Endgames)
-	r := replay{ctx: ctx, task: task, memo: newMemo(), win: board.WinFor(task.Winner)}
+	r := replay{ctx: ctx, task: task, memo: spill.NewMap[reference.Key, node](task.Space), win: board.WinFor(task.Winner)}
 	if task.Endgames != nil {
 		r.tablePieces = task.Endgames.MaxPieces()
 	}
 	span, err := r.fromRoot()
 	if err == nil && r.revised {
 		// Lengths above a revised choice are out of date, and some positions may no longer be reached.
-		r.memo.reopen()
+		r.memo.Edit(func(n *node) { n.state = unvisited })
 		r.settled, r.tally = true, tally{}
 		span, err = r.fromRoot()
 	}
 	if err != nil {
+		r.memo.Free()
 		// A probe that was cut short looks like a position without a move, and is no flaw in the proof.
-		return nil, cmp.Or(ctx.Err(), err)
+		return nil, cmp.Or(ctx.Err(), task.Space.Err(), err)
 	}
 	proof := &Proof{
 		Plies: span.plies, DTZ: span.dtz,
@@ -90,7 +95,7 @@ func Check(ctx context.Context, task Task) (*Proof, error) {
 	} else if task.Root.Turn() == task.Winner && proof.Plies > 0 {
 		proof.Move = r.firstMoveOfLeaf()
 	}
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), task.Space.Err()); err != nil {
 		return nil, err
 	}
 	return proof, nil

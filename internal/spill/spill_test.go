@@ -1,0 +1,129 @@
+package spill
+
+import (
+	"errors"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestAMapIsGosMapAtAnyMemory(t *testing.T) {
+	for _, bytes := range []int64{0, 1, 200 << 10} {
+		folder := t.TempDir()
+		space, random := NewSpace(Limits{bytes, folder}), rand.New(rand.NewPCG(1, uint64(bytes)))
+		m, model, order := NewMap[[3]uint32, int](space), map[[3]uint32]int{}, [][3]uint32{}
+		for step := range 30_000 {
+			key := [3]uint32{2: random.Uint32N(uint32(step) + 3)}
+			i, value, found := m.Find(&key)
+			if want, has := model[key]; found != has || value != want || found && order[i] != key {
+				t.Fatalf("%d bytes, step %d: %v gives %d, %v; want %d, %v", bytes, step, key, value, found, want, has)
+			}
+			switch {
+			case !found:
+				m.Add(&key, step)
+				model[key], order = step, append(order, key)
+			case step%4 == 0:
+				m.AddAgain(&key, -1)
+				order = append(order, key)
+			default:
+				m.Set(i, &key, step)
+				model[key] = step
+			}
+			if space != nil && space.held[records]+space.held[buckets] > bytes {
+				t.Fatalf("%v bytes are held, over %d", space.held, bytes)
+			}
+		}
+		m.Edit(func(value *int) { *value++ })
+		listed := 0
+		for i, entry := range m.All() {
+			if listed++; entry != m.Get(i) || entry.Key != order[i] || entry.Value != 0 && entry.Value != model[entry.Key]+1 {
+				t.Fatalf("%d bytes: entry %d is %v", bytes, i, entry)
+			}
+		}
+		if spilled := m.entries.evicted > 0 && m.index.buckets.evicted > 0; listed != len(order) || spilled != (bytes > 0) || space.Err() != nil {
+			t.Errorf("%d bytes: %d of %d listed, spilled: %v, %v", bytes, listed, len(order), spilled, space.Err())
+		}
+		space.Close()
+		if left, _ := os.ReadDir(folder); len(left) > 0 || space != nil && space.held != [2]int64{} {
+			t.Errorf("%d bytes: %v is left", bytes, left)
+		}
+	}
+}
+
+func TestKeysThatShareAHashAreToldApart(t *testing.T) {
+	m, byHash := NewMap[int, int](nil), map[uint32]int{}
+	for key := range 2 * fewEntries {
+		m.Add(new(-1-key), 0)
+	}
+	for key := 0; ; key++ {
+		first, met := byHash[hashOf(&key)]
+		if !met {
+			byHash[hashOf(&key)] = key
+			continue
+		}
+		m.Add(&first, 1)
+		if _, _, found := m.Find(&key); found {
+			t.Fatalf("%d is taken for %d", key, first)
+		}
+		m.Add(&key, 2)
+		if _, value, _ := m.Find(&key); value != 2 {
+			t.Fatalf("%d gives %d", key, value)
+		}
+		return
+	}
+}
+
+func TestAnArrayMayGrowWhileItIsListed(t *testing.T) {
+	space := NewSpace(Limits{1, t.TempDir()})
+	defer space.Close()
+	a := NewArray[int](space)
+	a.Append(0)
+	for i, element := range a.All() {
+		if element != i {
+			t.Fatalf("element %d is %d", i, element)
+		}
+		for range min(2, 5000-a.Len()) {
+			a.Append(a.Len())
+		}
+	}
+	if a.Len() != 5000 {
+		t.Errorf("the listing ended at %d", a.Len())
+	}
+}
+
+func TestAFailedDiskComesBeforeTheVerdict(t *testing.T) {
+	verdict := errors.New("what the wrong answers led to")
+	fill := func(space *Space) *Array[int] {
+		a := NewArray[int](space)
+		for i := range 3 * chunkLength {
+			a.Append(i)
+		}
+		return a
+	}
+	err := Within(Limits{1, t.TempDir()}, func(space *Space) error {
+		a := fill(space)
+		_ = a.file.Close()
+		a.Get(1)
+		return verdict
+	})
+	if !errors.Is(err, os.ErrClosed) {
+		t.Errorf("a failed read gives %v", err)
+	}
+
+	missing := filepath.Join(t.TempDir(), "missing")
+	work := func(space *Space) error {
+		if fill(space).Get(7) != 7 {
+			return verdict
+		}
+		return nil
+	}
+	if err := Within(Limits{1, missing}, work); err != nil {
+		t.Errorf("the system's folder does not stand in: %v", err)
+	}
+	t.Setenv("TMPDIR", missing)
+	t.Setenv("TMP", missing)
+	if err := Within(Limits{1, missing}, work); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("with no folder at all: %v", err)
+	}
+}
