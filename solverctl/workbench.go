@@ -52,7 +52,7 @@ func OpenWorkbench(path string, options job.Options) (*Workbench, error) {
 	if err != nil {
 		return nil, errors.Join(err, folder.Close())
 	}
-	w := &Workbench{Tables: folder, Facts: &facts.Store{DB: file, Tables: folder}}
+	w := &Workbench{Tables: folder, Facts: &facts.Store{DB: file, Tables: folder, Limits: options.SpillLimits(file.Path())}}
 	w.Solutions = &solution.Service{Facts: w.Facts}
 	w.OpenWork = &openwork.Service{Solutions: w.Solutions}
 	w.Review = &review.Service{Facts: w.Facts, Solutions: w.Solutions, Author: options.Author}

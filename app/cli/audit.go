@@ -91,6 +91,7 @@ The exit status is 0 only if every line was seen to win. To repair a proof, impo
 	}
 	command.Flags().StringVar(&moves, "moves", "", "audit only what follows these `MOVES`, from the position at which the proof's lines start")
 	command.Flags().StringVarP(&study, "output", "o", "", "also write the lines as a study to this `FILE`; - writes only that, to standard output")
+	c.AddMemoryFlag(command)
 	return command
 }
 

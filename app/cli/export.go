@@ -81,6 +81,7 @@ A guide holds the upper lines with their lengths, from which solve --guide prove
 	flags.Func("leave-out", fmt.Sprintf("leave out of a guide the wins of fewer than `N` positions (default: %d)", exporter.DefaultLeaveOut),
 		call.Into(&guide.LeaveOut, func(text string) (board.Positions, error) { return call.ParseCount[board.Positions](text, math.MaxInt32) }))
 	call.Require(command, "output")
+	c.AddMemoryFlag(command)
 	return command
 }
 

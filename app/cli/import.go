@@ -126,6 +126,7 @@ A lone book starts at the opening in its name, as in e3_c5.bin, or else at --mov
 	flags.BoolVar(&options.TakeDecisions, "take-decisions", false, "take even the decisions that may lengthen or reopen your solutions")
 	flags.BoolVar(&undo, "undo", false, "take back the decisions of the last import that brought any; its proofs stay")
 	command.MarkFlagsMutuallyExclusive("dry-run", "watch", "undo")
+	c.AddMemoryFlag(command)
 	return command
 }
 

@@ -57,6 +57,7 @@ Of an unfinished solution it checks the replies that are proven, names the other
 		},
 	}
 	where.AddLocatedTo(command)
+	c.AddMemoryFlag(command)
 	return command
 }
 
@@ -107,7 +108,7 @@ func verifyFile(ctx context.Context, c *call.Call, path string, where call.Posit
 		return call.Wrong("give the certificate %q or a position, not both; moves go in quotes", path)
 	}
 	reached, stop := c.WatchWalk("checking")
-	verification, err := solution.VerifyFile(ctx, path, reached)
+	verification, err := solution.VerifyFile(ctx, path, c.RunOptions(call.SearchFlags{}).SpillLimits(path), reached)
 	stop()
 	if stated := verification.Root.Variant(); err == nil && variantGiven && stated != where.Variant {
 		verification.OK, verification.Why = false, fmt.Sprintf("the certificate is for %s, and --variant says %s", stated, where.Variant)

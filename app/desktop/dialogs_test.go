@@ -14,6 +14,7 @@ import (
 	"lastpiece/app/desktop/widgets/boardview"
 	"lastpiece/board"
 	"lastpiece/board/pgn"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/solution"
 )
 
@@ -81,7 +82,7 @@ func TestVerifyAndExport(t *testing.T) {
 	u.untilDialogSays("exists already")
 	u.confirm("Replace")
 	u.untilNotice("Saved " + path)
-	if verdict, err := solution.VerifyFile(t.Context(), path, nil); err != nil || !verdict.OK {
+	if verdict, err := solution.VerifyFile(t.Context(), path, spill.Limits{}, nil); err != nil || !verdict.OK {
 		t.Errorf("the certificate: %+v, %v", verdict, err)
 	}
 }

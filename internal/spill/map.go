@@ -1,12 +1,15 @@
 package spill
 
 import (
+	"errors"
 	"hash/maphash"
 	"iter"
 )
 
-// MaxEntries is the most that a Map holds. Its callers state lower limits.
-const MaxEntries = 1<<31 - 1
+// maxEntries fit in a slot.
+const maxEntries int64 = 4_000_000_000
+
+var errFull = errors.New("more than the limit of 4 billion positions")
 
 // An Entry is a key with its value.
 type Entry[K comparable, V any] struct {
@@ -71,8 +74,8 @@ func (m *Map[K, V]) Add(key *K, value V) int {
 
 // AddAgain appends one more entry for a key that has one. Find passes it over.
 func (m *Map[K, V]) AddAgain(key *K, value V) int {
-	if m.entries.length == MaxEntries {
-		panic("spill: a map is full")
+	if int64(m.entries.length) == maxEntries {
+		m.entries.space.failure.CompareAndSwap(nil, &errFull)
 	}
 	return m.entries.Append(Entry[K, V]{value, *key})
 }

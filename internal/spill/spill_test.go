@@ -2,9 +2,11 @@ package spill
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -125,5 +127,37 @@ func TestAFailedDiskComesBeforeTheVerdict(t *testing.T) {
 	t.Setenv("TMP", missing)
 	if err := Within(Limits{1, missing}, work); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("with no folder at all: %v", err)
+	}
+}
+
+func TestASortedFindsWhatWasAppendedAndNothingElse(t *testing.T) {
+	space, random := NewSpace(Limits{1, t.TempDir()}), rand.New(rand.NewPCG(2, 2))
+	defer space.Close()
+	s, model := NewSorted(space), map[string]string{}
+	var keys []string
+	for i := range 12_000 {
+		// Some keys begin with others, and some values are too long for a block.
+		key := fmt.Sprintf("%05d%s", i/3, strings.Repeat("\x00", i%3*13))
+		if keys = append(keys, key); random.IntN(4) > 0 {
+			model[key] = strings.Repeat(string(rune('a'+i%26)), random.IntN(300))
+			s.Append([]byte(key), []byte(model[key]))
+		}
+	}
+	reader, listed := s.Reader(), 0
+	for _, key := range append(keys, " ", "z") {
+		want, has := model[key]
+		if got, found := reader.Find([]byte(key)); found != has || string(got) != want {
+			t.Fatalf("%q gives %q, %v; want %q, %v", key, got, found, want, has)
+		}
+	}
+	for part := range s.Parts() {
+		for key, value := range reader.Part(part) {
+			if listed++; model[string(key)] != string(value) {
+				t.Fatalf("%q is listed with %q", key, value)
+			}
+		}
+	}
+	if listed != len(model) || s.blocks.evicted == 0 || s.firsts.evicted == 0 {
+		t.Errorf("%d of %d are listed, with %d chunks on disk", listed, len(model), s.blocks.evicted)
 	}
 }

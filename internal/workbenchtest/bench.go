@@ -204,9 +204,9 @@ func (b *Bench) Certificate(target solution.Target) *verify.Proof {
 	var text bytes.Buffer
 	_, err := b.Exporter.Export(ctx, target, &text, exporter.Options{Format: format.Certificate})
 	Must(b.T, err)
-	read, err := certificate.Read(ctx, &text)
+	read, err := certificate.Read(ctx, &text, nil, nil)
 	Must(b.T, err)
-	proof, err := verify.Check(ctx, verify.Task{Root: read.Root, Winner: read.Winner, Strategy: verify.Moves(read.Strategy)})
+	proof, err := verify.Check(ctx, verify.Task{Root: read.Root, Winner: read.Winner, Strategy: read})
 	Must(b.T, err)
 	return proof
 }

@@ -32,7 +32,9 @@ func TestALookAheadSeesWhichMoveLoses(t *testing.T) {
 	good, bad := line(t, start.Start.FEN(), "Ra2").Moves[0], line(t, start.Start.FEN(), "Rb1").Moves[0]
 	for engines, guided := range map[board.Move]board.Move{good: bad, bad: good} {
 		given := Advice{Candidates: []Candidate{{Move: engines, Score: uci.Score{Centipawns: 1500}}}, Follow: true}
-		verdict, err := a.Weigh(t.Context(), Question{Line: start}, given, guide.OfStrategy(proof.Strategy{start.Start.Key(): guided}))
+		verdict, err := a.Weigh(t.Context(), Question{Line: start}, given, guide.OfStrategy(func(position *board.Position) board.Move {
+			return proof.Strategy{start.Start.Key(): guided}[position.Key()]
+		}))
 		if err != nil || verdict.ForEngine != (engines == good) {
 			t.Errorf("the engine's %s against the guide's %s: %+v, %v", engines, guided, verdict, err)
 		}

@@ -2,6 +2,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/db"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/certificate"
 	"lastpiece/solverctl/exchange/format"
@@ -36,7 +38,9 @@ type Options struct {
 // File reports on a Watkins proof or a certificate. It needs no database. Endings that a Watkins proof leaves to
 // tables are played out with those of the options.
 func File(ctx context.Context, path string, options job.Options, asked Options) (_ Audit, err error) {
-	file, format, err := openForAudit(ctx, path)
+	space := spill.NewSpace(options.SpillLimits(path))
+	defer space.Close()
+	file, format, err := openForAudit(ctx, path, space, asked.Progress)
 	if err != nil {
 		return Audit{}, err
 	}
@@ -52,15 +56,15 @@ func File(ctx context.Context, path string, options job.Options, asked Options) 
 		return Audit{}, err
 	}
 	defer func() { err = errors.Join(err, tables.Close()) }()
-	_, report, err := AuditProof(ctx, file, line, tables, asked.Progress)
+	_, report, err := AuditProof(ctx, file, line, tables, space, asked.Progress)
 	if err != nil {
 		return Audit{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return Audit{report, format, SourceName(path)}, nil
 }
 
-func AuditProof(ctx context.Context, file *watkins.File, line board.Line, tables *tables.Folder, progress func(positions board.Positions)) (*watkins.Survey, *watkins.Report, error) {
-	survey, err := file.Survey(ctx, line, tables.Endgames(), func(walked watkins.Size) {
+func AuditProof(ctx context.Context, file *watkins.File, line board.Line, tables *tables.Folder, space *spill.Space, progress func(positions board.Positions)) (*watkins.Survey, *watkins.Report, error) {
+	survey, err := file.Survey(ctx, line, tables.Endgames(), space, func(walked watkins.Size) {
 		if progress != nil {
 			progress(board.Positions(walked))
 		}
@@ -69,16 +73,16 @@ func AuditProof(ctx context.Context, file *watkins.File, line board.Line, tables
 		return nil, nil, err
 	}
 	report, err := survey.Audit(ctx)
-	return survey, report, err
+	return survey, report, cmp.Or(space.Err(), err)
 }
 
 // openForAudit goes by what a file holds, not by its name. Only a certificate says what it is.
-func openForAudit(ctx context.Context, path string) (*watkins.File, format.Format, error) {
+func openForAudit(ctx context.Context, path string, space *spill.Space, progress func(board.Positions)) (*watkins.File, format.Format, error) {
 	// Reading a database as a file would cost the process SQLite's locks on it.
 	if db.IsDatabase(path) || db.IsLog(path) {
 		return nil, "", fmt.Errorf("%s: not a Watkins proof or a certificate; to audit a solution in a database, export a certificate", path)
 	}
-	certificateValue, err := certificate.Load(ctx, path)
+	certificateValue, err := certificate.Load(ctx, path, space, progress)
 	if errors.Is(err, certificate.ErrNotCertificate) {
 		if kind, _ := format.OfFile(path); kind == format.Book || kind == format.Study || kind == format.Database {
 			return nil, "", fmt.Errorf("%s: not a Watkins proof or a certificate; to audit a book or a study, import it and export a certificate", path)
@@ -93,8 +97,9 @@ func openForAudit(ctx context.Context, path string) (*watkins.File, format.Forma
 	} else if err != nil {
 		return nil, "", err
 	}
-	file, err := watkins.Build(ctx, board.Line{Start: certificateValue.Root}, certificateValue.Winner,
-		func(position board.Position) board.Move { return certificateValue.Strategy[position.Key()] })
+	defer certificateValue.Free()
+	file, err := watkins.Build(ctx, space, board.Line{Start: certificateValue.Root}, certificateValue.Winner,
+		func(position board.Position) board.Move { return certificateValue.Move(&position) })
 	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", path, err)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/certificate"
 	"lastpiece/solverctl/exchange/format"
@@ -78,12 +79,16 @@ func (e Exported) NeedsParts() bool {
 
 // Export writes the solution below the target. With io.Discard it gives a preview.
 func (w *Exporter) Export(ctx context.Context, target solution.Target, out io.Writer, options Options) (Exported, error) {
-	return w.sourceOf(target).Export(ctx, ToStream(out), options)
+	space := spill.NewSpace(w.Facts.Limits)
+	defer space.Close()
+	return w.sourceOf(target, space).Export(ctx, ToStream(out), options)
 }
 
 // ExportFile is Export to a file, whole or not at all, and gzipped if its name ends in ".gz".
 func (w *Exporter) ExportFile(ctx context.Context, target solution.Target, path string, options Options) (Exported, error) {
-	return w.sourceOf(target).ExportFile(ctx, path, options)
+	space := spill.NewSpace(w.Facts.Limits)
+	defer space.Close()
+	return w.sourceOf(target, space).ExportFile(ctx, path, options)
 }
 
 // A Source gives the proof that an export writes, and the name of its solution if it has one.
@@ -93,16 +98,18 @@ type Source struct {
 	Replay   func(ctx context.Context, progress func(board.Positions)) (*verify.Proof, string, error)
 	// openWork is nil for a proof that is not stored.
 	openWork *openwork.Service
+	// space, which may be nil, holds the proof.
+	space *spill.Space
 }
 
-func (w *Exporter) sourceOf(target solution.Target) Source {
+func (w *Exporter) sourceOf(target solution.Target, space *spill.Space) Source {
 	return Source{target, w.Facts.Tables.Endgames(), func(ctx context.Context, progress func(board.Positions)) (*verify.Proof, string, error) {
-		proof, solution, err := w.Solutions.ReplayStored(ctx, target, progress)
+		proof, solution, err := w.Solutions.ReplayStored(ctx, target, space, progress)
 		if err != nil || solution.ID == 0 || solution.Root.End() != proof.Root() {
 			return proof, "", err
 		}
 		return proof, solution.Name, nil
-	}, &openwork.Service{Solutions: w.Solutions}}
+	}, &openwork.Service{Solutions: w.Solutions}, space}
 }
 
 // Check refuses at once what an export of the target would refuse after the work. The path may be empty.
@@ -159,7 +166,7 @@ func (s Source) Export(ctx context.Context, to destination, options Options) (Ex
 		err = s.writeBook(ctx, proof, to, options, &exported)
 	case format.Watkins:
 		err = to(1, func(out io.Writer) error {
-			return watkins.Write(ctx, out, s.Target.Line, s.Target.Winner, func(position board.Position) board.Move {
+			return watkins.Write(ctx, out, s.space, s.Target.Line, s.Target.Winner, func(position board.Position) board.Move {
 				win, _ := proof.Win(&position)
 				return win.Move
 			})
@@ -169,7 +176,7 @@ func (s Source) Export(ctx context.Context, to destination, options Options) (Ex
 	default:
 		err = fmt.Errorf("cannot export in the format %q", options.Format)
 	}
-	return exported, err
+	return exported, cmp.Or(s.space.Err(), err)
 }
 
 func (s Source) writeStudy(ctx context.Context, proof *verify.Proof, name string, to destination, options Options, exported *Exported) error {

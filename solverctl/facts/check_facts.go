@@ -1,14 +1,25 @@
 package facts
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db"
+	"lastpiece/enginepool"
 	"lastpiece/enginepool/tablebase"
+	"lastpiece/internal/spill"
+	"lastpiece/solverctl/tables"
 	"lastpiece/solverctl/verify"
 )
 
@@ -45,47 +56,71 @@ type storedFact struct {
 	wins Wins
 }
 
-// inspectedAtOnce is how many positions share their look-ups. It is all that a check holds in memory.
-const inspectedAtOnce = 1 << 10
+// partsAtOnce are about a thousand positions: what one goroutine takes at a time, and all that it holds in memory.
+const partsAtOnce = 32
 
+// everything inspects a copy of the facts, on every core.
 func (i *inspector) everything() (found inspection, err error) {
-	var batch []storedFact
-	i.tx.Facts().EachFact(func(key board.Key, ws []proof.Win) {
-		if err != nil {
-			return
-		}
-		if batch = append(batch, storedFact{key, ws}); len(batch) == inspectedAtOnce {
-			err, batch = i.inspect(batch, &found), batch[:0]
+	space := spill.NewSpace(i.Limits)
+	defer space.Close()
+	stored, l := i.tx.Facts().CopyFacts(space), i.NewLedger(i.ctx, i.tx)
+	if err := i.tx.Err(); err != nil {
+		return found, err
+	}
+	var mutex sync.Mutex
+	var workers errgroup.Group
+	var failed atomic.Pointer[db.FactReader]
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for first := 0; first < stored.Parts() && i.ctx.Err() == nil && failed.Load() == nil; first += partsAtOnce {
+		workers.Go(func() error {
+			var batch []storedFact
+			var part inspection
+			rows := stored.Reader()
+			for p := first; p < min(first+partsAtOnce, stored.Parts()); p++ {
+				rows.EachFact(p, func(key board.Key, ws []proof.Win) { batch = append(batch, storedFact{key, ws}) })
+			}
+			err := i.inspect(l, rows.Wins, batch, &part)
+			if rows.Err() != nil {
+				failed.Store(rows)
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			found.add(part)
 			if i.progress != nil {
 				i.progress(found.positions)
 			}
-		}
-	})
-	if err == nil {
-		err = i.inspect(batch, &found)
+			return err
+		})
 	}
-	return found, err
+	err = workers.Wait()
+	if rows := failed.Load(); rows != nil {
+		return inspection{}, i.tx.StopFor(rows)
+	}
+	slices.SortFunc(found.flaws, func(a, b flaw) int {
+		return cmp.Or(bytes.Compare(a.key.AppendPacked(nil), b.key.AppendPacked(nil)), CompareWins(a.win, b.win))
+	})
+	return found, cmp.Or(err, i.tx.Err())
 }
 
-func (i *inspector) inspect(facts []storedFact, found *inspection) error {
-	l := i.NewLedger(i.ctx, i.tx)
-	var below []board.Key
-	for _, fact := range facts {
-		for _, win := range fact.wins {
-			if position := fact.key.Position(); win.Trust == proof.Proven && canPlay(&position, win.Move) {
-				below = append(below, proof.ChildKeys(position, win.Move)...)
-			}
-		}
+func (all *inspection) add(part inspection) {
+	all.positions, all.unchecked = all.positions+part.positions, all.unchecked+part.unchecked
+	all.flaws = append(all.flaws, part.flaws...)
+	// Of several missing tables, the same one is named on every run.
+	if part.lacking != nil && (all.lacking == nil || part.lacking.Error() < all.lacking.Error()) {
+		all.lacking = part.lacking
 	}
-	l.Fetch(below)
+}
+
+// inspect takes the tables from the ledger, and the wins from winsOf.
+func (i *inspector) inspect(l *Ledger, winsOf func(board.Key) []proof.Win, facts []storedFact, found *inspection) error {
 	for _, fact := range facts {
 		proven := fact.wins.proven()
 		if len(proven) > 0 {
 			found.positions++
 		}
 		for _, win := range proven {
-			support := &support{Ledger: l, win: win, withdrawn: i.before}
-			switch why, err := support.flawIn(i.ctx, fact.key); {
+			support := &support{endgames: l.Endgames, tables: l.Tables, ctx: i.ctx, winsOf: winsOf, key: fact.key, win: win, withdrawn: i.before}
+			switch why, err := support.flaw(); {
 			case err != nil:
 				return err
 			case why != "":
@@ -95,7 +130,7 @@ func (i *inspector) inspect(facts []storedFact, found *inspection) error {
 			}
 		}
 	}
-	return i.tx.Err()
+	return nil
 }
 
 func canPlay(position *board.Position, move board.Move) bool {
@@ -104,22 +139,26 @@ func canPlay(position *board.Position, move board.Move) bool {
 
 // A support offers the checker the wins that one win rests on.
 type support struct {
-	*Ledger
+	ctx       context.Context
+	endgames  enginepool.Endgames
+	tables    *tables.Folder
+	winsOf    func(board.Key) []proof.Win
+	key       board.Key
 	win       proof.Win
 	withdrawn map[board.Key]Wins
 	// lacking is set once a defence has been let pass because its table is missing.
 	lacking error
 }
 
-// flawIn says what is wrong with the win, or nothing.
-func (s *support) flawIn(ctx context.Context, key board.Key) (why string, err error) {
+// flaw says what is wrong with the win, or nothing.
+func (s *support) flaw() (why string, err error) {
 	if s.win.Move == board.NoMove {
 		return "it has no move", nil
 	}
-	fresh := key.Position()
-	proof, err := verify.Check(ctx, verify.Task{
+	fresh := s.key.Position()
+	proof, err := verify.Check(s.ctx, verify.Task{
 		Root: fresh.WithClock(board.ClockLimit - s.win.DTZ), Winner: fresh.Turn(),
-		Pins: verify.Moves{key: s.win.Move}, Endgames: s.Endgames, Known: s,
+		Pins: s, Endgames: s.endgames, Known: s,
 	})
 	switch rejection, rejected := errors.AsType[*verify.Rejection](err); {
 	case rejected:
@@ -132,15 +171,23 @@ func (s *support) flawIn(ctx context.Context, key board.Key) (why string, err er
 	return "", nil
 }
 
+// Choose implements verify.Strategy, with the one move that is in question.
+func (s *support) Choose(position *board.Position) (proof.Win, error) {
+	if position.Key() != s.key {
+		return proof.Win{}, nil
+	}
+	return proof.Win{Move: s.win.Move}, nil
+}
+
 // ProvenWin implements enginepool.Facts. The checker asks only where no table gives a win.
 func (s *support) ProvenWin(position *board.Position) (proof.Win, bool) {
 	key := position.Key()
-	below, won := s.WinsOf(key).Best(proof.Proven, position.Clock())
+	below, won := Wins(s.winsOf(key)).Best(proof.Proven, position.Clock())
 	// A row may be older and longer than a table that the win rests on.
 	noTable := position.Occupied().Count() > tablebase.StandardPieces && s.win.Basis&proof.OnLargeTables == 0
 	settled := won && (below.Plies+2 <= s.win.Plies || noTable)
 	if _, withdrawn := s.withdrawn[key]; !settled && !withdrawn && s.win.Basis&proof.OnTables != 0 {
-		if lack := s.Tables.LackFor(s.Ctx, *position); lack != nil {
+		if lack := s.tables.LackFor(s.ctx, *position); lack != nil {
 			// The least that any win takes, so that the other defences are still checked.
 			s.lacking = lack
 			return proof.Win{Plies: 1, DTZ: 1}, true

@@ -88,8 +88,8 @@ func (i *inspector) parentsOf(children []board.Key) (found inspection, err error
 	}
 	var facts []storedFact
 	i.tx.Facts().WinsAt(parents, func(key board.Key, ws []proof.Win) { facts = append(facts, storedFact{key, ws}) })
-	err = i.inspect(facts, &found)
-	return found, err
+	err = i.inspect(i.NewLedger(i.ctx, i.tx), i.tx.Facts().Wins, facts, &found)
+	return found, cmp.Or(err, i.tx.Err())
 }
 
 // dropDerivedClaims removes every unproven win that is not itself someone's word, and returns what its position had.

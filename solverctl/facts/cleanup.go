@@ -8,6 +8,7 @@ import (
 	"lastpiece/db"
 	"lastpiece/db/record"
 	"lastpiece/enginepool"
+	"lastpiece/internal/spill"
 )
 
 // A Cleaning says what a clean-up has done, or would do.
@@ -20,31 +21,29 @@ type Cleaning struct {
 
 // CleanUp drops the wins that no solution and no decision reaches, those of deleted solutions too, and shrinks the file.
 // A dry run only counts them. The error is ErrLocked while a run has the file.
-func (w *Store) CleanUp(ctx context.Context, dryRun bool) (cleaning Cleaning, err error) {
-	survey := func(l *Ledger) (reach, error) {
-		reached, err := l.reach(ctx)
-		unwanted, kept := l.Tx.Unwanted(reached.has)
-		cleaning = Cleaning{Dropped: board.Positions(len(unwanted)), Kept: kept, Before: enginepool.Bytes(l.Tx.Bytes())}
-		cleaning.After = cleaning.Before
-		return reached, err
+// progress, which may be nil, hears the number of positions so far.
+func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress func(board.Positions)) (cleaning Cleaning, err error) {
+	clean := func(l *Ledger) error {
+		return spill.Within(w.Limits, func(space *spill.Space) error {
+			reached, err := l.reach(space, progress)
+			if err != nil {
+				return err
+			}
+			cleaning = Cleaning{Kept: reached.withWins, Dropped: reached.facts - reached.withWins, Before: enginepool.Bytes(l.Tx.Bytes())}
+			cleaning.After = cleaning.Before
+			if !dryRun && cleaning.Dropped > 0 {
+				l.Tx.Sweep(reached.has)
+			}
+			return nil
+		})
 	}
 	if dryRun {
-		err = w.Read(ctx, func(l *Ledger) error {
-			_, err := survey(l)
-			return err
-		})
+		err = w.Read(ctx, clean)
 		return cleaning, err
 	}
 	err = w.DB.Locked(ctx, func() error {
 		// One transaction, so that nothing can come to rest on a win between marking and sweeping.
-		err := w.Write(ctx, func(l *Ledger) error {
-			reached, err := survey(l)
-			if err == nil && cleaning.Dropped > 0 {
-				l.Tx.Sweep(reached.has)
-			}
-			return err
-		})
-		if err != nil {
+		if err := w.Write(ctx, clean); err != nil {
 			return err
 		}
 		if err := w.DB.Compact(ctx); err != nil {
@@ -59,31 +58,48 @@ func (w *Store) CleanUp(ctx context.Context, dryRun bool) (cleaning Cleaning, er
 }
 
 // A reach is the positions that solutions and decisions lead to.
-type reach map[board.Key]bool
+type reach struct {
+	positions *spill.Map[board.Key, struct{}]
+	// withWins counts those of them that have a row, and facts all rows.
+	withWins, facts board.Positions
+}
 
-func (r reach) has(key board.Key) bool {
-	_, has := r[key]
+func (r *reach) has(key board.Key) bool {
+	_, _, has := r.positions.Find(&key)
 	return has
 }
 
-// reach follows every stored win, of any trust and for any clock, from the starting points down.
-func (l *Ledger) reach(ctx context.Context) (reach, error) {
-	const batch = 1 << 12
-	reached := reach{}
-	for pending := MarkRead(reached, l.startingPoints()); len(pending) > 0; {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+func (r *reach) add(keys []board.Key) {
+	for i := range keys {
+		if !r.has(keys[i]) {
+			r.positions.Add(&keys[i], struct{}{})
 		}
-		rest := max(0, len(pending)-batch)
-		var below []board.Key
-		l.Tx.Facts().WinsAt(pending[rest:], func(key board.Key, ws []proof.Win) {
-			for _, win := range ws {
-				below = append(below, proof.ChildKeys(key.Position(), win.Move)...)
-			}
-		})
-		pending = append(pending[:rest], MarkRead(reached, below)...)
 	}
-	return reached, nil
+}
+
+// reach follows every stored win, of any trust and for any clock, from the starting points down. The positions that
+// have been reached are also the queue of those to follow.
+func (l *Ledger) reach(space *spill.Space, progress func(board.Positions)) (*reach, error) {
+	const reportInterval = 1 << 12
+	stored := l.Tx.Facts().CopyFacts(space)
+	defer stored.Free()
+	reached, rows := &reach{positions: spill.NewMap[board.Key, struct{}](space), facts: stored.Positions}, stored.Reader()
+	reached.add(l.startingPoints())
+	for i, position := range reached.positions.All() {
+		wins := rows.Wins(position.Key)
+		if len(wins) > 0 {
+			reached.withWins++
+		}
+		for _, win := range wins {
+			reached.add(proof.ChildKeys(position.Key.Position(), win.Move))
+		}
+		if i%reportInterval == 0 && (rows.Err() != nil || l.Tx.Err() != nil) {
+			break
+		} else if i%reportInterval == 0 && progress != nil {
+			progress(reached.withWins)
+		}
+	}
+	return reached, l.Tx.StopFor(rows)
 }
 
 // startingPoints are the positions that must stay although no stored win may lead to them.

@@ -17,7 +17,7 @@ import (
 
 func cleanUp(b *workbenchtest.Bench, dryRun bool) facts.Cleaning {
 	b.T.Helper()
-	cleaning, err := b.Facts.CleanUp(b.T.Context(), dryRun)
+	cleaning, err := b.Facts.CleanUp(b.T.Context(), dryRun, nil)
 	workbenchtest.Must(b.T, err)
 	return cleaning
 }
@@ -70,7 +70,7 @@ func TestCleanUpKeepsTheBranchesOfAnUnfinishedSolution(t *testing.T) {
 func TestCleanUpIsRefusedDuringARun(t *testing.T) {
 	b := workbenchtest.NewBench(t)
 	workbenchtest.Must(t, b.Runners.Exclusively(t.Context(), job.Watcher{}, func(context.Context, *job.Reporter) error {
-		if _, err := b.Facts.CleanUp(t.Context(), false); !errors.Is(err, db.ErrLocked) {
+		if _, err := b.Facts.CleanUp(t.Context(), false, nil); !errors.Is(err, db.ErrLocked) {
 			t.Errorf("got %v", err)
 		}
 		return nil

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync"
 	"testing"
@@ -11,15 +12,19 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/enginepool"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/exchange/format"
 	"lastpiece/solverctl/exporter"
+	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/importer"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/solution"
 )
 
 var growthWaits = flag.Int("waits", 18, "the waiting moves in BenchmarkGrowth's proof, each of which makes it 1.65 times as large")
+
+var growthMemory = flag.Int("memory", 1024, "the MiB that each job of BenchmarkGrowth may hold")
 
 // storeInParts takes the loop's way: a proof of some 30,000 positions at a time, and minimax above them.
 // It counts the positions of all parts. Parts overlap, the more so in a larger proof, and each is checked whole.
@@ -71,8 +76,10 @@ func peakHeap(work func()) (peak uint64) {
 // BenchmarkGrowth takes one proof of any size through each job whose cost should be in line with that size.
 // A job works on the files of those before it.
 func BenchmarkGrowth(b *testing.B) {
+	options := job.Options{Memory: enginepool.Bytes(*growthMemory) << 20}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(options.HeapLimit()))
 	root, waits, folder := workbenchtest.Caged(b), workbenchtest.Dawdling(*growthWaits), b.TempDir()
-	facts := float64(workbenchtest.ProofBy(b, root, waits).Positions)
+	size := float64(workbenchtest.ProofBy(b, root, waits).Positions)
 	solved, certificate := filepath.Join(folder, "solved.db"), filepath.Join(folder, "proof.txt")
 	job := func(name, file string, work func(*testing.B, *workbenchtest.Bench)) {
 		b.Run(name, func(b *testing.B) {
@@ -81,17 +88,18 @@ func BenchmarkGrowth(b *testing.B) {
 			}
 			w := &workbenchtest.Bench{T: b}
 			w.Open(file, job.Options{})
+			w.Facts.Limits = options.SpillLimits(file)
 			heap := peakHeap(func() { work(b, w) })
 			workbenchtest.Must(b, w.Close())
-			b.ReportMetric(facts, "facts")
-			b.ReportMetric(float64(b.Elapsed().Microseconds())/facts, "µs/fact")
+			b.ReportMetric(size, "facts")
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/size, "µs/fact")
 			b.ReportMetric(float64(heap)/1e6, "heap-MB")
 		})
 	}
 	verified := func(b *testing.B, verdict solution.Verification, err error) {
 		workbenchtest.Must(b, err)
-		if !verdict.OK || float64(verdict.Positions) != facts {
-			b.Fatalf("%+v, not a proof of %.0f positions", verdict, facts)
+		if !verdict.OK || float64(verdict.Positions) != size {
+			b.Fatalf("%+v, not a proof of %.0f positions", verdict, size)
 		}
 	}
 	exportTo := func(path string, format format.Format) func(*testing.B, *workbenchtest.Bench) {
@@ -102,8 +110,8 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 	importFrom := func(path string) func(*testing.B, *workbenchtest.Bench) {
 		return func(b *testing.B, w *workbenchtest.Bench) {
-			if imported := w.Take(path, importer.Options{}); float64(imported.New) != facts {
-				b.Fatalf("%d new positions, not %.0f", imported.New, facts)
+			if imported := w.Take(path, importer.Options{}); float64(imported.New) != size {
+				b.Fatalf("%d new positions, not %.0f", imported.New, size)
 			}
 		}
 	}
@@ -118,9 +126,18 @@ func BenchmarkGrowth(b *testing.B) {
 	})
 	job("export-study", solved, exportTo(filepath.Join(folder, "study.pgn"), format.Study))
 	job("export-certificate", solved, exportTo(certificate, format.Certificate))
-	job("verify-certificate", solved, func(b *testing.B, _ *workbenchtest.Bench) {
-		verdict, err := solution.VerifyFile(b.Context(), certificate, nil)
+	job("verify-certificate", solved, func(b *testing.B, w *workbenchtest.Bench) {
+		verdict, err := solution.VerifyFile(b.Context(), certificate, w.Facts.Limits, nil)
 		verified(b, verdict, err)
+	})
+	job("check", solved, func(b *testing.B, w *workbenchtest.Bench) {
+		if checkup, err := w.Facts.Check(b.Context(), facts.CheckOptions{}); err != nil || !checkup.Sound() {
+			b.Fatalf("%+v, %v", checkup, err)
+		}
+	})
+	job("clean-dry-run", solved, func(b *testing.B, w *workbenchtest.Bench) {
+		_, err := w.Facts.CleanUp(b.Context(), true, nil)
+		workbenchtest.Must(b, err)
 	})
 	job("import-certificate", filepath.Join(folder, "first.db"), importFrom(certificate))
 	job("import-database", filepath.Join(folder, "second.db"), importFrom(solved))

@@ -9,6 +9,7 @@ import (
 	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/tablebase"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/tables"
 )
 
@@ -16,6 +17,8 @@ import (
 type Store struct {
 	DB     *db.Store
 	Tables *tables.Folder
+	// Limits hold for each walk over a proof or over all facts.
+	Limits spill.Limits
 }
 
 // A Ledger is the facts as one transaction sees them. It remembers what it has read, and writes in sorted batches.
@@ -31,6 +34,7 @@ type Ledger struct {
 	// Tables explains what is lacking.
 	Tables  *tables.Folder
 	Endings Endings
+	Limits  spill.Limits
 
 	cache  map[board.Key]Wins
 	bounds map[board.Key][]db.Bound
@@ -45,7 +49,7 @@ type Ledger struct {
 
 func (w *Store) NewLedger(ctx context.Context, tx *db.Tx) *Ledger {
 	l := &Ledger{
-		Tx: tx, Ctx: ctx, Endgames: w.Tables.Endgames(), Stock: w.Tables.Stock(), Tables: w.Tables,
+		Tx: tx, Ctx: ctx, Endgames: w.Tables.Endgames(), Stock: w.Tables.Stock(), Tables: w.Tables, Limits: w.Limits,
 		cache: map[board.Key]Wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]Wins{},
 	}
 	l.Endings = Endings{tx: tx, stock: l.Stock}

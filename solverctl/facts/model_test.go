@@ -135,7 +135,7 @@ func (m *model) importFriends(target solution.Target) {
 
 func (m *model) cleanUp(solution.Target) {
 	before := m.View(m.root)
-	_, err := m.Facts.CleanUp(context.Background(), false)
+	_, err := m.Facts.CleanUp(context.Background(), false, nil)
 	workbenchtest.Must(m.T, err)
 	if after := m.View(m.root); after.State != before.State || after.Plies != before.Plies {
 		m.T.Fatalf("cleaning up turned %+v into %+v", before.Result, after.Result)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"lastpiece/enginepool/remote"
+	"lastpiece/internal/spill"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/audit"
 	"lastpiece/solverctl/budget"
@@ -48,7 +49,9 @@ func TestNoReaderOpensTheDatabasesFilesUnderAnyName(t *testing.T) {
 		"guide": func(path string) error {
 			return workbenchtest.Failure(guide.OpenSet(ctx, []string{path}, nil, target, b.Runners.Warn))
 		},
-		"verify": func(path string) error { return workbenchtest.Failure(solution.VerifyFile(ctx, path, nil)) },
+		"verify": func(path string) error {
+			return workbenchtest.Failure(solution.VerifyFile(ctx, path, spill.Limits{}, nil))
+		},
 		"audit": func(path string) error {
 			return workbenchtest.Failure(audit.File(ctx, path, job.Options{}, audit.Options{}))
 		},

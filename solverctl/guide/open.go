@@ -63,11 +63,11 @@ func certificateGuide(ctx context.Context, path string, target solution.Target) 
 		return nil, err
 	}
 	defer func() { _ = text.Close() }()
-	certificate, err := certificate.Read(ctx, text)
+	certificate, err := certificate.Read(ctx, text, nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	return OfStrategy(certificate.Strategy), checkAim(target, certificate.Root.Variant(), certificate.Winner)
+	return OfStrategy(certificate.Move), checkAim(target, certificate.Root.Variant(), certificate.Winner)
 }
 
 // withText opens a file, and shows its start beforehand.

@@ -4,14 +4,13 @@ import (
 	"context"
 
 	"lastpiece/board"
-	"lastpiece/board/proof"
 	"lastpiece/solverctl/exchange/book"
 	"lastpiece/solverctl/exchange/watkins"
 )
 
 // OfStrategy advises the moves of a certificate. It has no sizes.
-func OfStrategy(strategy proof.Strategy) Guide {
-	return byPosition(func(position *board.Position) (board.Move, size) { return strategy[position.Key()], 0 })
+func OfStrategy(moveAt func(*board.Position) board.Move) Guide {
+	return byPosition(func(position *board.Position) (board.Move, size) { return moveAt(position), 0 })
 }
 
 // A Book is one of the record's books, or a solution with all its files.

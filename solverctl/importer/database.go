@@ -38,7 +38,7 @@ type databaseReader struct {
 var databaseLimits = []struct {
 	table db.Table
 	rows  int
-}{{"solutions", 2000}, {"decisions", maxDecisions}, {"reviews", maxDecisions}, {"work", 2_000_000}, {"pins", maxStaged}, {"bounds", maxStaged}}
+}{{"solutions", 2000}, {"decisions", maxDecisions}, {"reviews", maxDecisions}, {"work", 2_000_000}, {"pins", 100_000_000}, {"bounds", 100_000_000}}
 
 func readDatabase(ctx context.Context, im *run) error {
 	if im.isOwnFile(im.path) {
@@ -139,11 +139,10 @@ func checkForeignDecision(d record.Decision) error {
 // readFacts stages each win at the highest clock that it claims, in the order of the lengths that it claims.
 // A claim's line is not stored, so it cannot be replayed and becomes an assumption.
 func (f *databaseReader) readFacts() {
-	o, stated := f.newStaged(f.name), make([]board.Plies, 1)
+	o := f.newStaged(f.name)
 	f.tx.Facts().EachFact(func(key board.Key, ws []proof.Win) {
-		position := key.Position()
 		for _, win := range ws {
-			offered := entry{move: win.Move, tentative: win.Trust != proof.Proven}
+			offered := entry{move: win.Move, plies: win.Plies, tentative: win.Trust != proof.Proven}
 			switch {
 			case win.Trust == proof.Proven:
 				offered.clock = uint8(board.ClockLimit - win.DTZ)
@@ -152,19 +151,20 @@ func (f *databaseReader) readFacts() {
 			case facts.IsUnprovenLeaf(win):
 				offered.assumed = win.Plies
 			}
-			index, err := o.add(&position, offered)
+			added, err := o.add(key, offered)
 			f.tx.Stop(err)
 			if offered.assumed > 0 {
-				o.sources[index] = audit.PlainText(f.tx.Facts().Source(key, win.Trust))
+				o.sources[added.index] = audit.PlainText(f.tx.Facts().Source(key, win.Trust))
 			}
-			o.order, stated = append(o.order, index), append(stated, win.Plies)
-			if index%reportInterval == 0 {
-				f.progress("reading", board.Positions(index))
-				f.tx.Stop(f.ctx.Err())
+			if added.index%reportInterval == 0 {
+				f.progress("reading", board.Positions(added.index))
+				f.tx.Stop(cmp.Or(f.ctx.Err(), f.space.Err()))
 			}
 		}
 	})
-	slices.SortFunc(o.order, func(a, b entryIndex) int { return cmp.Or(cmp.Compare(stated[a], stated[b]), cmp.Compare(a, b)) })
+	if f.tx.Err() == nil {
+		o.orderByPlies()
+	}
 }
 
 func (f *databaseReader) readBounds() {

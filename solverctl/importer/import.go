@@ -15,6 +15,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/db/record"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/audit"
 	"lastpiece/solverctl/exchange/format"
 	"lastpiece/solverctl/facts"
@@ -52,19 +53,20 @@ type Options struct {
 // The whole file is read before anything is stored, and an error that wraps ErrRefused has changed nothing. What is
 // stored has been replayed by the checker and goes in from the ends up, so stopping midway leaves a sound part.
 func (w *Importer) Import(ctx context.Context, path string, options Options) (_ Imported, err error) {
-	im := &run{Importer: w, path: path, name: audit.SourceName(path), options: options, summary: Imported{File: path}}
+	im := &run{Importer: w, path: path, name: audit.SourceName(path), options: options, summary: Imported{File: path}, space: spill.NewSpace(w.Facts.Limits)}
+	defer im.space.Close()
 	defer func() {
 		if im.release != nil {
 			err = errors.Join(err, im.release())
 		}
 	}()
-	if err := cmp.Or(im.readFile(ctx), im.checkWinner()); ctx.Err() != nil {
-		return Imported{File: path}, ctx.Err()
+	if err := cmp.Or(im.readFile(ctx), im.checkWinner()); ctx.Err() != nil || im.space.Err() != nil {
+		return Imported{File: path}, cmp.Or(ctx.Err(), im.space.Err())
 	} else if err != nil {
 		return Imported{File: path, Format: im.summary.Format}, refusal{path, err}
 	}
 	err = im.merge(ctx)
-	return im.summary, err
+	return im.summary, cmp.Or(im.space.Err(), err)
 }
 
 // A refusal is ErrRefused with the file and the cause.
@@ -94,6 +96,8 @@ type run struct {
 	options Options
 	summary Imported
 	stored  board.Positions
+	// space holds all that grows with the number of positions.
+	space *spill.Space
 
 	// destinations are the solutions that the file speaks of.
 	destinations []*destination
@@ -165,13 +169,14 @@ func (im *run) takeTurn(ctx context.Context, body func(l *facts.Ledger, timeIsUp
 	started, asked := time.Now(), 0
 	var ends time.Time
 	err := im.Facts.Write(ctx, func(l *facts.Ledger) error {
-		return body(l, func() bool {
+		err := body(l, func() bool {
 			asked++
 			if asked <= 2 {
 				ends = time.Now().Add(turnTime)
 			}
 			return time.Now().After(ends)
 		})
+		return cmp.Or(im.space.Err(), err)
 	})
 	time.Sleep(min(pauseTime, time.Since(started)/4))
 	return err

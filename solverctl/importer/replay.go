@@ -20,7 +20,7 @@ import (
 type moveCheck struct {
 	*facts.Ledger
 	staged *staged
-	entry  *entry
+	entry  *stagedEntry
 	// below collects the positions that the accepted moves rest on.
 	below []board.Key
 }
@@ -57,19 +57,20 @@ func (s *moveCheck) ProvenWin(position *board.Position) (proof.Win, bool) {
 }
 
 // replayBatch gives each entry its verdict, and returns the positions that the verdicts rest on.
-func replayBatch(ctx context.Context, im *run, l *facts.Ledger, o *staged, batch []entryIndex) ([]board.Key, error) {
+func replayBatch(ctx context.Context, im *run, l *facts.Ledger, o *staged, batch []stagedEntry) ([]board.Key, error) {
 	s := &moveCheck{Ledger: l, staged: o}
-	for _, i := range batch {
-		if s.entry = &o.entries[i]; s.entry.move == board.NoMove {
+	for i := range batch {
+		if s.entry = &batch[i]; s.entry.move == board.NoMove {
 			s.entry.state = entryUnfinished
+			o.put(s.entry)
 			continue
 		}
-		position := o.position(i)
+		position := s.entry.position()
 		proof, err := verify.Check(ctx, verify.Task{Root: position, Winner: position.Turn(), Endgames: l.Endgames, Strategy: s, Known: s})
 		rejection, rejected := errors.AsType[*verify.Rejection](err)
 		switch {
 		case rejected && rejection.Fault != verify.RulesDisagree:
-			takeRejection(im, s, i, rejection)
+			takeRejection(im, s, rejection)
 		case err != nil:
 			return nil, err
 		case proof.Stored == 0:
@@ -77,18 +78,20 @@ func replayBatch(ctx context.Context, im *run, l *facts.Ledger, o *staged, batch
 		default:
 			s.entry.state, s.entry.plies, s.entry.dtz = entryProven, proof.Plies, uint8(proof.DTZ)
 		}
+		o.put(s.entry)
 	}
 	return s.below, nil
 }
 
 // takeRejection reports a flaw where it lies, and not again at each position above it.
-func takeRejection(im *run, s *moveCheck, i entryIndex, rejection *verify.Rejection) {
+func takeRejection(im *run, s *moveCheck, rejection *verify.Rejection) {
 	s.entry.state = entryDropped
 	if !s.staged.provenOnly && (rejection.Fault == verify.NoMove || rejection.Fault == verify.FiftyMoves) {
 		s.entry.state = entryUnfinished
 	}
 	end := rejection.Line.End()
-	if s.entry.tentative || rejection.Fault == verify.NoMove && (s.entry.assumed > 0 || s.staged.find(&end) != nil) {
+	_, isStaged := s.staged.find(&end)
+	if s.entry.tentative || rejection.Fault == verify.NoMove && (s.entry.assumed > 0 || isStaged) {
 		return
 	}
 	if len(im.summary.Reasons) == listedReasons {
@@ -101,7 +104,7 @@ func takeRejection(im *run, s *moveCheck, i entryIndex, rejection *verify.Reject
 	case verify.FiftyMoves:
 		rejection.Reason = drawnByClock
 	}
-	line, _ := s.staged.wayTo(i)
+	line, _ := s.staged.wayTo(*s.entry)
 	rejection.Line = line.Then(rejection.Line.Moves...)
 	im.summary.reject("%v", rejection)
 }

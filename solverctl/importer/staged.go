@@ -3,26 +3,27 @@ package importer
 import (
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 
 	"lastpiece/board"
+	"lastpiece/internal/spill"
 )
 
-// maxStaged is some 10 GB of memory.
-const maxStaged = 100_000_000
+// maxStaged is some 90 GB of temporary files.
+const maxStaged = 1_000_000_000
 
 var errTooManyPositions = fmt.Errorf("more than the limit of %d million positions", maxStaged/1_000_000)
 
-// A staged is the moves of a file, none of them believed yet. It holds no pointer a position, for the collector's sake.
+// A staged is the moves of a file, none of them believed yet.
 type staged struct {
 	// source names whose word the assumed lengths are, except those in sources.
 	source  string
 	sources map[entryIndex]string
-	// entries[0] is unused. latest leads to the last entry with a hash, and from there entry.earlier to the others.
-	entries []entry
-	latest  map[board.Hash]entryIndex
+	// The first of the entries is unused.
+	entries *spill.Map[board.Key, entry]
 	// order puts each entry after those below it.
-	order []entryIndex
+	order *spill.Array[entryIndex]
 	// provenOnly drops a move that is not proven, which otherwise waits in the store for the positions below it.
 	provenOnly bool
 	// roots are the entries at which a walk began.
@@ -34,8 +35,9 @@ type entryIndex int32
 
 // An entry is a position with the winner's move. Another database may give a position several.
 type entry struct {
-	key     board.Key
-	earlier entryIndex
+	// other leads from a position's first entry through the rest, which are repeated.
+	other    entryIndex
+	repeated bool
 	// parent and defence are the way by which a walk first came here.
 	parent  entryIndex
 	defence board.Move
@@ -43,7 +45,7 @@ type entry struct {
 	move board.Move
 	// assumed, unless it is zero, is the length to take on the file's word. It is cleared if that proves no news.
 	assumed board.Plies
-	// plies and dtz are set once the checker has accepted the move, at clock.
+	// plies and dtz are set once the checker has accepted the move, at clock. Until then plies may be the file's word.
 	plies      board.Plies
 	dtz, clock uint8
 	// tentative says that the file does not call the position won, so that its failing is no flaw.
@@ -51,6 +53,13 @@ type entry struct {
 	state     entryState
 	// covered is how well the entry answers a defence that leads to it.
 	covered coverage
+}
+
+// A stagedEntry is a copy of an entry, with its place. A change to it counts once it has been put.
+type stagedEntry struct {
+	entry
+	key   board.Key
+	index entryIndex
 }
 
 type entryState uint8
@@ -71,59 +80,105 @@ type stagedRoot struct {
 	dest *destination
 }
 
+func emptyStaged(source string, space *spill.Space) *staged {
+	o := &staged{
+		source: source, sources: map[entryIndex]string{}, roots: map[entryIndex]stagedRoot{},
+		entries: spill.NewMap[board.Key, entry](space), order: spill.NewArray[entryIndex](space),
+	}
+	o.entries.Add(new(board.Key), entry{})
+	return o
+}
+
 func (im *run) newStaged(source string) *staged {
-	im.staged = append(im.staged, &staged{
-		source: source, sources: map[entryIndex]string{},
-		entries: make([]entry, 1), latest: map[board.Hash]entryIndex{}, roots: map[entryIndex]stagedRoot{},
-	})
+	im.staged = append(im.staged, emptyStaged(source, im.space))
 	return im.staged[len(im.staged)-1]
 }
 
-func (o *staged) add(position *board.Position, e entry) (entryIndex, error) {
-	if len(o.entries) > maxStaged {
-		return 0, errTooManyPositions
+func (o *staged) add(key board.Key, e entry) (stagedEntry, error) {
+	if o.entries.Len() > maxStaged {
+		return stagedEntry{}, errTooManyPositions
 	}
-	index, hash := entryIndex(len(o.entries)), position.Hash()
-	e.key, e.earlier = position.Key(), o.latest[hash]
-	o.entries, o.latest[hash] = append(o.entries, e), index
-	return index, nil
+	at, first, repeated := o.entries.Find(&key)
+	if !repeated {
+		return stagedEntry{e, key, entryIndex(o.entries.Add(&key, e))}, nil
+	}
+	e.other, e.repeated = first.other, true
+	first.other = entryIndex(o.entries.AddAgain(&key, e))
+	o.entries.Set(at, &key, first)
+	return stagedEntry{e, key, first.other}, nil
 }
 
-// at yields the entries of a position.
-func (o *staged) at(position *board.Position) iter.Seq[*entry] {
-	return func(yield func(*entry) bool) {
-		key := position.Key()
-		for i := o.latest[position.Hash()]; i != 0; i = o.entries[i].earlier {
-			if o.entries[i].key == key && !yield(&o.entries[i]) {
+func (o *staged) get(i entryIndex) stagedEntry {
+	held := o.entries.Get(int(i))
+	return stagedEntry{held.Value, held.Key, i}
+}
+
+func (o *staged) put(e *stagedEntry) { o.entries.Set(int(e.index), &e.key, e.entry) }
+
+// all yields the entries in the order in which they were added, the unused one too.
+func (o *staged) all() iter.Seq[stagedEntry] {
+	return func(yield func(stagedEntry) bool) {
+		for i, held := range o.entries.All() {
+			if !yield(stagedEntry{held.Value, held.Key, entryIndex(i)}) {
 				return
 			}
 		}
 	}
 }
 
-// find gives an entry of a position, or nil. It is valid until the next add.
-func (o *staged) find(position *board.Position) *entry {
-	for e := range o.at(position) {
-		return e
+// find gives the first entry of a position.
+func (o *staged) find(position *board.Position) (first entry, found bool) {
+	key := position.Key()
+	_, first, found = o.entries.Find(&key)
+	return first, found
+}
+
+// at yields the entries of a position.
+func (o *staged) at(position *board.Position) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		e, found := o.find(position)
+		for found && yield(e) && e.other != 0 {
+			e = o.get(e.other).entry
+		}
 	}
-	return nil
+}
+
+// orderByPlies orders the entries by the lengths that the file states, with a counting sort.
+func (o *staged) orderByPlies() {
+	next := make([]int, math.MaxInt16+2)
+	for e := range o.all() {
+		if e.index != 0 {
+			next[int(e.plies)+1]++
+			o.order.Append(0)
+		}
+	}
+	for plies := 1; plies < len(next); plies++ {
+		next[plies] += next[plies-1]
+	}
+	for e := range o.all() {
+		if e.index != 0 {
+			o.order.Set(next[e.plies], e.index)
+			next[e.plies]++
+		}
+	}
 }
 
 // wayTo gives the line by which a walk came to an entry, and its root's destination. Without a walk there is only the position.
-func (o *staged) wayTo(i entryIndex) (board.Line, *destination) {
+func (o *staged) wayTo(e stagedEntry) (board.Line, *destination) {
 	var moves []board.Move
-	for ; o.entries[i].parent != 0; i = o.entries[i].parent {
-		moves = append(moves, o.entries[i].defence, o.entries[o.entries[i].parent].move)
+	for e.parent != 0 {
+		parent := o.get(e.parent)
+		moves, e = append(moves, e.defence, parent.move), parent
 	}
-	root, walked := o.roots[i]
+	root, walked := o.roots[e.index]
 	if !walked {
-		root.line.Start = o.position(i)
+		root.line.Start = e.position()
 	}
 	slices.Reverse(moves)
 	return root.line.Then(moves...), root.dest
 }
 
-func (o *staged) position(i entryIndex) board.Position {
-	fresh := o.entries[i].key.Position()
-	return fresh.WithClock(board.Plies(o.entries[i].clock))
+func (e *stagedEntry) position() board.Position {
+	fresh := e.key.Position()
+	return fresh.WithClock(board.Plies(e.clock))
 }

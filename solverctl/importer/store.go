@@ -9,6 +9,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/verify"
@@ -23,9 +24,12 @@ func (im *run) storeStaged(ctx context.Context, o *staged) error {
 	if err != nil {
 		return err
 	}
-	for left, size := o.order, firstBatch; len(left) > 0; {
-		batch := left[:min(size, len(left))]
-		left = left[len(batch):]
+	var batch []stagedEntry
+	for done, size := 0, firstBatch; done < o.order.Len(); done += len(batch) {
+		batch = batch[:0]
+		for i := done; i < min(done+size, o.order.Len()); i++ {
+			batch = append(batch, o.get(o.order.Get(i)))
+		}
 		im.progress("storing", im.stored)
 		// The replay needs only a snapshot, which gives other writers their turn.
 		var below []board.Key
@@ -47,17 +51,19 @@ func (im *run) storeStaged(ctx context.Context, o *staged) error {
 	if err != nil {
 		return err
 	}
+	defer before.Free()
+	defer after.Free()
 	im.tally(o, before, after)
+	open := shallowestOpen(o, after, im.space)
 	return im.Facts.Write(ctx, func(l *facts.Ledger) error {
-		resumeAlong(l, o, after)
-		return nil
+		resumeAlong(l, o, open)
+		return im.space.Err()
 	})
 }
 
-func storeBatch(l *facts.Ledger, o *staged, batch []entryIndex, below []board.Key) error {
+func storeBatch(l *facts.Ledger, o *staged, batch []stagedEntry, below []board.Key) error {
 	var stored []facts.ReplayedFact
-	for _, i := range batch {
-		e := &o.entries[i]
+	for _, e := range batch {
 		below = append(below, e.key)
 		if e.state == entryProven {
 			stored = append(stored, facts.ReplayedFact{Key: e.key, Win: proof.Win{Move: e.move, Plies: e.plies, DTZ: board.Plies(e.dtz)}})
@@ -68,20 +74,20 @@ func storeBatch(l *facts.Ledger, o *staged, batch []entryIndex, below []board.Ke
 		return err
 	}
 	// The edges come first, so that whatever is assumed or proven below an unfinished move, now or later, reaches it.
-	for _, i := range batch {
-		if e := &o.entries[i]; e.state == entryUnfinished && e.move != board.NoMove {
+	for _, e := range batch {
+		if e.state == entryUnfinished && e.move != board.NoMove {
 			l.Link(new(e.key.Position()), e.move)
 		}
 	}
 	l.BackUp()
-	for _, i := range batch {
-		e := &o.entries[i]
+	for _, e := range batch {
 		if e.state == entryDropped {
 			continue
 		}
 		position := e.key.Position()
-		if e.assumed > 0 && !l.Assume(&position, e.move, e.assumed, cmp.Or(o.sources[i], o.source)) {
+		if e.assumed > 0 && !l.Assume(&position, e.move, e.assumed, cmp.Or(o.sources[e.index], o.source)) {
 			e.assumed = 0
+			o.put(&e)
 		}
 		if e.move != board.NoMove && (e.state == entryUnfinished || l.HasUnproven()) {
 			l.Revalue(&position, e.move)
@@ -91,13 +97,14 @@ func storeBatch(l *facts.Ledger, o *staged, batch []entryIndex, below []board.Ke
 }
 
 // provenLengths gives the length of the stored proof, or zero, for each entry.
-func (im *run) provenLengths(ctx context.Context, o *staged) ([]board.Plies, error) {
-	lengths := make([]board.Plies, 0, len(o.entries))
-	for batch := range slices.Chunk(o.entries, importBatch) {
-		keys, proven := make([]board.Key, len(batch)), map[board.Key]board.Plies{}
-		for i := range batch {
-			keys[i] = batch[i].key
+func (im *run) provenLengths(ctx context.Context, o *staged) (*spill.Array[board.Plies], error) {
+	lengths := spill.NewArray[board.Plies](im.space)
+	var keys []board.Key
+	for e := range o.all() {
+		if keys = append(keys, e.key); len(keys) < importBatch && int(e.index) < o.entries.Len()-1 {
+			continue
 		}
+		proven := map[board.Key]board.Plies{}
 		err := im.Facts.DB.View(ctx, func(tx *db.Tx) error {
 			tx.Facts().WinsAt(keys, func(key board.Key, ws []proof.Win) {
 				shortest, _ := facts.Wins(ws).Best(proof.Proven, 0)
@@ -109,33 +116,34 @@ func (im *run) provenLengths(ctx context.Context, o *staged) ([]board.Plies, err
 			return nil, err
 		}
 		for _, key := range keys {
-			lengths = append(lengths, proven[key])
+			lengths.Append(proven[key])
 		}
+		keys = keys[:0]
 	}
 	return lengths, nil
 }
 
-func (im *run) tally(o *staged, before, after []board.Plies) {
-	for i := entryIndex(1); int(i) < len(o.entries); i++ {
-		e := &o.entries[i]
-		if e.assumed > 0 && e.state != entryDropped && (after[i] == 0 || e.assumed < after[i]) {
+func (im *run) tally(o *staged, lengthsBefore, lengthsAfter *spill.Array[board.Plies]) {
+	for e := range o.all() {
+		before, after := lengthsBefore.Get(int(e.index)), lengthsAfter.Get(int(e.index))
+		if e.assumed > 0 && e.state != entryDropped && (after == 0 || e.assumed < after) {
 			im.summary.Assumed++
 		}
 		switch {
-		case e.earlier != 0 && o.entries[e.earlier].key == e.key:
-		case after[i] == 0 && e.state == entryUnfinished && e.move != board.NoMove:
+		case e.repeated:
+		case after == 0 && e.state == entryUnfinished && e.move != board.NoMove:
 			im.summary.Unproven++
-		case after[i] == 0:
-		case before[i] == 0:
+		case after == 0:
+		case before == 0:
 			im.summary.New++
-		case after[i] < before[i]:
+		case after < before:
 			im.summary.Better++
 		default:
 			im.summary.Known++
 		}
 		// Every other move was held to the clock by the move above it.
 		if e.parent == 0 && e.state == entryProven && !e.tentative {
-			if root, walked := o.roots[i]; walked {
+			if root, walked := o.roots[e.index]; walked {
 				if end := root.line.End(); end.Clock()+board.Plies(e.dtz) > board.ClockLimit {
 					im.summary.reject("%v", &verify.Rejection{Line: root.line, Reason: drawnByClock})
 				}
@@ -147,31 +155,43 @@ func (im *run) tally(o *staged, before, after []board.Plies) {
 // mostFollowed keeps the loop nimble: it looks at every split position at each turn.
 const mostFollowed = 256
 
-// resumeAlong has the loop resume down the file's moves where they are not proven, unless it has work there already.
-func resumeAlong(l *facts.Ledger, o *staged, proven []board.Plies) {
-	var open []entryIndex
+// shallowestOpen lists the unproven moves that are nearest to a root, parents first.
+func shallowestOpen(o *staged, proven *spill.Array[board.Plies], space *spill.Space) (open []stagedEntry) {
 	// depths is zero where a position, or one on the way to it, needs no work. A walk adds parents before children.
-	depths := make([]int16, len(o.entries))
-	for i := entryIndex(1); int(i) < len(o.entries); i++ {
-		e := &o.entries[i]
-		if proven[i] > 0 || e.state != entryUnfinished || e.move == board.NoMove {
+	depths := spill.NewArray[int16](space)
+	defer depths.Free()
+	depthOf := func(i entryIndex) int16 { return depths.Get(int(i)) }
+	keepShallowest := func() {
+		slices.SortStableFunc(open, func(a, b stagedEntry) int { return cmp.Compare(depthOf(a.index), depthOf(b.index)) })
+		open = open[:min(len(open), mostFollowed)]
+	}
+	for e := range o.all() {
+		depths.Append(0)
+		if e.state != entryUnfinished || e.move == board.NoMove || proven.Get(int(e.index)) > 0 {
 			continue
 		}
-		if _, isRoot := o.roots[i]; isRoot || depths[e.parent] > 0 {
-			open, depths[i] = append(open, i), depths[e.parent]+1
+		if _, isRoot := o.roots[e.index]; isRoot || depthOf(e.parent) > 0 {
+			depths.Set(int(e.index), depthOf(e.parent)+1)
+			if open = append(open, e); len(open) == 16*mostFollowed {
+				keepShallowest()
+			}
 		}
 	}
-	slices.SortStableFunc(open, func(a, b entryIndex) int { return cmp.Compare(depths[a], depths[b]) })
-	open = open[:min(len(open), mostFollowed)]
+	keepShallowest()
+	return open
+}
+
+// resumeAlong has the loop resume down the file's open moves, unless it has work there already.
+func resumeAlong(l *facts.Ledger, o *staged, open []stagedEntry) {
 	openBelow := map[entryIndex]proof.Nodes{}
-	for _, i := range slices.Backward(open) {
-		e := &o.entries[i]
+	for _, e := range slices.Backward(open) {
+		i := e.index
 		openBelow[e.parent] += openBelow[i] + 1
 		option := db.Option{Move: e.move, Advised: true}
 		if !e.tentative {
 			option.Grace = search.GraceStep * openBelow[i]
 		}
-		line, h := o.wayTo(i)
+		line, h := o.wayTo(e)
 		if _, started := l.Tx.Search().Work(e.key, h.target.Winner); started || !isPlayable(line) {
 			continue
 		}

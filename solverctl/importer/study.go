@@ -225,7 +225,7 @@ func (r *studyReader) stage(ctx context.Context) error {
 		if !isPlayable(start.Line) {
 			continue
 		}
-		h, entries := &destination{target: start}, len(o.entries)
+		h, entries := &destination{target: start}, o.entries.Len()
 		err := r.stageInto(ctx, o, h, start.Line, func(position *board.Position, _ board.Line) (fileMove, bool, error) {
 			given, found := r.moves[position.Key()]
 			return given, found, nil
@@ -233,7 +233,7 @@ func (r *studyReader) stage(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if len(o.entries) > entries {
+		if o.entries.Len() > entries {
 			r.destinations = append(r.destinations, h)
 		}
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -77,8 +78,8 @@ func (w *walker) visit(position *board.Position, parent entryIndex) (coverage, e
 	} else if over {
 		return unanswerable, nil
 	}
-	if seen := w.staged.find(position); seen != nil {
-		if seen.state == entryOnLine && !seen.tentative && !w.staged.entries[parent].tentative {
+	if seen, found := w.staged.find(position); found {
+		if seen.state == entryOnLine && !seen.tentative && !w.staged.get(parent).tentative {
 			return 0, w.fault(verify.Repetition, "the position repeats, so the file goes round in a cycle")
 		}
 		return seen.covered, nil
@@ -110,16 +111,17 @@ func (w *walker) follow(position *board.Position, parent entryIndex, given fileM
 	if parent != 0 {
 		added.defence = w.Line.Moves[len(w.Line.Moves)-1]
 	}
-	index, err := w.staged.add(position, added)
+	e, err := w.staged.add(position.Key(), added)
 	if err != nil {
 		return 0, err
 	}
+	index := e.index
 	if parent == 0 {
 		w.staged.roots[index] = stagedRoot{w.Line.Then(), w.dest}
 	}
 	if index%reportInterval == 0 {
 		w.progress("reading", board.Positions(index))
-		if err := w.ctx.Err(); err != nil {
+		if err := cmp.Or(w.ctx.Err(), w.space.Err()); err != nil {
 			return 0, err
 		}
 	}
@@ -129,13 +131,14 @@ func (w *walker) follow(position *board.Position, parent entryIndex, given fileM
 			return 0, err
 		}
 	}
-	e := &w.staged.entries[index]
 	if given.implied {
 		e.covered = worst
 	} else if worst == unanswered {
 		e.assumed = given.plies
 	}
-	e.state, w.staged.order = entryWaiting, append(w.staged.order, index)
+	e.state = entryWaiting
+	w.staged.put(&e)
+	w.staged.order.Append(index)
 	return e.covered, nil
 }
 

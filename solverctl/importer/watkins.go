@@ -24,7 +24,7 @@ func readWatkins(ctx context.Context, im *run) error {
 		return err
 	}
 	im.release = file.Close
-	survey, report, err := audit.AuditProof(ctx, file, file.Prolog(), im.Facts.Tables, func(positions board.Positions) { im.progress("reading", positions) })
+	survey, report, err := audit.AuditProof(ctx, file, file.Prolog(), im.Facts.Tables, im.space, func(positions board.Positions) { im.progress("reading", positions) })
 	if err != nil {
 		return err
 	}
@@ -71,13 +71,15 @@ func rejectEach(im *run, findings watkins.Findings, format string) {
 // storeWatkins stages and stores the proof a part at a time. The audit has reported its flaws already.
 func storeWatkins(ctx context.Context, im *run, survey *watkins.Survey) error {
 	newPart := func() *staged {
-		return &staged{entries: make([]entry, 1), latest: map[board.Hash]entryIndex{}, provenOnly: true}
+		part := emptyStaged("", nil)
+		part.provenOnly = true
+		return part
 	}
 	part := newPart()
 	err := survey.EachMove(ctx, func(position board.Position, move board.Move) error {
-		index, err := part.add(&position, entry{move: move, clock: uint8(position.Clock()), tentative: true})
-		part.order = append(part.order, index)
-		if err == nil && len(part.order) == partPositions {
+		added, err := part.add(position.Key(), entry{move: move, clock: uint8(position.Clock()), tentative: true})
+		part.order.Append(added.index)
+		if err == nil && part.order.Len() == partPositions {
 			err = im.storeStaged(ctx, part)
 			part = newPart()
 		}

@@ -42,7 +42,7 @@ func importProof(b *workbenchtest.Bench, path string) importer.Imported {
 func writeProof(t *testing.T, target solution.Target, strategy proof.Strategy) string {
 	t.Helper()
 	var data bytes.Buffer
-	workbenchtest.Must(t, watkins.Write(t.Context(), &data, target.Line, target.Winner, func(p board.Position) board.Move { return strategy[p.Key()] }))
+	workbenchtest.Must(t, watkins.Write(t.Context(), &data, nil, target.Line, target.Winner, func(p board.Position) board.Move { return strategy[p.Key()] }))
 	path := filepath.Join(t.TempDir(), "any name")
 	workbenchtest.Must(t, os.WriteFile(path, data.Bytes(), 0o600))
 	return path

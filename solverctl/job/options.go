@@ -1,10 +1,12 @@
 package job
 
 import (
+	"path/filepath"
 	"runtime"
 
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/nnue"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/tables"
 )
 
@@ -12,7 +14,7 @@ import (
 type Options struct {
 	// Threads is shared by the prover and the engines. Zero is every core.
 	Threads int
-	// Memory limits the search tables. Zero is DefaultMemory.
+	// Memory limits the search tables, and apart from them each walk over a proof. Zero is DefaultMemory.
 	Memory enginepool.Bytes
 	// Net, when set, replaces the prover's built-in net of its variant.
 	Net *nnue.Net
@@ -45,6 +47,18 @@ func (o Options) WithDefaults() Options {
 		o.Memory = DefaultMemory
 	}
 	return o
+}
+
+// HeapLimit is what a process that only walks a proof should hold its heap to, garbage included.
+func (o Options) HeapLimit() int64 {
+	const batchesAndBuffers = 128 << 20
+	return int64(o.WithDefaults().Memory) + batchesAndBuffers
+}
+
+// SpillLimits are those of a walk over a proof, whose temporary files go beside a file that it works on. The system's
+// temporary folder may be in memory. A quarter of the memory is left to the collector.
+func (o Options) SpillLimits(beside string) spill.Limits {
+	return spill.Limits{Bytes: int64(o.WithDefaults().Memory) / 4 * 3, Folder: filepath.Dir(beside)}
 }
 
 // TableConfig is the part of the options that concerns the endgame tables.

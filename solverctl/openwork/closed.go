@@ -53,7 +53,7 @@ type Closed struct {
 func (w *Service) Replay(ctx context.Context, target solution.Target, parts Parts, progress func(board.Positions)) (*Closed, error) {
 	closed, differ := &Closed{Parts: parts, winner: target.Winner, wins: map[board.Key]proof.Win{}}, false
 	for _, part := range parts.Targets(target) {
-		replayed, _, err := w.Solutions.ReplayStored(ctx, part, progress)
+		replayed, _, err := w.Solutions.ReplayStored(ctx, part, nil, progress)
 		if err != nil {
 			return nil, err
 		}

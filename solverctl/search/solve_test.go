@@ -12,6 +12,7 @@ import (
 	"lastpiece/db/record"
 	"lastpiece/enginepool"
 	"lastpiece/internal/shareddata"
+	"lastpiece/internal/spill"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl"
 	"lastpiece/solverctl/exchange/format"
@@ -33,7 +34,7 @@ func TestTheRefereeAcceptsQuickOpenings(t *testing.T) {
 				_, err := b.Exporter.ExportFile(t.Context(), target, path, exporter.Options{Format: format})
 				workbenchtest.Must(t, err)
 			}
-			checked, err := solution.VerifyFile(t.Context(), certificate, nil)
+			checked, err := solution.VerifyFile(t.Context(), certificate, spill.Limits{}, nil)
 			workbenchtest.Must(t, err)
 			if !checked.OK || checked.Plies != result.Plies {
 				t.Errorf("%+v for %+v", checked, result)
@@ -226,7 +227,7 @@ func TestProveWritesItsCertificate(t *testing.T) {
 	workbenchtest.Must(t, err)
 	path := filepath.Join(t.TempDir(), "proof.txt")
 	workbenchtest.Must(t, workbenchtest.Failure(proof.ExportFile(t.Context(), path, exporter.Options{Format: format.Certificate})))
-	checked, err := solution.VerifyFile(t.Context(), path, nil)
+	checked, err := solution.VerifyFile(t.Context(), path, spill.Limits{}, nil)
 	workbenchtest.Must(t, err)
 	if !checked.OK || checked.Plies != proof.Plies || checked.Positions != proof.Positions {
 		t.Errorf("%+v for %+v", checked, proof.Result)

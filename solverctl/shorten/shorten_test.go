@@ -243,7 +243,7 @@ func TestFewestPositionsIsASecondSolution(t *testing.T) {
 	}
 
 	// Neither the work since nor a clean-up has changed the first two.
-	_, err := b.Facts.CleanUp(t.Context(), false)
+	_, err := b.Facts.CleanUp(t.Context(), false, nil)
 	workbenchtest.Must(t, err)
 	b.Restart()
 	b.BearOut(target, small)

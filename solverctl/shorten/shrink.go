@@ -79,7 +79,7 @@ func (k *shrinking) load(ctx context.Context) error {
 		for _, sol := range solutions {
 			s := solution.ScopeIn(l, sol, sol.Winner)
 			maps.Copy(k.overrides, s.Overrides)
-			proof, err := s.Replay(ctx, &root, nil)
+			proof, err := s.Replay(ctx, &root, nil, nil)
 			if err != nil {
 				return err
 			}

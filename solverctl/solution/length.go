@@ -5,6 +5,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/facts"
 )
 
@@ -122,11 +123,11 @@ func (o *overlay) against(position *board.Position) (all proof.Win, sure bool) {
 type PlayedWin func(*board.Position) (board.Move, board.Plies)
 
 // playedWins looks lengths up where that is exact, and otherwise walks the solution.
-func (s *Scope) playedWins(ctx context.Context, root *board.Position) (PlayedWin, error) {
+func (s *Scope) playedWins(ctx context.Context, root *board.Position, space *spill.Space) (PlayedWin, error) {
 	if _, exact := s.ExactLength(root); exact {
 		return s.StoredWins(), nil
 	}
-	proof, err := s.Replay(ctx, root, nil)
+	proof, err := s.Replay(ctx, root, space, nil)
 	return func(position *board.Position) (board.Move, board.Plies) {
 		win, _ := proof.Win(position)
 		return win.Move, win.Plies

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
+	"lastpiece/internal/spill"
 )
 
 // A LongLine is one game of a solution, to its last move.
@@ -26,7 +27,9 @@ func (w *Service) LongestLines(ctx context.Context, target Target, count int) (l
 		if _, proven := s.ProvenWin(&root); !proven {
 			return nil
 		}
-		played, err := s.playedWins(ctx, &root)
+		space := spill.NewSpace(s.Limits)
+		defer space.Close()
+		played, err := s.playedWins(ctx, &root, space)
 		if err != nil {
 			return err
 		}
@@ -35,7 +38,7 @@ func (w *Service) LongestLines(ctx context.Context, target Target, count int) (l
 			lines = append(lines, walk.follow())
 		}
 		slices.SortStableFunc(lines, longestFirst)
-		return nil
+		return space.Err()
 	})
 	return lines, err
 }

@@ -5,19 +5,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/enginepool"
-	"lastpiece/solverctl/facts"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/tables"
 	"lastpiece/solverctl/verify"
 )
 
 // Replay walks the whole solution below a proven position with the checker, one move a position and endings played
-// out. What it finds is, by definition, the solution's length and size. progress may be nil.
-func (s *Scope) Replay(ctx context.Context, position *board.Position, progress func(positions board.Positions)) (*verify.Proof, error) {
+// out. What it finds is, by definition, the solution's length and size. The proof lasts as long as the space.
+// space and progress may be nil.
+func (s *Scope) Replay(ctx context.Context, position *board.Position, space *spill.Space, progress func(positions board.Positions)) (*verify.Proof, error) {
+	return s.replay(ctx, position, space, math.MaxInt64, progress)
+}
+
+// replay is told after how many positions progress will stop it.
+func (s *Scope) replay(ctx context.Context, position *board.Position, space *spill.Space, limit board.Positions, progress func(positions board.Positions)) (*verify.Proof, error) {
 	win, won := s.ProvenWin(position)
 	if !won && s.wasProvenOnTables(position) {
 		command, _ := s.lackingTables(position, 0)
@@ -25,7 +32,10 @@ func (s *Scope) Replay(ctx context.Context, position *board.Position, progress f
 	} else if !won {
 		return nil, fmt.Errorf("the win for %s is %w", s.Winner.Title(), ErrNotProven)
 	}
-	task := verify.Task{Root: *position, Winner: s.Winner, Endgames: s.Endgames, PlayOut: true, Strategy: facts.ProvenWins{Tx: s.Tx}, Progress: progress}
+	last, _ := s.Tx.Solutions().Size(position, s.Winner, s.Solution.ID)
+	stored := newStoredStrategy(s.Tx, space, last.Stored, limit)
+	defer stored.free()
+	task := verify.Task{Root: *position, Winner: s.Winner, Endgames: s.Endgames, PlayOut: true, Strategy: stored, Space: space, Progress: progress}
 	pins := &playablePins{scope: s, setAside: map[board.Key]bool{}}
 	if s.HasPins || len(s.Overrides) > 0 {
 		task.Pins = pins

@@ -9,6 +9,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/db"
 	"lastpiece/db/record"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/deadline"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/tables"
@@ -43,7 +44,9 @@ func (s *Scope) measure(ctx context.Context, position *board.Position, limit boa
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	proof, err := s.Replay(ctx, position, func(positions board.Positions) {
+	space := spill.NewSpace(s.Limits)
+	defer space.Close()
+	proof, err := s.replay(ctx, position, space, limit, func(positions board.Positions) {
 		if positions > limit {
 			stop(errTooLarge)
 		}
@@ -53,7 +56,7 @@ func (s *Scope) measure(ctx context.Context, position *board.Position, limit boa
 		return s.measurementOf(proof), nil
 	case errors.Is(err, ErrNotProven), errors.Is(err, tables.ErrMissing), errors.Is(context.Cause(ctx), errTooLarge):
 		return nil, nil
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, space.Err() != nil:
 		return nil, err
 	}
 	return nil, fmt.Errorf("the stored proof does not hold: %w", err)

@@ -6,6 +6,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/db/record"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/exchange/certificate"
 	"lastpiece/solverctl/verify"
 )
@@ -24,17 +25,19 @@ type Verification struct {
 // Verify replays the stored solution below the target with the second move generator.
 // progress, which may be nil, hears the number of positions so far.
 func (w *Service) Verify(ctx context.Context, target Target, progress func(positions board.Positions)) (Verification, error) {
-	proof, _, err := w.ReplayStored(ctx, target, progress)
+	space := spill.NewSpace(w.Facts.Limits)
+	defer space.Close()
+	proof, _, err := w.ReplayStored(ctx, target, space, progress)
 	return Verification{Root: target.Line.End(), Winner: target.Winner}.of(proof, err)
 }
 
 // ReplayStored replays the solution below the target, and keeps the size that it finds on the way.
-func (w *Service) ReplayStored(ctx context.Context, target Target, progress func(positions board.Positions)) (proof *verify.Proof, solution record.Solution, err error) {
+func (w *Service) ReplayStored(ctx context.Context, target Target, space *spill.Space, progress func(positions board.Positions)) (proof *verify.Proof, solution record.Solution, err error) {
 	position := target.Line.End()
 	var measured *measurement
 	err = w.Within(ctx, target, func(s *Scope) error {
 		solution = s.Solution
-		if proof, err = s.Replay(ctx, &position, progress); err != nil {
+		if proof, err = s.Replay(ctx, &position, space, progress); err != nil {
 			return err
 		}
 		if last, _ := s.Tx.Solutions().Size(&position, s.Winner, solution.ID); last.Stamp != s.stamp() {
@@ -51,12 +54,14 @@ func (w *Service) ReplayStored(ctx context.Context, target Target, progress func
 }
 
 // VerifyFile replays a certificate, plain or gzipped. It needs no database and no tables.
-func VerifyFile(ctx context.Context, path string, progress func(positions board.Positions)) (Verification, error) {
-	certificate, err := certificate.Load(ctx, path)
+func VerifyFile(ctx context.Context, path string, limits spill.Limits, progress func(positions board.Positions)) (Verification, error) {
+	space := spill.NewSpace(limits)
+	defer space.Close()
+	certificate, err := certificate.Load(ctx, path, space, progress)
 	if err != nil {
 		return Verification{}, err
 	}
-	task := verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: verify.Moves(certificate.Strategy), Progress: progress}
+	task := verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: certificate, Space: space, Progress: progress}
 	return Verification{Root: certificate.Root, Winner: certificate.Winner}.of(verify.Check(ctx, task))
 }
 

@@ -16,11 +16,11 @@ import (
 
 func taskOf(t *testing.T, text string) verify.Task {
 	t.Helper()
-	certificate, err := certificate.Read(t.Context(), strings.NewReader(text))
+	certificate, err := certificate.Read(t.Context(), strings.NewReader(text), nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: verify.Moves(certificate.Strategy)}
+	return verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: certificate}
 }
 
 // Black's bishop is shut in. White gives the rook away on a8, and is then stalemated.

@@ -29,6 +29,9 @@ type Proof struct {
 	memo   *memo
 }
 
+// Free gives the proof's part of the Space back early. Only its figures may be used afterwards.
+func (p *Proof) Free() { p.memo.Free() }
+
 // Root is the position that is proven won.
 func (p *Proof) Root() board.Position { return p.root }
 

@@ -3,7 +3,6 @@ package verify
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"lastpiece/board"
@@ -12,11 +11,6 @@ import (
 
 // checkInterval is how many positions pass between looks at the context: some 10 ms, even from a database.
 const checkInterval = 1024
-
-// maxPositions leaves the memo room for the positions between two looks.
-const maxPositions = 2_000_000_000
-
-var errTooManyPositions = errors.New("more than the limit of 2 billion positions")
 
 // A span is the plies and the DTZ of a win.
 type span struct{ plies, dtz board.Plies }
@@ -177,9 +171,6 @@ func (r *replay) poll() error {
 	}
 	if r.task.Progress != nil {
 		r.task.Progress(board.Positions(r.memo.Len()))
-	}
-	if r.memo.Len() > maxPositions {
-		return errTooManyPositions
 	}
 	return cmp.Or(r.task.Space.Err(), r.ctx.Err())
 }

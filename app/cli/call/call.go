@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"lastpiece/enginepool"
 )
 
 // StandardOutput is the name that -o takes for it.
@@ -16,6 +18,8 @@ type Call struct {
 	Input          io.Reader
 	Output, Errors io.Writer
 	GlobalFlags
+	// Memory is set by the flag of AddMemoryFlag.
+	Memory   enginepool.Bytes
 	liveLine liveLine
 	// Accepted is set once cobra has found nothing wrong with the command, its flags and its arguments.
 	Accepted bool

@@ -9,14 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"lastpiece/app/options"
 	"lastpiece/board"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/nnue"
-	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/solution"
 )
@@ -54,7 +52,7 @@ func (f *SearchFlags) AddLimitsTo(command *cobra.Command) {
 	flags := command.Flags()
 	flags.Func("time", "stop after this `DURATION`, such as 30s or 2h (default: no limit)", Into(&f.time, ParseDuration))
 	flags.Func("threads", "search on `N` threads (default: every core)", Into(&f.Threads, options.ParseThreads))
-	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+strings.Replace(humanize.IBytes(uint64(job.DefaultMemory)), ".0 ", "", 1)+")",
+	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+defaultMemory()+")",
 		Into(&f.Memory, options.ParseMemory))
 }
 

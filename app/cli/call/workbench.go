@@ -7,7 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"strings"
 
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"lastpiece/app/options"
 	"lastpiece/app/userdata"
 	"lastpiece/enginepool/uci"
 	"lastpiece/solverctl"
@@ -31,8 +37,24 @@ func (c *Call) RunOptions(limits SearchFlags) job.Options {
 	options := userdata.Options(c.Tablebase)
 	options.Engine = cmp.Or(c.Engine, uci.Auto)
 	options.TableDamaged = c.warnOfTable
-	options.Threads, options.Memory, options.Net = limits.Threads, limits.Memory, limits.Net
+	options.Threads, options.Memory, options.Net = limits.Threads, cmp.Or(limits.Memory, c.Memory), limits.Net
 	return options
+}
+
+// AddMemoryFlag gives --memory to a command that walks a proof or the whole file. Its RunE must be set.
+func (c *Call) AddMemoryFlag(command *cobra.Command) {
+	command.Flags().Func("memory", "hold this `SIZE` of positions in memory, and the rest in temporary files (default: "+defaultMemory()+")",
+		Into(&c.Memory, options.ParseMemory))
+	run := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		// Left alone, the collector lets the heap grow to twice what is in use.
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(job.Options{Memory: c.Memory}.HeapLimit()))
+		return run(command, args)
+	}
+}
+
+func defaultMemory() string {
+	return strings.Replace(humanize.IBytes(uint64(job.DefaultMemory)), ".0 ", "", 1)
 }
 
 // WithWorkbench keeps the database open for one piece of work that does not search.

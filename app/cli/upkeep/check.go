@@ -64,6 +64,7 @@ The exit status is 0 only if nothing was amiss.`,
 		},
 	}
 	command.Flags().BoolVarP(&options.DryRun, "dry-run", "n", false, "only report, and repair nothing")
+	c.AddMemoryFlag(command)
 	return command
 }
 

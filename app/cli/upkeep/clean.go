@@ -34,7 +34,9 @@ and those of deleted solutions. That cannot be undone. Lower bounds and decision
 		Args:    call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
-				done, err := workbench.Facts.CleanUp(command.Context(), dryRun)
+				reached, stop := c.WatchWalk("cleaning")
+				done, err := workbench.Facts.CleanUp(command.Context(), dryRun, reached)
+				stop()
 				if err != nil {
 					return err
 				}
@@ -43,6 +45,7 @@ and those of deleted solutions. That cannot be undone. Lower bounds and decision
 		},
 	}
 	command.Flags().BoolVarP(&dryRun, "dry-run", "n", false, "only count what would be dropped")
+	c.AddMemoryFlag(command)
 	return command
 }
 

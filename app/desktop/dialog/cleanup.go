@@ -22,7 +22,7 @@ func CleanUp(h *Host, runs *model.Runner) {
 	}
 	clean := func(dryRun bool) model.Query[facts.Cleaning] {
 		return func(ctx context.Context, bench *solverctl.Workbench) (facts.Cleaning, error) {
-			return bench.Facts.CleanUp(ctx, dryRun)
+			return bench.Facts.CleanUp(ctx, dryRun, nil)
 		}
 	}
 	h.Notices.Say("Looking for wins that nothing reaches…")

@@ -31,7 +31,7 @@ const (
 )
 
 func read(t testing.TB, text string) (*certificate.Certificate, error) {
-	return certificate.Read(t.Context(), strings.NewReader(text))
+	return certificate.Read(t.Context(), strings.NewReader(text), nil, nil)
 }
 
 func smallestProof(t *testing.T) *verify.Proof {
@@ -40,7 +40,7 @@ func smallestProof(t *testing.T) *verify.Proof {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return workbenchtest.Checked(t, certificate.Root, certificate.Winner, verify.Moves(certificate.Strategy))
+	return workbenchtest.Checked(t, certificate.Root, certificate.Winner, certificate)
 }
 
 func TestCertificateText(t *testing.T) {
@@ -66,11 +66,11 @@ func TestCertificateRoundTrip(t *testing.T) {
 			if err := save(t.Context(), path, proof); err != nil {
 				t.Fatal(err)
 			}
-			certificate, err := certificate.Load(t.Context(), path)
+			certificate, err := certificate.Load(t.Context(), path, nil, nil)
 			if err != nil {
 				t.Fatal(err)
 			}
-			again := workbenchtest.Checked(t, certificate.Root, certificate.Winner, verify.Moves(certificate.Strategy))
+			again := workbenchtest.Checked(t, certificate.Root, certificate.Winner, certificate)
 			if again.Root() != proof.Root() || !maps.Equal(maps.Collect(again.Wins()), maps.Collect(proof.Wins())) {
 				t.Error("the proof changed")
 			}
@@ -99,7 +99,8 @@ func TestCertificateAsPeopleSaveIt(t *testing.T) {
 		"another order":    "winner white\nfen 8/8/8/8/8/1p6/8/R7 w - - 0 1\nauthor me\nvariant antichess\nproof 1\n" + positionLine,
 	} {
 		got, err := read(t, text)
-		if err != nil || got.Root != want.Root || got.Winner != want.Winner || !maps.Equal(got.Strategy, want.Strategy) {
+		if err != nil || got.Root != want.Root || got.Winner != want.Winner || got.Positions() != want.Positions() ||
+			!maps.Equal(maps.Collect(workbenchtest.Checked(t, got.Root, got.Winner, got).Wins()), maps.Collect(smallestProof(t).Wins())) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
@@ -108,7 +109,7 @@ func TestCertificateAsPeopleSaveIt(t *testing.T) {
 func TestCastlingMayBeWrittenAsTakingTheRook(t *testing.T) {
 	const epd = "4k3/8/8/8/8/8/8/4K2R w K -"
 	certificate, err := read(t, "proof 1\nvariant atomic\nwinner white\nfen "+epd+"\n"+epd+"\te1h1")
-	if err != nil || certificate.Strategy[certificate.Root.Key()].String() != "e1g1" {
+	if err != nil || certificate.Move(&certificate.Root).String() != "e1g1" {
 		t.Errorf("got %v, %v", certificate, err)
 	}
 }
@@ -164,7 +165,7 @@ func TestDamagedGzipIsNamed(t *testing.T) {
 		if err := os.WriteFile(path, content, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		_, err := certificate.Load(t.Context(), path)
+		_, err := certificate.Load(t.Context(), path, nil, nil)
 		if err == nil || !strings.Contains(err.Error(), says) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("got %v, want %q", err, says)
 		}
@@ -229,7 +230,7 @@ func FuzzReadCertificate(f *testing.F) {
 			}
 			return
 		}
-		proof, err := verify.Check(t.Context(), verify.Task{Root: certificateValue.Root, Winner: certificateValue.Winner, Strategy: verify.Moves(certificateValue.Strategy)})
+		proof, err := verify.Check(t.Context(), verify.Task{Root: certificateValue.Root, Winner: certificateValue.Winner, Strategy: certificateValue})
 		if rejection, ok := errors.AsType[*verify.Rejection](err); ok && rejection.Fault != verify.RulesDisagree {
 			return
 		}
@@ -237,7 +238,7 @@ func FuzzReadCertificate(f *testing.F) {
 		if err != nil || certificate.Write(t.Context(), &again, proof) != nil {
 			t.Fatalf("cannot check and write it: %v", err)
 		}
-		if back, err := read(t, again.String()); err != nil || len(back.Strategy) != int(proof.Positions) {
+		if back, err := read(t, again.String()); err != nil || back.Positions() != proof.Positions {
 			t.Fatalf("cannot read back %q: %v", &again, err)
 		}
 	})

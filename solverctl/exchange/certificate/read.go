@@ -3,6 +3,7 @@ package certificate
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/board/plaintext"
 	"lastpiece/board/proof"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/exchange"
 )
 
@@ -22,7 +24,7 @@ const certificateVersion = "1"
 // comment on every line, while a file that swells without adding positions is refused after a few megabytes.
 const (
 	maxLineBytes     = 64 << 10
-	maxPositions     = 200_000_000
+	maxPositions     = 1_000_000_000
 	spareBytes       = 4 << 20
 	bytesPerPosition = 512
 )
@@ -32,42 +34,74 @@ var ErrNotCertificate = errors.New(`not a certificate, which begins with "proof 
 
 // A Certificate is what a certificate file claims. It has not been checked.
 type Certificate struct {
-	Root     board.Position
-	Winner   board.Color
-	Strategy proof.Strategy
+	Root   board.Position
+	Winner board.Color
+	// moves is nil until the header has been read.
+	moves *spill.Map[board.Key, board.Move]
 }
 
+// Positions counts those that have a move.
+func (c *Certificate) Positions() board.Positions {
+	if c.moves == nil {
+		return 0
+	}
+	return board.Positions(c.moves.Len())
+}
+
+// Move is a position's move, or NoMove.
+func (c *Certificate) Move(position *board.Position) board.Move {
+	key := position.Key()
+	_, move, _ := c.moves.Find(&key)
+	return move
+}
+
+// Choose implements verify.Strategy.
+func (c *Certificate) Choose(position *board.Position) (proof.Win, error) {
+	return proof.Win{Move: c.Move(position)}, nil
+}
+
+// Free gives the certificate's part of its space back early, and leaves it without moves.
+func (c *Certificate) Free() { c.moves.Free() }
+
 // Load reads a certificate file, which may be gzipped. Its error names the file.
-func Load(ctx context.Context, path string) (*Certificate, error) {
-	certificate, err := loadCertificate(ctx, path)
+func Load(ctx context.Context, path string, space *spill.Space, progress func(board.Positions)) (*Certificate, error) {
+	certificate, err := loadCertificate(ctx, path, space, progress)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, exchange.WithoutPath(err))
 	}
 	return certificate, nil
 }
 
-func loadCertificate(ctx context.Context, path string) (*Certificate, error) {
+func loadCertificate(ctx context.Context, path string, space *spill.Space, progress func(board.Positions)) (*Certificate, error) {
 	text, err := exchange.OpenText(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = text.Close() }()
-	return Read(ctx, text)
+	return Read(ctx, text, space, progress)
 }
 
-// Read reads a certificate's text. Its error names the line.
-func Read(ctx context.Context, r io.Reader) (*Certificate, error) {
+// Read reads a certificate's text. Its error names the line. The moves go into space, and last as long as that.
+// space and progress may be nil.
+func Read(ctx context.Context, r io.Reader, space *spill.Space, progress func(board.Positions)) (*Certificate, error) {
 	lines := plaintext.Lines(r)
 	lines.Buffer(make([]byte, maxLineBytes), maxLineBytes)
-	reader := certificateReader{header: map[string]headerField{}}
+	reader := certificateReader{header: map[string]headerField{}, space: space, progress: progress}
 	for lines.Scan() {
 		if reader.line%checkInterval == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		// After a failed read the scanner still hands over half a line, whose fault is not the cause.
-		if err := reader.take(lines.Text()); err != nil && lines.Err() == nil {
-			return nil, err
+		if lines.Err() != nil {
+			// After a failed read the scanner still hands over half a line, whose fault is not the cause.
+			reader.line++
+			continue
 		}
+		if err := reader.take(lines.Text()); err != nil {
+			return nil, cmp.Or(reader.takeWaiting(), err)
+		}
+	}
+	if err := reader.takeWaiting(); err != nil {
+		return nil, err
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong) && len(reader.header) == 0:
@@ -88,11 +122,14 @@ func Read(ctx context.Context, r io.Reader) (*Certificate, error) {
 }
 
 type certificateReader struct {
-	// certificate has no Strategy until the header is closed.
 	certificate Certificate
 	header      map[string]headerField
 	line        int
 	bytes       int64
+	space       *spill.Space
+	progress    func(board.Positions)
+	// waiting are the lines of positions that will be parsed together, on every core.
+	waiting []positionLine
 }
 
 type headerField struct {
@@ -105,7 +142,7 @@ func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, 
 func (r *certificateReader) take(line string) error {
 	r.line++
 	r.bytes += int64(len(line)) + 1
-	if r.bytes > spareBytes+bytesPerPosition*int64(len(r.certificate.Strategy)) {
+	if r.bytes > spareBytes+bytesPerPosition*(int64(r.certificate.Positions())+int64(len(r.waiting))) {
 		return atLine(r.line, fmt.Errorf("over %d MiB of text that holds no positions", spareBytes>>20))
 	}
 	line, _, _ = strings.Cut(line, "#")
@@ -116,16 +153,17 @@ func (r *certificateReader) take(line string) error {
 	if space := strings.IndexFunc(line, unicode.IsSpace); space >= 0 {
 		word, value = line[:space], strings.TrimSpace(line[space:])
 	}
-	var err error
 	if len(r.header) == 0 || !strings.Contains(word, "/") {
-		err = r.takeHeader(strings.ToLower(word), value)
-	} else if err = r.closeHeader(); err != nil {
-		return err
-	} else {
-		err = r.takePosition(line)
+		if err := r.takeHeader(strings.ToLower(word), value); err != nil {
+			return atLine(r.line, err)
+		}
+		return nil
 	}
-	if err != nil {
-		return atLine(r.line, err)
+	if err := r.closeHeader(); err != nil {
+		return err
+	}
+	if r.waiting = append(r.waiting, positionLine{text: line, number: r.line}); len(r.waiting) == parsedAtOnce {
+		return r.takeWaiting()
 	}
 	return nil
 }
@@ -138,7 +176,7 @@ func (r *certificateReader) takeHeader(name, value string) error {
 		return fmt.Errorf("a second %q line; the first is line %d", name, earlier.line)
 	case !known && len(r.header) == 0:
 		return ErrNotCertificate
-	case r.certificate.Strategy != nil:
+	case r.certificate.moves != nil:
 		return fmt.Errorf("expected a position and a move, found %.40q", name)
 	case name == "proof" && value != certificateVersion:
 		return fmt.Errorf("certificate version %.20q is not one that this Lastpiece reads", value)
@@ -150,7 +188,7 @@ func (r *certificateReader) takeHeader(name, value string) error {
 
 // closeHeader interprets the header, once.
 func (r *certificateReader) closeHeader() error {
-	if r.certificate.Strategy != nil {
+	if r.certificate.moves != nil {
 		return nil
 	}
 	for _, name := range []string{"proof", "variant", "fen", "winner"} {
@@ -168,36 +206,7 @@ func (r *certificateReader) closeHeader() error {
 	if r.certificate.Winner, err = board.ParseColor(r.header["winner"].value); err != nil {
 		return atLine(r.header["winner"].line, err)
 	}
-	r.certificate.Strategy = proof.Strategy{}
-	return nil
-}
-
-func (r *certificateReader) takePosition(line string) error {
-	fen := strings.TrimRightFunc(line, func(c rune) bool { return !unicode.IsSpace(c) })
-	uci := line[len(fen):]
-	move, ok := board.ParseUCI(uci)
-	if !ok || move == board.NoMove {
-		return fmt.Errorf("expected a UCI move after the position, found %.20q", uci)
-	}
-	position, err := board.ParseFEN(r.certificate.Root.Variant(), fen)
-	if err != nil {
-		return err
-	}
-	if position.Castling() != 0 && position.RoleAt(move.From()) == board.King {
-		// Some programs write castling as the king taking its rook. An illegal move is the checker's to report.
-		if legal, err := position.ParseMove(uci); err == nil {
-			move = legal
-		}
-	}
-	strategy := r.certificate.Strategy
-	before := len(strategy)
-	if before == maxPositions {
-		return fmt.Errorf("more than %d million positions", maxPositions/1_000_000)
-	}
-	strategy[position.Key()] = move
-	if len(strategy) == before {
-		return fmt.Errorf("a second line for %s", position.EPD())
-	}
+	r.certificate.moves = spill.NewMap[board.Key, board.Move](r.space)
 	return nil
 }
 

@@ -84,7 +84,7 @@ func (r *Report) Holds() bool { return r.Draws.Total == 0 && r.Gaps.Total == 0 &
 // Audit reports on the survey. It walks again only where a line may fail.
 func (s *Survey) Audit(ctx context.Context) (_ *Report, err error) {
 	defer survive(catchFaults(), &err)
-	report := &Report{Line: s.line, Defended: s.line, Winner: s.file.winner, Plies: s.marks[s.top].plies, Size: s.walked, Unchecked: s.unchecked}
+	report := &Report{Line: s.line, Defended: s.line, Winner: s.file.winner, Plies: s.markOf(s.top).plies, Size: s.walked, Unchecked: s.unchecked}
 	in := inspection{
 		Survey: s, report: report, trail: s.line.Then(), drawsAfter: map[board.Move]Size{},
 		drawn: newRecordSet(s.file.records), gapped: newRecordSet(s.file.records),
@@ -112,7 +112,7 @@ func (s *Survey) Audit(ctx context.Context) (_ *Report, err error) {
 		if err != nil {
 			return nil, err
 		}
-		m := s.marks[c.record]
+		m := s.markOf(c.record)
 		report.Replies = append(report.Replies, Reply{c.move, below.Size, m.plies + 1, longest, m.flags&unchecked != 0, in.drawsAfter[c.move]})
 	}
 	slices.SortFunc(report.Replies, func(a, b Reply) int { return cmp.Or(cmp.Compare(b.Size, a.Size), cmp.Compare(a.Move, b.Move)) })
@@ -126,9 +126,9 @@ func (s *Survey) longest(record Record, line board.Line) (board.Line, error) {
 		if err != nil {
 			return line, err
 		} else if len(children) == 0 {
-			return line.Then(s.playOut(position, s.marks[record].plies)...), nil
+			return line.Then(s.playOut(position, s.markOf(record).plies)...), nil
 		}
-		next := slices.MaxFunc(children, func(a, b child) int { return cmp.Compare(s.marks[a.record].plies, s.marks[b.record].plies) })
+		next := slices.MaxFunc(children, func(a, b child) int { return cmp.Compare(s.markOf(a.record).plies, s.markOf(b.record).plies) })
 		record, line.Moves = next.record, append(line.Moves, next.move)
 		position.Play(next.move)
 	}
@@ -166,7 +166,7 @@ type inspection struct {
 }
 
 func (in *inspection) inspect(ctx context.Context, record Record, position board.Position) error {
-	m, clock := in.marks[record], position.Clock()
+	m, clock := in.markOf(record), position.Clock()
 	switch {
 	case clock >= board.ClockLimit && position.CountMoves() > 0:
 		if in.drawn.add(record) {

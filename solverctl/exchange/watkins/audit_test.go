@@ -15,7 +15,7 @@ import (
 
 func surveyed(t testing.TB, f *File, endgames enginepool.Endgames) *Survey {
 	t.Helper()
-	survey, err := f.Survey(t.Context(), f.Prolog(), endgames, nil)
+	survey, err := f.Survey(t.Context(), f.Prolog(), endgames, nil, nil)
 	must(t, err)
 	return survey
 }
@@ -85,7 +85,7 @@ func TestTheAuditAgreesWithTheCheckerAtEveryClock(t *testing.T) {
 	must(t, err)
 	for clock := board.ClockLimit - whole.DTZ - 1; clock <= board.ClockLimit; clock++ {
 		line := board.Line{Start: start.WithClock(clock)}
-		f, err := Build(t.Context(), line, h.winner, h.fastest)
+		f, err := Build(t.Context(), nil, line, h.winner, h.fastest)
 		must(t, err)
 		report := audited(t, f, nil)
 		_, rejection := verify.Check(t.Context(), verify.Task{Root: line.Start, Winner: h.winner, Strategy: chooserStrategy(h.fastest)})

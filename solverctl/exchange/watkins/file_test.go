@@ -87,7 +87,7 @@ func TestTheExampleIsWrittenExactly(t *testing.T) {
 	// From the winner's turn the prolog runs on through the winner's move.
 	for _, plies := range []int{31, 30} {
 		var data bytes.Buffer
-		must(t, Write(t.Context(), &data, board.Line{Start: prolog.Start, Moves: prolog.Moves[:plies]}, board.White, choose))
+		must(t, Write(t.Context(), &data, nil, board.Line{Start: prolog.Start, Moves: prolog.Moves[:plies]}, board.White, choose))
 		f := parsed(t, data.Bytes())
 		below, err := f.count(t.Context(), 7)
 		must(t, err)
@@ -105,7 +105,7 @@ func TestTheFirstBytesOfARealFile(t *testing.T) {
 		t.Errorf("%s for %s, with %d records", got, f.Winner(), f.Records())
 	}
 	var data bytes.Buffer
-	must(t, Write(t.Context(), &data, f.Prolog(), board.White, func(board.Position) board.Move { return board.NoMove }))
+	must(t, Write(t.Context(), &data, nil, f.Prolog(), board.White, func(board.Position) board.Move { return board.NoMove }))
 	if !bytes.HasPrefix(data.Bytes()[3:], first[3:]) {
 		t.Errorf("the prolog is written as %x", data.Bytes())
 	}
@@ -168,7 +168,7 @@ func useFully(ctx context.Context, data []byte) error {
 		return err
 	}
 	_, browsing := f.Branches(ctx, f.Prolog())
-	survey, err := f.Survey(ctx, f.Prolog(), nil, nil)
+	survey, err := f.Survey(ctx, f.Prolog(), nil, nil, nil)
 	if err != nil {
 		return err
 	}
@@ -248,7 +248,7 @@ func TestWhatTheFormatCannotHoldIsRefused(t *testing.T) {
 		"win for White":    {board.Line{Start: start}, board.Black},
 		"the game is over": {lineOf(t, exampleProlog+"Qxa2 Bxe8 Bxc5 Bxd7 Nxd7"), board.White},
 	} {
-		if err := Write(t.Context(), io.Discard, c.line, c.winner, nil); !errors.Is(err, ErrCannotHold) || !strings.Contains(err.Error(), want) {
+		if err := Write(t.Context(), io.Discard, nil, c.line, c.winner, nil); !errors.Is(err, ErrCannotHold) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

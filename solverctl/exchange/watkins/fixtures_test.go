@@ -90,14 +90,14 @@ func (h *hunt) fastest(position board.Position) board.Move {
 func (h *hunt) written(t testing.TB, choose Chooser) *File {
 	t.Helper()
 	var data bytes.Buffer
-	must(t, Write(t.Context(), &data, h.line, h.winner, choose))
+	must(t, Write(t.Context(), &data, nil, h.line, h.winner, choose))
 	return parsed(t, data.Bytes())
 }
 
 // unfolded is a valid proof of a little over so many records.
 func (h *hunt) unfolded(t testing.TB, records Record) *File {
 	t.Helper()
-	f, err := build(t.Context(), h.line.Then(h.fastest(h.line.End())), h.winner, h.fastest, records)
+	f, err := build(t.Context(), nil, h.line.Then(h.fastest(h.line.End())), h.winner, h.fastest, records)
 	must(t, err)
 	if f.records < records {
 		t.Fatalf("the hunt unfolds to only %d records", f.records)

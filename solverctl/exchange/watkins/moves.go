@@ -24,7 +24,7 @@ func (s *Survey) EachMove(ctx context.Context, take func(board.Position, board.M
 		if err != nil || len(children) == 0 || position.Turn() != s.file.winner {
 			return err
 		}
-		highest := max(board.ClockLimit-board.Plies(s.marks[record].dtz), 0)
+		highest := max(board.ClockLimit-board.Plies(s.markOf(record).dtz), 0)
 		return take(position.WithClock(min(position.Clock(), highest)), children[0].move)
 	}
 	return visit(s.top, s.line.End())

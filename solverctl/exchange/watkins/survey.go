@@ -8,6 +8,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
+	"lastpiece/internal/spill"
 )
 
 // ErrNotInProof is returned for a line that a file does not reach.
@@ -29,7 +30,8 @@ type Survey struct {
 	tablePieces int
 	progress    func(walked Size)
 
-	marks []mark
+	space *spill.Space
+	marks *spill.Array[mark]
 	// walked counts the records that were reached, and unchecked the endings that no table at hand covers.
 	walked, unchecked Size
 
@@ -76,8 +78,8 @@ func (m mark) before(zeroing bool) mark {
 }
 
 // Survey walks all that lies below the end of a line, or the whole file if the line ends in the prolog. It refuses an
-// illegal move, a cycle, and a transposition to another position. endgames and progress may be nil.
-func (f *File) Survey(ctx context.Context, line board.Line, endgames enginepool.Endgames, progress func(walked Size)) (_ *Survey, err error) {
+// illegal move, a cycle, and a transposition to another position. endgames, space and progress may be nil.
+func (f *File) Survey(ctx context.Context, line board.Line, endgames enginepool.Endgames, space *spill.Space, progress func(walked Size)) (_ *Survey, err error) {
 	defer survive(catchFaults(), &err)
 	at, found, err := f.find(line)
 	if err != nil || !found {
@@ -86,15 +88,20 @@ func (f *File) Survey(ctx context.Context, line board.Line, endgames enginepool.
 	if err := f.checkIndexes(ctx); err != nil {
 		return nil, err
 	}
-	s := &Survey{file: f, line: line.Then(at.ahead...), top: at.record, endgames: endgames, progress: progress, marks: make([]mark, f.records)}
+	s := &Survey{file: f, line: line.Then(at.ahead...), top: at.record, endgames: endgames, progress: progress, space: space, marks: spill.NewArray[mark](space)}
+	for range f.records {
+		s.marks.Append(mark{})
+	}
 	if endgames != nil && !f.playedOut {
 		s.tablePieces = endgames.MaxPieces()
 	}
-	if _, err := s.measure(ctx, child{own: s.top, record: s.top}, s.line.End(), 0); err != nil {
-		return nil, err
+	if _, err := s.measure(ctx, child{own: s.top, record: s.top}, s.line.End(), 0); err != nil || space.Err() != nil {
+		return nil, cmp.Or(space.Err(), err)
 	}
 	return s, nil
 }
+
+func (s *Survey) markOf(record Record) mark { return s.marks.Get(int(record)) }
 
 // checkIndexes reads the file from front to back, which finds most damage in a small part of a walk's time.
 func (f *File) checkIndexes(ctx context.Context) error {
@@ -114,7 +121,7 @@ func (f *File) checkIndexes(ctx context.Context) error {
 }
 
 func (s *Survey) measure(ctx context.Context, c child, position board.Position, depth int) (mark, error) {
-	m, digest := s.marks[c.record], uint16(position.Hash()>>32)
+	m, digest := s.markOf(c.record), uint16(position.Hash()>>32)
 	switch {
 	case m.flags&onLine != 0:
 		return m, s.file.damaged(c.own, "it leads back to record %d above it, which makes a cycle", c.record)
@@ -134,10 +141,10 @@ func (s *Survey) measure(ctx context.Context, c child, position board.Position, 
 			return m, ctx.Err()
 		}
 	}
-	s.marks[c.record].flags = onLine
+	s.marks.Set(int(c.record), mark{flags: onLine})
 	m, err := s.measureBelow(ctx, c.record, position, depth)
 	m.digest, m.flags = digest, m.flags|reached
-	s.marks[c.record] = m
+	s.marks.Set(int(c.record), m)
 	return m, err
 }
 
@@ -168,7 +175,7 @@ func (s *Survey) measureBelow(ctx context.Context, record Record, position board
 	}
 	if position.Turn() == s.file.winner {
 		c := s.best(s.children[first:end])
-		all = s.marks[c.record].before(position.IsZeroing(c.move))
+		all = s.markOf(c.record).before(position.IsZeroing(c.move))
 	}
 	s.children = s.children[:first]
 	return all, nil
@@ -177,7 +184,7 @@ func (s *Survey) measureBelow(ctx context.Context, record Record, position board
 // best is the winner's move. Only an unfinished file offers a choice.
 func (s *Survey) best(children []child) child {
 	return slices.MinFunc(children, func(a, b child) int {
-		first, second := s.marks[a.record], s.marks[b.record]
+		first, second := s.markOf(a.record), s.markOf(b.record)
 		return cmp.Or(cmp.Compare(first.flags&suspect, second.flags&suspect), cmp.Compare(first.flags&unchecked, second.flags&unchecked),
 			cmp.Compare(first.plies, second.plies))
 	})

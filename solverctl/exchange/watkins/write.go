@@ -1,6 +1,7 @@
 package watkins
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
+	"lastpiece/internal/spill"
 )
 
 // A Chooser gives the winner's move in a position, or NoMove where a proof ends.
@@ -39,7 +41,7 @@ func CanHold(line board.Line, winner board.Color) error {
 
 // Write writes the win from the end of a line. The prolog runs through the winner's move, which is how a reader knows
 // the winner.
-func Write(ctx context.Context, w io.Writer, line board.Line, winner board.Color, choose Chooser) error {
+func Write(ctx context.Context, w io.Writer, space *spill.Space, line board.Line, winner board.Color, choose Chooser) error {
 	if err := CanHold(line, winner); err != nil {
 		return err
 	}
@@ -50,7 +52,7 @@ func Write(ctx context.Context, w io.Writer, line board.Line, winner board.Color
 		}
 		line = line.Then(move)
 	}
-	f, err := Build(ctx, line, winner, choose)
+	f, err := Build(ctx, space, line, winner, choose)
 	if err != nil {
 		return err
 	}
@@ -86,16 +88,18 @@ func addSize(f *File, record Record, size Size) {
 
 // Build lays the win from the end of a line out as records in memory, so that any strategy can be audited as a file is.
 // It takes any variant, position and winner. Every line must be played out: no table is asked.
-func Build(ctx context.Context, line board.Line, winner board.Color, choose Chooser) (*File, error) {
-	return build(ctx, line, winner, choose, 0)
+// The positions go into space, which may be nil.
+func Build(ctx context.Context, space *spill.Space, line board.Line, winner board.Color, choose Chooser) (*File, error) {
+	return build(ctx, space, line, winner, choose, 0)
 }
 
 // build writes out a position that it has met before again, in full, until the file has so many records.
-func build(ctx context.Context, line board.Line, winner board.Color, choose Chooser, unfoldTo Record) (*File, error) {
+func build(ctx context.Context, space *spill.Space, line board.Line, winner board.Color, choose Chooser, unfoldTo Record) (*File, error) {
 	b := builder{
 		ctx: ctx, winner: winner, choose: choose, unfoldTo: unfoldTo, line: line.Then(),
-		header: header{records: 1, prologPlies: len(line.Moves)}, written: map[board.Key]Record{},
+		header: header{records: 1, prologPlies: len(line.Moves)}, written: spill.NewMap[board.Key, Record](space),
 	}
+	defer b.written.Free()
 	b.data = binary.LittleEndian.AppendUint16(make([]byte, 4, b.offset(unfoldTo+1)), uint16(len(line.Moves)))
 	position := line.Start
 	for _, move := range line.Moves {
@@ -103,7 +107,7 @@ func build(ctx context.Context, line board.Line, winner board.Color, choose Choo
 		position.Play(move)
 	}
 	l, err := b.addBelow(root, position)
-	if err != nil {
+	if err := cmp.Or(space.Err(), err); err != nil {
 		return nil, err
 	}
 	binary.LittleEndian.PutUint32(b.data, uint32(l|link(b.records)))
@@ -121,7 +125,7 @@ type builder struct {
 	header
 	data []byte
 	// written gives the record that holds a position's children, or root while they are being written.
-	written map[board.Key]Record
+	written *spill.Map[board.Key, Record]
 	line    board.Line
 	// moves is a stack of the move lists along the line.
 	moves []board.Move
@@ -130,7 +134,8 @@ type builder struct {
 // addBelow writes what follows the last record, and gives that record's link as it would be without a sibling.
 func (b *builder) addBelow(record Record, position board.Position) (link, error) {
 	key := position.Key()
-	switch earlier, met := b.written[key]; {
+	index, earlier, met := b.written.Find(&key)
+	switch {
 	case met && earlier == root:
 		return 0, fmt.Errorf("after %s, the position repeats", b.line)
 	case met && record >= b.unfoldTo:
@@ -142,13 +147,18 @@ func (b *builder) addBelow(record Record, position board.Position) (link, error)
 	if err := b.listMoves(position); err != nil || len(b.moves) == first {
 		return 0, err
 	}
-	b.written[key] = root
+	if met {
+		b.written.Set(index, &key, root)
+	} else {
+		index = b.written.Add(&key, root)
+	}
 	for i, end := first, len(b.moves); i < end; i++ {
 		if err := b.addChild(position, b.moves[i], i+1 < end); err != nil {
 			return 0, err
 		}
 	}
-	b.moves, b.written[key] = b.moves[:first], record
+	b.moves = b.moves[:first]
+	b.written.Set(index, &key, record)
 	return continues, nil
 }
 

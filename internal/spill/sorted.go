@@ -1,0 +1,113 @@
+package spill
+
+import (
+	"bytes"
+	"iter"
+	"sort"
+)
+
+// MaxKeyBytes is the longest key of a Sorted.
+const MaxKeyBytes = 31
+
+// A Sorted maps short keys to bytes, and is filled in rising order of key. Unlike a Map it needs an index of only a
+// byte or so an entry, so that a look-up costs one read of the disk at sizes where a Map would take two.
+type Sorted struct {
+	blocks Array[block]
+	// firsts has the first key of each block, and of last, which is the block that is being filled.
+	firsts Array[shortKey]
+	last   block
+	used   int
+	// long has the rare values that a block has no room for.
+	long map[string][]byte
+}
+
+// A block holds entries, each the lengths of its key and value in a byte each, and then the two. A zero ends them.
+type block [1024]byte
+
+// A shortKey is a length and a key.
+type shortKey [1 + MaxKeyBytes]byte
+
+// longValue is the length of a value that is not in its block.
+const longValue = 255
+
+// NewSorted makes an empty one.
+func NewSorted(space *Space) *Sorted {
+	return &Sorted{blocks: Array[block]{space: space}, firsts: Array[shortKey]{space: space, kind: buckets}, long: map[string][]byte{}}
+}
+
+// Append adds a key of 1 to MaxKeyBytes bytes that is higher than all before it.
+func (s *Sorted) Append(key, value []byte) {
+	length := min(len(value), longValue)
+	if length == longValue {
+		s.long[string(key)], value = bytes.Clone(value), nil
+	}
+	if s.used+2+len(key)+len(value) >= len(s.last) {
+		s.blocks.Append(s.last)
+		s.last, s.used = block{}, 0
+	}
+	if s.used == 0 {
+		first := shortKey{byte(len(key))}
+		copy(first[1:], key)
+		s.firsts.Append(first)
+	}
+	s.used = len(append(append(append(s.last[:s.used], byte(len(key)), byte(length)), key...), value...))
+}
+
+// A Reader looks keys up for one goroutine. What it gives is valid until its next call.
+type Reader struct {
+	sorted *Sorted
+	block  block
+	first  shortKey
+}
+
+// Reader makes one.
+func (s *Sorted) Reader() *Reader { return &Reader{sorted: s} }
+
+// Parts is how many runs of a few dozen entries there are.
+func (s *Sorted) Parts() int { return s.firsts.length }
+
+// Find gives a key's value.
+func (r *Reader) Find(key []byte) (value []byte, found bool) {
+	after := sort.Search(r.sorted.Parts(), func(i int) bool {
+		first := r.sorted.firsts.View(i, &r.first)
+		return bytes.Compare(first[1:1+first[0]], key) > 0
+	})
+	if after == 0 {
+		return nil, false
+	}
+	for held, value := range r.Part(after - 1) {
+		// Neighbours share their first bytes.
+		if len(held) == len(key) && held[len(held)-1] == key[len(key)-1] && bytes.Equal(held, key) {
+			return value, true
+		}
+	}
+	return nil, false
+}
+
+// Part yields the keys and values of one run, in order.
+func (r *Reader) Part(i int) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		rest := r.sorted.last[:]
+		if i < r.sorted.blocks.length {
+			rest = r.sorted.blocks.View(i, &r.block)[:]
+		}
+		for rest[0] != 0 {
+			key, length := rest[2:2+int(rest[0])], int(rest[1])
+			var value []byte
+			if rest = rest[2+len(key):]; length == longValue {
+				value = r.sorted.long[string(key)]
+			} else {
+				value, rest = rest[:length], rest[length:]
+			}
+			if !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+// Free gives the memory and the files back.
+func (s *Sorted) Free() {
+	s.blocks.Free()
+	s.firsts.Free()
+}

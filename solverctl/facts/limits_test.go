@@ -1,0 +1,76 @@
+package facts_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"lastpiece/internal/spill"
+	"lastpiece/internal/workbenchtest"
+	"lastpiece/solverctl/audit"
+	"lastpiece/solverctl/exchange/format"
+	"lastpiece/solverctl/exporter"
+	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/importer"
+	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/solution"
+)
+
+// spillingWaits give a proof that is larger than what always stays in memory.
+const spillingWaits workbenchtest.Dawdling = 12
+
+func TestNoJobDependsOnItsMemory(t *testing.T) {
+	root := workbenchtest.Caged(t)
+	certificate := workbenchtest.SavedAs(t, "proof.txt", workbenchtest.CertificateText(t, workbenchtest.ProofBy(t, root, spillingWaits)))
+	results := func(memory job.Options) (said []string) {
+		note := func(result any, err error) {
+			t.Helper()
+			workbenchtest.Must(t, err)
+			said = append(said, fmt.Sprintf("%+v", result))
+		}
+		open := func() *workbenchtest.Bench {
+			b := &workbenchtest.Bench{T: t}
+			b.Open(filepath.Join(t.TempDir(), "test.db"), job.Options{})
+			t.Cleanup(func() { workbenchtest.Must(t, b.Close()) })
+			b.Facts.Limits = memory.SpillLimits(b.Facts.DB.Path())
+			return b
+		}
+		first, second, exported := open(), open(), filepath.Join(t.TempDir(), "again.txt")
+		note(first.Take(certificate, importer.Options{}).New, nil)
+		note(second.Take(first.Facts.DB.Path(), importer.Options{}).New, nil)
+		note(second.Solutions.Verify(t.Context(), root, nil))
+		note(second.Exporter.ExportFile(t.Context(), root, exported, exporter.Options{Format: format.Certificate}))
+		note(os.ReadFile(exported))
+		note(solution.VerifyFile(t.Context(), exported, second.Facts.Limits, nil))
+		audited, err := audit.File(t.Context(), exported, memory, audit.Options{})
+		note(audited.Report, err)
+		note(second.Facts.Check(t.Context(), facts.CheckOptions{}))
+		note(second.Facts.CleanUp(t.Context(), true, nil))
+		return said
+	}
+	want := results(job.Options{})
+	for i, got := range results(job.Options{Memory: 4}) {
+		if got != want[i] {
+			t.Errorf("result %d is %.300s, and with enough memory %.300s", i, got, want[i])
+		}
+	}
+}
+
+func TestAFailedTemporaryFileCleansNothingAway(t *testing.T) {
+	b, root := workbenchtest.NewBench(t), workbenchtest.Caged(t)
+	replayed := workbenchtest.ProofBy(t, root, spillingWaits)
+	b.Take(workbenchtest.SavedAs(t, "proof.txt", workbenchtest.CertificateText(t, replayed)), importer.Options{})
+	missing, roomy := filepath.Join(t.TempDir(), "missing"), b.Facts.Limits
+	t.Setenv("TMPDIR", missing)
+	t.Setenv("TMP", missing)
+	b.Facts.Limits = spill.Limits{Bytes: 1, Folder: missing}
+	if _, err := b.Facts.CleanUp(t.Context(), false, nil); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("got %v", err)
+	}
+	b.Facts.Limits = roomy
+	if verdict, err := b.Solutions.Verify(t.Context(), root, nil); err != nil || verdict.Positions != replayed.Positions {
+		t.Errorf("afterwards: %+v, %v", verdict, err)
+	}
+}
