@@ -12,11 +12,14 @@ import (
 // Wins are those of the side to move, in the order in which they were put.
 func (t FactTables) Wins(key board.Key) []proof.Win { return t.wins(treeKey(key)) }
 
-func (t FactTables) wins(key lsm.Key) []proof.Win {
-	if !t.openTree() {
-		return nil
+func (t FactTables) wins(key lsm.Key) (wins []proof.Win) {
+	var err error
+	switch {
+	case t.latestOf != nil && t.Err() == nil:
+		wins, err = t.latestOf.recentWins(key)
+	case t.openTree():
+		wins, err = winsIn(t.tree, key)
 	}
-	wins, err := winsIn(t.tree, key)
 	t.fail(err)
 	return wins
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"lastpiece/db/lsm"
+	"lastpiece/internal/diskspace"
 )
 
 var (
@@ -122,8 +123,9 @@ const driverName = "lastpiece-sqlite"
 
 func init() {
 	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(connection *sqlite3.SQLiteConn) error {
-		// Without this, a flush on macOS gets no further than the disk's own cache.
-		_, err := connection.Exec("PRAGMA fullfsync = ON", nil)
+		// Without the first, a flush on macOS gets no further than the disk's own cache. Without the second, a log that
+		// a long read has made large keeps its size.
+		_, err := connection.Exec("PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 67108864", nil)
 		return err
 	}})
 }
@@ -140,6 +142,17 @@ func connect(path, settings string) *sql.DB {
 
 // Path is the file's absolute name.
 func (s *Store) Path() string { return s.path }
+
+// Room gives the bytes that the file takes with its log, and those that are free on its disk.
+func (s *Store) Room() (taken, free uint64, err error) {
+	for _, name := range []string{s.path, s.path + "-wal"} {
+		if info, err := os.Stat(name); err == nil {
+			taken += uint64(info.Size())
+		}
+	}
+	free, err = diskspace.Free(filepath.Dir(s.path))
+	return taken, free, err
+}
 
 // IsDatabase reports whether a path leads to any Lastpiece database. Unlike reading the file, that keeps SQLite's locks.
 func IsDatabase(path string) bool { return !IsLog(path) && isMarked(path, "") }

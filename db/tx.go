@@ -29,6 +29,8 @@ type Tx struct {
 	cache *lsm.Cache
 	// hasOldFacts marks someone else's file that keeps them as rows.
 	hasOldFacts bool
+	// latestOf is set in ViewLatest.
+	latestOf *Store
 }
 
 type connection interface {
@@ -41,6 +43,17 @@ func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
 	return s.transact(ctx, s.read, "BEGIN", read)
 }
 
+// ViewLatest runs read without a snapshot: each call sees the file as it is then. Of the FactTables, only Wins and
+// WinsAt may be used for the wins and edges, and they are RecentWins.
+func (s *Store) ViewLatest(ctx context.Context, read func(*Tx) error) error {
+	tx := &Tx{connection: s.read, ctx: ctx, latestOf: s}
+	err := read(tx)
+	if tx.Err() != nil {
+		return cmp.Or(ctx.Err(), s.named(tx.err))
+	}
+	return err
+}
+
 // Update runs write alone among writers, and commits unless it or one of its calls failed.
 func (s *Store) Update(ctx context.Context, write func(*Tx) error) error {
 	return s.transact(ctx, s.write, "BEGIN IMMEDIATE", write)
@@ -48,14 +61,16 @@ func (s *Store) Update(ctx context.Context, write func(*Tx) error) error {
 
 // RecentWins is Wins without the cost of a transaction. It knows of all that this Store has written or read, but may
 // miss what another process has changed since.
-func (s *Store) RecentWins(key board.Key) (wins []proof.Win, err error) {
+func (s *Store) RecentWins(key board.Key) ([]proof.Win, error) { return s.recentWins(treeKey(key)) }
+
+func (s *Store) recentWins(key lsm.Key) (wins []proof.Win, err error) {
 	if tree := lsm.Latest(blocks{&Tx{connection: s.read, ctx: context.Background()}}, s.cache); tree != nil {
-		if wins, err := winsIn(tree, treeKey(key)); err == nil {
+		if wins, err := winsIn(tree, key); err == nil {
 			return wins, nil
 		}
 	}
 	err = s.View(context.Background(), func(tx *Tx) error {
-		wins = tx.Facts().Wins(key)
+		wins = tx.Facts().wins(key)
 		return nil
 	})
 	return wins, err
@@ -113,7 +128,12 @@ func (e namedError) Error() string { return fmt.Sprintf("database %s: %v", e.pat
 
 func (e namedError) Unwrap() error { return e.error }
 
-func (s *Store) named(err error) error { return namedError{withRemedy(err), s.path} }
+func (s *Store) named(err error) error {
+	if errors.As(err, new(namedError)) {
+		return err
+	}
+	return namedError{withRemedy(err), s.path}
+}
 
 // openTree reports whether the tree can be used.
 func (t *Tx) openTree() bool {

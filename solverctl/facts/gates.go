@@ -45,10 +45,11 @@ func (l *Ledger) tablebaseGate(position *board.Position) (proof.Win, bool) {
 
 // ProofGate has a prover's strategy replayed by the second move generator, and stores it only if it holds.
 // The line leads to the question's position. The error is a *verify.Rejection if the strategy is wrong.
+// What the store holds already, move for move, is not replayed again: the proof has it as a known leaf.
 func (w *Store) ProofGate(ctx context.Context, line board.Line, winner board.Color, strategy proof.Strategy) (proof *verify.Proof, err error) {
 	err = w.Read(ctx, func(l *Ledger) error {
 		proof, err = verify.Check(ctx, verify.Task{
-			Root: line.End(), Winner: winner, Endgames: l.Endgames, Strategy: verify.Moves(strategy), Known: ProvenWins{l.Tx},
+			Root: line.End(), Winner: winner, Endgames: l.Endgames, Strategy: newPartsOf(strategy, l), Known: ProvenWins{l.Tx},
 		})
 		return err
 	})
@@ -81,8 +82,16 @@ func (w *Store) MateLineGate(ctx context.Context, line board.Line, claim proof.W
 
 // MinimaxGate closes a position if, after the winner's move, every legal defence leads to a closed win.
 func (l *Ledger) MinimaxGate(position *board.Position, move board.Move, trust proof.Trust) (proof.Win, bool) {
+	return l.minimax(position, move, trust, nil)
+}
+
+// minimax is MinimaxGate. It shows the win after each defence to answered, which may be nil.
+func (l *Ledger) minimax(position *board.Position, move board.Move, trust proof.Trust, answered func(board.Key, proof.Win)) (proof.Win, bool) {
 	next := position.After(move)
-	win, won := l.WinAt(&next, position.Turn(), trust)
+	win, won, over := TerminalGate(&next, position.Turn())
+	if !over {
+		win, won = l.winAgainstAll(&next, trust, answered)
+	}
 	if !won {
 		return proof.Win{}, false
 	}
@@ -101,7 +110,7 @@ func (l *Ledger) WinAt(position *board.Position, winner board.Color, trust proof
 		return win, won
 	}
 	if position.Turn() != winner {
-		return l.winAgainstAll(board.Successors(position), winner, trust)
+		return l.winAgainstAll(position, trust, nil)
 	}
 	if win, won := l.tablebaseGate(position); won {
 		return win, true
@@ -114,19 +123,25 @@ func (l *Ledger) WinAt(position *board.Position, winner board.Color, trust proof
 	return win, won
 }
 
-// winAgainstAll is WinAt for the defender's turn, given the positions after each defence.
-func (l *Ledger) winAgainstAll(defended []board.Position, winner board.Color, trust proof.Trust) (proof.Win, bool) {
-	if len(defended) == 0 {
+// winAgainstAll is WinAt for the defender's turn in a game that goes on.
+func (l *Ledger) winAgainstAll(position *board.Position, trust proof.Trust, answered func(board.Key, proof.Win)) (proof.Win, bool) {
+	var room board.MoveBuffer
+	winner, defences := position.Turn().Other(), position.AppendMoves(room[:0])
+	if len(defences) == 0 {
 		panic(fmt.Sprintf("solverctl: a game for %s goes on without a legal move", winner))
 	}
-	l.FetchPositions(defended)
 	all := proof.Win{Trust: proof.Proven}
-	for i := range defended {
-		win, won := l.WinAt(&defended[i], winner, trust)
+	var defended board.Position
+	for _, defence := range defences {
+		defended = position.After(defence)
+		win, won := l.WinAt(&defended, winner, trust)
 		if !won {
 			return proof.Win{}, false
 		}
-		all = Worst(all, OnePlyEarlier(win, defended[i].Clock()))
+		if answered != nil {
+			answered(defended.Key(), win)
+		}
+		all = Worst(all, OnePlyEarlier(win, defended.Clock()))
 	}
 	return all, true
 }
@@ -136,5 +151,7 @@ func (l *Ledger) Probe(position *board.Position) enginepool.Ending {
 	if position.Occupied().Count() > l.TablePieces {
 		return enginepool.Ending{}
 	}
-	return l.Endgames.Probe(position)
+	// Lending a copy keeps every caller's position off the heap.
+	l.probed = *position
+	return l.Endgames.Probe(&l.probed)
 }

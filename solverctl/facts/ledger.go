@@ -45,6 +45,7 @@ type Ledger struct {
 	newEdges  []db.Edge
 	// leastTrust is the lowest trust that any stored win can have. It is zero until it has been looked up.
 	leastTrust proof.Trust
+	probed     board.Position
 }
 
 func (w *Store) NewLedger(ctx context.Context, tx *db.Tx) *Ledger {
@@ -67,6 +68,12 @@ func (w *Store) Read(ctx context.Context, body func(*Ledger) error) error {
 	return w.DB.View(ctx, func(tx *db.Tx) error { return body(w.NewLedger(ctx, tx)) })
 }
 
+// ReadLatest is Read for a body that takes long and only looks wins up. It holds no snapshot, which would keep SQLite
+// from emptying its log, so the wins that it finds may be of different moments.
+func (w *Store) ReadLatest(ctx context.Context, body func(*Ledger) error) error {
+	return w.DB.ViewLatest(ctx, func(tx *db.Tx) error { return body(w.NewLedger(ctx, tx)) })
+}
+
 // Write runs body, carries its changes to every ancestor, and stores all of that or nothing.
 func (w *Store) Write(ctx context.Context, body func(*Ledger) error) error {
 	return w.DB.Update(ctx, func(tx *db.Tx) error {
@@ -79,6 +86,13 @@ func (w *Store) Write(ctx context.Context, body func(*Ledger) error) error {
 	})
 }
 
+// expect spares an unused ledger the growing of its maps, before so many positions are changed.
+func (l *Ledger) expect(changes int) {
+	if len(l.cache) == 0 {
+		l.cache, l.original = make(map[board.Key]Wins, changes+changes/4), make(map[board.Key]Wins, changes)
+	}
+}
+
 // WinsOf gives the stored wins of the side to move.
 func (l *Ledger) WinsOf(key board.Key) Wins {
 	ws, ok := l.cache[key]
@@ -89,7 +103,7 @@ func (l *Ledger) WinsOf(key board.Key) Wins {
 	return ws
 }
 
-// Fetch reads the wins of many positions at once, which costs far less than WinsOf for each.
+// Fetch reads the wins of many positions in the file's order, in which neighbours share a read.
 func (l *Ledger) Fetch(keys []board.Key) {
 	l.Tx.Facts().WinsAt(MarkRead(l.cache, keys), func(key board.Key, ws []proof.Win) { l.cache[key] = ws })
 }

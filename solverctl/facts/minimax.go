@@ -23,6 +23,7 @@ func (l *Ledger) addProof(proof *verify.Proof) error {
 	for key, win := range proof.StoredWins() {
 		facts, keys = append(facts, ReplayedFact{key, win}), append(keys, key)
 	}
+	l.expect(len(keys))
 	l.Fetch(keys)
 	return l.AddReplayed(facts)
 }
@@ -32,7 +33,11 @@ func (l *Ledger) AddReplayed(facts []ReplayedFact) error {
 	slices.SortFunc(facts, func(a, b ReplayedFact) int { return cmp.Compare(a.Plies, b.Plies) })
 	for _, replayed := range facts {
 		position := replayed.Key.Position()
-		win, won := l.MinimaxGate(&position, replayed.Move, proof.Proven)
+		win, won := l.minimax(&position, replayed.Move, proof.Proven, func(child board.Key, below proof.Win) {
+			if NeedsEdges(below) {
+				l.newEdges = append(l.newEdges, db.Edge{Child: child, Parent: replayed.Key, Move: replayed.Move})
+			}
+		})
 		if !won || win.Plies > replayed.Plies {
 			return fmt.Errorf("the store does not bear out the checker on %s in %s", replayed.Move, position.FEN())
 		}
@@ -42,7 +47,6 @@ func (l *Ledger) AddReplayed(facts []ReplayedFact) error {
 			win.Plies, win.DTZ, win.ShortestDTZ = replayed.Plies, replayed.DTZ, proof.UnsafeDTZ
 			l.addWin(replayed.Key, win)
 		}
-		l.Link(&position, replayed.Move)
 	}
 	l.BackUp()
 	return nil
@@ -68,7 +72,6 @@ func (l *Ledger) addShortest(key board.Key, win proof.Win) {
 func (l *Ledger) Link(position *board.Position, move board.Move) {
 	next, parent := position.After(move), position.Key()
 	defended := board.Successors(&next)
-	l.FetchPositions(defended)
 	for i := range defended {
 		if win, won := l.WinAt(&defended[i], position.Turn(), proof.Proven); !won || NeedsEdges(win) {
 			l.newEdges = append(l.newEdges, db.Edge{Child: defended[i].Key(), Parent: parent, Move: move})

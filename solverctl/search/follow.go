@@ -36,7 +36,7 @@ const followedSlices = 4
 // followGuide saves as much of the guide's proof below the task's position as holds, up to one part of it.
 func (t *task) followGuide(ctx context.Context) error {
 	f := follower{task: t, ctx: ctx, walk: proof.NewWalk(t.line), strategy: proof.Strategy{}, entered: map[board.Key]bool{}}
-	err := t.Facts.Read(deadline.Lasting(ctx), func(l *facts.Ledger) error {
+	err := t.Facts.ReadLatest(deadline.Lasting(ctx), func(l *facts.Ledger) error {
 		f.covers(l, &t.question.Position, t.limit)
 		return f.err
 	})
@@ -124,7 +124,7 @@ func (f *follower) adopt(key board.Key, move board.Move) {
 
 // prove adds the prover's strategy for a position, if it finds one within a slice.
 func (f *follower) prove(position *board.Position, within board.Plies) bool {
-	answer, err := f.Prover.Analyse(f.ctx, enginepool.Question{Position: *position, Winner: f.question.Winner, Within: within, Budget: f.budgets.Slice})
+	answer, err := f.Prover.Analyse(f.ctx, enginepool.Question{Position: *position, Winner: f.question.Winner, Within: within, Budget: f.budgets.Slice, Known: facts.LatestWins{Store: f.Facts.DB}})
 	f.err = cmp.Or(f.err, err)
 	f.proverNodes += answer.Nodes
 	for key, move := range answer.Strategy {

@@ -29,6 +29,7 @@ type run struct {
 	goals  goals
 	tree   *tree
 	writer *writer
+	disk   diskWatch
 	// guides advise the target's winner. They may be nil.
 	guides *guide.Set
 	// known spares the prover's small searches for shorter wins their look-ups.
@@ -76,6 +77,9 @@ func (r *run) loop(ctx context.Context) (err error) {
 		}
 		if ticked {
 			r.report.Progress(r.snapshot())
+			if err := r.disk.check(r.report); err != nil {
+				return err
+			}
 		}
 		if len(r.running) == 0 && !r.again && !r.writer.isAwaited() && !r.awaitsWorkers() {
 			// Everything is closed, refuted or skipped.

@@ -167,7 +167,7 @@ func (w *Solver) newRun(ctx context.Context, plan Plan, report *job.Reporter) (r
 	r = &run{
 		Solver: w, Plan: plan, report: report, started: time.Now(), goals: goals{answered: map[record.RequestID]bool{}}, tree: newTree(),
 		writer: &writer{store: w.Facts}, known: facts.NewRecalled(w.Facts.DB), steered: -1, finished: make(chan *task),
-		wake: make(chan struct{}, 1), replyTimes: replyTimes{},
+		wake: make(chan struct{}, 1), replyTimes: replyTimes{}, disk: diskWatch{file: w.Facts.DB},
 	}
 	if plan.Target != nil {
 		r.goals.target = &goal{kind: solving, line: plan.Target.Line, winner: plan.Target.Winner, solution: plan.Solution, weight: 1}
