@@ -71,13 +71,14 @@ func decodeFact(r *lsm.Record) (board.Key, []proof.Win, error) {
 }
 
 // cells are a packed key spread out: the half byte of each square, and then the two bytes of the state.
-type cells [64 + 2]byte
+// Zeros fill the last word.
+type cells [64 + 8]byte
 
 func cellsOf(stored *lsm.Key) (c cells) {
 	for i, b := 0, binary.BigEndian.Uint64(stored[:]); b != 0; i, b = i+1, b&(b-1) {
 		c[bits.TrailingZeros64(b)] = stored[piecesAt+i/2] >> (4 - i%2*4) & 15
 	}
-	copy(c[64:], stored[stateAt:])
+	copy(c[64:], stored[stateAt:piecesAt])
 	return c
 }
 
@@ -92,7 +93,7 @@ func (c *cells) key() (board.Key, error) {
 		}
 	}
 	binary.BigEndian.PutUint64(packed[:], occupied)
-	copy(packed[stateAt:], c[64:])
+	copy(packed[stateAt:piecesAt], c[64:])
 	return board.Unpack(packed[:piecesAt+(count+1)/2])
 }
 
@@ -105,9 +106,10 @@ func edgeRecord(edge Edge) lsm.Record {
 	var room [3 + 2*len(cells{})]byte
 	member := append(binary.BigEndian.AppendUint16(room[:0], uint16(edge.Move)), parent[from]<<4|parent[to])
 	child[from], child[to] = parent[from], parent[to]
-	for i := range parent {
-		if parent[i] != child[i] {
-			member = append(member, byte(i), parent[i])
+	for word := 0; word < len(parent); word += 8 {
+		for differ := binary.LittleEndian.Uint64(parent[word:]) ^ binary.LittleEndian.Uint64(child[word:]); differ != 0; {
+			i := bits.TrailingZeros64(differ) / 8
+			member, differ = append(member, byte(word+i), parent[word+i]), differ&^(0xff<<(8*i))
 		}
 	}
 	return lsm.Record{Key: childKey, Set: lsm.SetOf(member)}

@@ -1,8 +1,7 @@
 package db
 
 import (
-	"bytes"
-	"slices"
+	"iter"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
@@ -35,26 +34,27 @@ func winsIn(tree *lsm.Tree, key lsm.Key) ([]proof.Win, error) {
 
 // WinsAt is Wins for many positions. It calls found once for each that has any.
 func (t FactTables) WinsAt(keys []board.Key, found func(board.Key, []proof.Win)) {
-	for _, key := range inTreeOrder(keys) {
-		if wins := t.wins(key.stored); len(wins) > 0 {
-			found(keys[key.index], wins)
+	for key, stored := range inTreeOrder(keys) {
+		if wins := t.wins(stored); len(wins) > 0 {
+			found(key, wins)
 		}
 	}
 }
 
-type sortedKey struct {
-	stored lsm.Key
-	index  int32
-}
-
 // inTreeOrder drops duplicates. Neighbours in this order share their indexes, and often a block.
-func inTreeOrder(keys []board.Key) []sortedKey {
-	sorted := make([]sortedKey, len(keys))
-	for i, key := range keys {
-		sorted[i] = sortedKey{treeKey(key), int32(i)}
+func inTreeOrder(keys []board.Key) iter.Seq2[board.Key, lsm.Key] {
+	return func(yield func(board.Key, lsm.Key) bool) {
+		stored := make([]lsm.Key, len(keys))
+		for i, key := range keys {
+			stored[i] = treeKey(key)
+		}
+		order := lsm.Order(len(stored), func(i int) *lsm.Key { return &stored[i] })
+		for n, i := range order {
+			if (n == 0 || stored[i] != stored[order[n-1]]) && !yield(keys[i], stored[i]) {
+				return
+			}
+		}
 	}
-	slices.SortFunc(sorted, func(a, b sortedKey) int { return bytes.Compare(a.stored[:], b.stored[:]) })
-	return slices.CompactFunc(sorted, func(a, b sortedKey) bool { return a.stored == b.stored })
 }
 
 // EachFact calls found for every position with a win, in the order of the packed keys.
@@ -94,6 +94,7 @@ func (t FactTables) AtMost() board.Positions {
 // PutWins replaces the wins of each position. A position may be given none.
 func (t FactTables) PutWins(facts map[board.Key][]proof.Win) {
 	if len(facts) > 0 && t.openTree() {
+		t.tree.Grow(len(facts))
 		for key, wins := range facts {
 			t.tree.Put(lsm.Record{Key: treeKey(key), Value: encodeWins(wins)})
 		}
@@ -109,6 +110,8 @@ type Edge struct {
 // PutEdges adds the edges that are new.
 func (t FactTables) PutEdges(edges []Edge) {
 	if len(edges) > 0 && t.openTree() {
+		// The wins of as many positions usually follow.
+		t.tree.Grow(2 * len(edges))
 		for _, edge := range edges {
 			t.tree.Put(edgeRecord(edge))
 		}
@@ -117,9 +120,9 @@ func (t FactTables) PutEdges(edges []Edge) {
 
 // EdgesTo lists the edges that lead to any of the positions.
 func (t FactTables) EdgesTo(children ...board.Key) (edges []Edge) {
-	for _, child := range inTreeOrder(children) {
+	for child, stored := range inTreeOrder(children) {
 		var err error
-		edges, err = appendEdges(edges, children[child.index], t.edgeSet(child.stored))
+		edges, err = appendEdges(edges, child, t.edgeSet(stored))
 		t.fail(err)
 	}
 	if t.err != nil {

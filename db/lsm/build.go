@@ -6,9 +6,10 @@ import "slices"
 type builder struct {
 	*Tree
 	// isOldest says that no run lies below, so that a removed value needs no mark.
-	isOldest  bool
-	directory []byte
-	records   int64
+	isOldest                    bool
+	cachesIndexes, cachesBlocks bool
+	directory                   []byte
+	records                     int64
 
 	// These are the segment at hand, without the block at hand.
 	blocks   [][]byte
@@ -60,6 +61,12 @@ func (b *builder) endSegment() error {
 	}
 	index := slices.Concat(b.lastKeys, filterOf(b.hashes))
 	first, err := b.add(append([][]byte{index}, b.blocks...)...)
+	if b.cachesIndexes {
+		b.cache.indexes.put(first, index)
+	}
+	for i := 0; b.cachesBlocks && i < len(b.blocks); i++ {
+		b.cache.blocks.put(first.plus(1+i), b.blocks[i])
+	}
 	b.directory = append(first.appendTo(append(b.directory, b.last[:]...)), byte(len(b.blocks)))
 	b.blocks, b.lastKeys, b.hashes = b.blocks[:0], b.lastKeys[:0], b.hashes[:0]
 	return err

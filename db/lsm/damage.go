@@ -36,7 +36,7 @@ func CheckIndexes(t *Tree) error {
 func Salvage(t *Tree, plausible func(*Record) bool) (damaged int, _ error) {
 	t.salvaged = map[ref][]byte{}
 	err := eachSegment(t, func(s segment) error {
-		lastKeys, keys, err := t.indexOf(s)
+		index, err := t.indexOf(s)
 		if err != nil {
 			return err
 		}
@@ -47,7 +47,7 @@ func Salvage(t *Tree, plausible func(*Record) bool) (damaged int, _ error) {
 				continue
 			}
 			t.salvaged[block] = soundStart(blob[:max(len(blob)-crc32.Size, 0)], func(r *Record) bool {
-				return lastKeys.search(&r.Key) == i && keys.mayHold(hashOf(&r.Key)) && plausible(r)
+				return index.lastKeys.search(&r.Key) == i && index.keys.mayHold(hashOf(&r.Key)) && plausible(r)
 			})
 		}
 		return err

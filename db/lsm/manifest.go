@@ -1,6 +1,9 @@
 package lsm
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"sync/atomic"
+)
 
 // manifestRef names the one blob that is ever replaced. A tree without any blob is empty.
 var manifestRef = ref{}
@@ -10,6 +13,10 @@ type manifest struct {
 	// version rises with each change.
 	version uint64
 	runs    []run
+
+	stored []byte
+	// opened spares the look-ups of all transactions on this version most visits to the cache.
+	opened []atomic.Pointer[openRun]
 }
 
 type run struct {
@@ -41,7 +48,7 @@ func decodeManifest(b []byte) (*manifest, error) {
 		return nil, ErrDamaged
 	}
 	m := &manifest{version: binary.BigEndian.Uint64(b), runs: make([]run, len(b)/runSize)}
-	b = b[8:]
+	m.opened, b = make([]atomic.Pointer[openRun], len(m.runs)), b[8:]
 	for i, inputsLeft := 0, 0; i < len(m.runs); i, b = i+1, b[runSize:] {
 		r := run{refIn(b), int64(binary.BigEndian.Uint64(b[refSize:])), int(b[refSize+8]), Key(b[refSize+9:])}
 		if r.inputs > 0 && inputsLeft > 0 || i+r.inputs >= len(m.runs) {
@@ -77,15 +84,55 @@ func (t *Tree) directoryOf(r *run) (table, error) {
 	return table{rows, directoryWidth}, err
 }
 
-// indexOf gives the last key of each block, and the filter of all the keys.
-func (t *Tree) indexOf(s segment) (table, filter, error) {
-	index, err := t.readThrough(&t.cache.indexes, s.index)
+type index struct {
+	at ref
+	// lastKeys has a row for each block, and keys has all of the segment's.
+	lastKeys table
+	keys     filter
+}
+
+func (t *Tree) indexOf(s segment) (*index, error) {
+	content, err := t.readThrough(&t.cache.indexes, s.index)
 	if err != nil {
-		return table{}, nil, err
+		return nil, err
 	}
-	keys := s.blocks * KeySize
-	if len(index) <= keys || (len(index)-keys)%lineSize != 0 {
-		return table{}, nil, ErrDamaged
+	filterAt := s.blocks * KeySize
+	if len(content) <= filterAt || (len(content)-filterAt)%lineSize != 0 {
+		return nil, ErrDamaged
 	}
-	return table{index[:keys], KeySize}, index[keys:], nil
+	return &index{s.index, table{content[:filterAt], KeySize}, content[filterAt:]}, nil
+}
+
+type openRun struct {
+	directory table
+	// indexes has room for the first segments only, since what it holds is beyond the cache's control.
+	indexes []atomic.Pointer[index]
+}
+
+const mostOpenIndexes = 2048
+
+// indexFor gives nil if all of a run's keys are lower.
+func (t *Tree) indexFor(run int, key *Key) (*index, error) {
+	opened := t.opened[run].Load()
+	if opened == nil {
+		directory, err := t.directoryOf(&t.runs[run])
+		if err != nil {
+			return nil, err
+		}
+		opened = &openRun{directory, make([]atomic.Pointer[index], min(directory.len(), mostOpenIndexes))}
+		t.opened[run].Store(opened)
+	}
+	i := opened.directory.search(key)
+	switch {
+	case i == opened.directory.len():
+		return nil, nil
+	case i >= len(opened.indexes):
+		return t.indexOf(segmentIn(opened.directory, i))
+	}
+	if found := opened.indexes[i].Load(); found != nil {
+		return found, nil
+	}
+	found, err := t.indexOf(segmentIn(opened.directory, i))
+	opened.indexes[i].Store(found)
+	return found, err
 }

@@ -3,6 +3,7 @@ package lsm
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 )
 
 // Pace says how runs are merged, in records.
@@ -22,26 +23,26 @@ const stepsPerRecord = 4
 // Flush stores the records that have been put, and takes each merge a step further. The step is in line with the
 // number of those records, so no transaction takes long because the tree is large.
 func (t *Tree) Flush(pace Pace) error {
-	if len(t.pending) == 0 {
+	if len(t.pending.records) == 0 {
 		return nil
 	}
-	added := int64(len(t.pending))
+	added := int64(len(t.pending.records))
 	step := max(pace.Step, stepsPerRecord*added)
 	t.edit()
 	// What is due and small is merged straight from memory.
 	due := t.due(0, added, pace, added+step)
-	if err := t.merge(0, due, t.takePending(), math.MaxInt64); err != nil {
+	if err := t.merge(0, due, math.MaxInt64); err != nil {
 		return err
 	}
 	for i := 0; i < len(t.runs); i += 1 + t.runs[i].inputs {
 		if inputs := t.runs[i].inputs; inputs > 0 {
-			if err := t.merge(i, inputs, nil, step); err != nil {
+			if err := t.merge(i, inputs, step); err != nil {
 				return err
 			}
 		}
 	}
 	if due := t.due(1, t.runs[0].records, pace, math.MaxInt64); due > 0 {
-		if err := t.merge(0, 1+due, nil, step); err != nil {
+		if err := t.merge(0, 1+due, step); err != nil {
 			return err
 		}
 	}
@@ -65,8 +66,9 @@ func (t *Tree) due(first int, newer int64, pace Pace, most int64) (count int) {
 
 // merge takes up to step records from memory and so many runs. At first is either the first of those, or the output of
 // an earlier step. The output takes its place.
-func (t *Tree) merge(first, count int, memory []Record, step int64) error {
-	b, start := builder{Tree: t}, first
+func (t *Tree) merge(first, count int, step int64) error {
+	// The newest facts are the likeliest to be asked for.
+	b, start := builder{Tree: t, cachesIndexes: true, cachesBlocks: len(t.pending.records) > 0}, first
 	var passed *Key
 	if count > 0 && t.runs[first].inputs > 0 {
 		output := t.runs[first]
@@ -82,7 +84,8 @@ func (t *Tree) merge(first, count int, memory []Record, step int64) error {
 	}
 	inputs := t.runs[start : start+count]
 	b.isOldest = start+count == len(t.runs)
-	cursors := []*cursor{{memory: memory}}
+	cursors := []*cursor{t.pending.cursor(nil)}
+	t.pending = memtable{}
 	for i := range inputs {
 		c, err := t.cursorOn(&inputs[i], nil, passed)
 		if err != nil {
@@ -146,21 +149,16 @@ func (t *Tree) Replace(fill func(add func(*Record) error) error) error {
 		return err
 	}
 	t.edit()
-	t.runs, t.pending, t.places = []run{only}, nil, nil
+	t.runs, t.pending = []run{only}, memtable{}
 	return t.save()
-}
-
-func (t *Tree) takePending() []Record {
-	sorted := t.sortedPending()
-	t.pending, t.places = nil, nil
-	return sorted
 }
 
 // edit makes the manifest the tree's own, since other transactions may be reading it.
 func (t *Tree) edit() {
-	t.manifest, t.directories = &manifest{version: t.version + 1, runs: slices.Clone(t.runs)}, nil
+	t.manifest = &manifest{version: t.version + 1, runs: slices.Clone(t.runs)}
 }
 
 func (t *Tree) save() error {
-	return t.blobs.Write(manifestRef.id, [][]byte{manifestRef.seal(t.encode())})
+	t.stored, t.opened = manifestRef.seal(t.encode()), make([]atomic.Pointer[openRun], len(t.runs))
+	return t.blobs.Write(manifestRef.id, [][]byte{t.stored})
 }

@@ -3,6 +3,8 @@ package lsm
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
+	"slices"
 )
 
 // KeySize holds the longest packed position.
@@ -18,6 +20,26 @@ func compareKeys(a, b *Key) int {
 		return 1
 	}
 	return bytes.Compare(a[8:], b[8:])
+}
+
+// Order gives the numbers from 0 to count in the order of their keys.
+func Order(count int, key func(int) *Key) []int {
+	// Plain numbers sort several times as fast as keys, so the start of each key goes above its number.
+	numberBits := bits.Len(uint(count))
+	packed := make([]uint64, count)
+	for i := range packed {
+		packed[i] = binary.BigEndian.Uint64(key(i)[:])>>numberBits<<numberBits | uint64(i)
+	}
+	slices.Sort(packed)
+	order := make([]int, count)
+	for i, first := 0, 0; i < count; i++ {
+		order[i] = int(packed[i] & (1<<numberBits - 1))
+		if i+1 == count || packed[i+1]>>numberBits != packed[i]>>numberBits {
+			slices.SortFunc(order[first:i+1], func(a, b int) int { return compareKeys(key(a), key(b)) })
+			first = i + 1
+		}
+	}
+	return order
 }
 
 // A Record is what one run says of a key. Its slices are shared, and must not be changed.

@@ -4,10 +4,11 @@ import (
 	"slices"
 )
 
-// A cursor steps through the records of a run, or through sorted ones in memory.
+// A cursor steps through the records of a run, or through those in memory.
 type cursor struct {
 	blockReader
 	memory []Record
+	order  []int
 
 	*Tree
 	directory table
@@ -63,8 +64,8 @@ func (c *cursor) advance() (more bool, err error) {
 }
 
 func (c *cursor) step() (more bool, err error) {
-	if len(c.memory) > 0 {
-		c.Record, c.memory = c.memory[0], c.memory[1:]
+	if len(c.order) > 0 {
+		c.Record, c.order = c.memory[c.order[0]], c.order[1:]
 		return true, nil
 	}
 	for len(c.rest) == 0 {
@@ -131,7 +132,7 @@ func each(cursors []*cursor, wantsMore func(*Record) (bool, error)) (ended bool,
 
 // cursors covers the whole tree, from a key on.
 func (t *Tree) cursors(from *Key) ([]*cursor, error) {
-	cursors := []*cursor{{memory: t.sortedPending(), from: from}}
+	cursors := []*cursor{t.pending.cursor(from)}
 	for i := range t.runs {
 		c, err := t.cursorOn(&t.runs[i], from, t.passedIn(i))
 		if err != nil {

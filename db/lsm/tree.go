@@ -1,17 +1,13 @@
 package lsm
 
-import "slices"
+import "bytes"
 
 // A Tree is the records as one transaction sees them. It is for one goroutine.
 type Tree struct {
 	blobs Blobs
 	cache *Cache
 	*manifest
-	// directories has those of the runs that have been looked into.
-	directories []table
-	// pending holds the records that Flush will store, and places the index of each key among them.
-	pending []Record
-	places  map[Key]int
+	pending memtable
 	// salvaged stands in for the blocks that Salvage has found damaged.
 	salvaged map[ref][]byte
 }
@@ -28,6 +24,9 @@ func Open(blobs Blobs, cache *Cache) (*Tree, error) {
 			return t, err
 		}
 	}
+	if latest := Latest(blobs, cache); latest != nil && bytes.Equal(latest.stored, stored[0]) {
+		return latest, nil
+	}
 	content, err := manifestRef.unseal(stored[0])
 	if err != nil {
 		return nil, err
@@ -35,6 +34,7 @@ func Open(blobs Blobs, cache *Cache) (*Tree, error) {
 	if t.manifest, err = decodeManifest(content); err != nil {
 		return nil, err
 	}
+	t.stored = stored[0]
 	t.Committed()
 	return t, nil
 }
@@ -43,7 +43,7 @@ func Open(blobs Blobs, cache *Cache) (*Tree, error) {
 func (t *Tree) Committed() {
 	t.cache.mutex.Lock()
 	defer t.cache.mutex.Unlock()
-	if t.cache.latest == nil || t.cache.latest.version < t.version {
+	if t.stored != nil && (t.cache.latest == nil || t.cache.latest.version < t.version) {
 		t.cache.latest = t.manifest
 	}
 }
@@ -61,7 +61,7 @@ func Latest(blobs Blobs, cache *Cache) *Tree {
 
 // Records counts a key once for each run that has it.
 func (t *Tree) Records() int64 {
-	records := int64(len(t.pending))
+	records := int64(len(t.pending.records))
 	for _, r := range t.runs {
 		records += r.records
 	}
@@ -69,17 +69,10 @@ func (t *Tree) Records() int64 {
 }
 
 // Put lays a record over what is known of its key. It keeps the record's slices.
-func (t *Tree) Put(r Record) {
-	if place, ok := t.places[r.Key]; ok {
-		r.Absorb(&t.pending[place])
-		t.pending[place] = r
-		return
-	}
-	if t.places == nil {
-		t.places = map[Key]int{}
-	}
-	t.places[r.Key], t.pending = len(t.pending), append(t.pending, r)
-}
+func (t *Tree) Put(r Record) { t.pending.put(r) }
+
+// Grow makes room for so many more records to be put.
+func (t *Tree) Grow(count int) { t.pending.grow(count) }
 
 // Value is empty for a key that has none.
 func (t *Tree) Value(key Key) (value []byte, err error) {
@@ -101,10 +94,10 @@ func (t *Tree) Set(key Key) (set Set, err error) {
 
 // find shows a key's records, the newest first, for as long as more are wanted.
 func (t *Tree) find(key *Key, wantsMore func(Record) bool) error {
-	if place, ok := t.places[*key]; ok && !wantsMore(t.pending[place]) {
+	h := hashOf(key)
+	if r := t.pending.find(key, h); r != nil && !wantsMore(*r) {
 		return nil
 	}
-	h := hashOf(key)
 	for i := 0; i < len(t.runs); i++ {
 		inputs := t.runs[i].inputs
 		if inputs > 0 && compareKeys(key, &t.runs[i].merged) > 0 {
@@ -125,42 +118,14 @@ func (t *Tree) find(key *Key, wantsMore func(Record) bool) error {
 }
 
 // blockFor gives nil if the run is sure to lack the key.
-func (t *Tree) blockFor(run int, key *Key, h hash) (_ []byte, err error) {
-	if t.directories == nil {
-		t.directories = make([]table, len(t.runs))
-	}
-	directory := &t.directories[run]
-	if directory.rows == nil {
-		if *directory, err = t.directoryOf(&t.runs[run]); err != nil {
-			return nil, err
-		}
-	}
-	i := directory.search(key)
-	if i == directory.len() {
-		return nil, nil
-	}
-	s := segmentIn(*directory, i)
-	blocks, keys, err := t.indexOf(s)
-	if err != nil || !keys.mayHold(h) {
+func (t *Tree) blockFor(run int, key *Key, h hash) ([]byte, error) {
+	index, err := t.indexFor(run, key)
+	if index == nil || !index.keys.mayHold(h) {
 		return nil, err
 	}
-	block := s.index.plus(1 + blocks.search(key))
+	block := index.at.plus(1 + index.lastKeys.search(key))
 	if salvaged, ok := t.salvaged[block]; ok {
 		return salvaged, nil
 	}
 	return t.readThrough(&t.cache.blocks, block)
-}
-
-// sortedPending is a copy, so that Put may go on during a scan.
-func (t *Tree) sortedPending() []Record {
-	order := make([]*Record, len(t.pending))
-	for i := range order {
-		order[i] = &t.pending[i]
-	}
-	slices.SortFunc(order, func(a, b *Record) int { return compareKeys(&a.Key, &b.Key) })
-	sorted := make([]Record, len(order))
-	for i, r := range order {
-		sorted[i] = *r
-	}
-	return sorted
 }

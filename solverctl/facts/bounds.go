@@ -130,7 +130,7 @@ func (l *Ledger) RaiseBound(position *board.Position, winner board.Color) board.
 
 // dropContradictions removes what the new proven wins show to be wrong: bounds above them, and the loser's claims.
 func (l *Ledger) dropContradictions() {
-	changed := slices.Collect(maps.Keys(l.original))
+	changed := slices.AppendSeq(make([]board.Key, 0, len(l.changed)), maps.Keys(l.changed))
 	for _, bound := range l.Tx.Bounds().BoundsAt(changed...) {
 		position := bound.Position.Position()
 		win, won := l.cache[bound.Position].Best(proof.Proven, bound.Clock)

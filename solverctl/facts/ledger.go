@@ -38,7 +38,8 @@ type Ledger struct {
 
 	cache  map[board.Key]Wins
 	bounds map[board.Key][]db.Bound
-	// original holds the stored wins of each position that has been changed.
+	// changed holds the wins that are to be stored, and original what they replace, where that is anything.
+	changed  map[board.Key][]proof.Win
 	original map[board.Key]Wins
 	// unsettled lists changed positions whose parents have not heard yet, and newEdges the edges not yet stored.
 	unsettled []board.Key
@@ -51,7 +52,8 @@ type Ledger struct {
 func (w *Store) NewLedger(ctx context.Context, tx *db.Tx) *Ledger {
 	l := &Ledger{
 		Tx: tx, Ctx: ctx, Endgames: w.Tables.Endgames(), Stock: w.Tables.Stock(), Tables: w.Tables, Limits: w.Limits,
-		cache: map[board.Key]Wins{}, bounds: map[board.Key][]db.Bound{}, original: map[board.Key]Wins{},
+		cache: map[board.Key]Wins{}, bounds: map[board.Key][]db.Bound{},
+		changed: map[board.Key][]proof.Win{}, original: map[board.Key]Wins{},
 	}
 	l.Endings = Endings{tx: tx, stock: l.Stock}
 	if l.Endgames != nil {
@@ -89,7 +91,8 @@ func (w *Store) Write(ctx context.Context, body func(*Ledger) error) error {
 // expect spares an unused ledger the growing of its maps, before so many positions are changed.
 func (l *Ledger) expect(changes int) {
 	if len(l.cache) == 0 {
-		l.cache, l.original = make(map[board.Key]Wins, changes+changes/4), make(map[board.Key]Wins, changes)
+		l.cache, l.changed = make(map[board.Key]Wins, changes+changes/2), make(map[board.Key][]proof.Win, changes)
+		l.unsettled, l.newEdges = slices.Grow(l.unsettled, changes), slices.Grow(l.newEdges, changes)
 	}
 }
 
@@ -134,15 +137,20 @@ func MarkRead[Value any](cache map[board.Key]Value, keys []board.Key) (missing [
 }
 
 // setWins replaces a position's wins. Its parents hear of it at the next BackUp.
-func (l *Ledger) setWins(key board.Key, ws Wins) {
-	old := l.WinsOf(key)
+func (l *Ledger) setWins(key board.Key, ws Wins) { l.replaceWins(key, l.WinsOf(key), ws) }
+
+// replaceWins is setWins for a caller that has the old ones at hand.
+func (l *Ledger) replaceWins(key board.Key, old, ws Wins) {
 	if slices.Equal(old, ws) {
 		return
 	}
-	if _, changed := l.original[key]; !changed {
-		l.original[key] = old
+	if len(old) > 0 {
+		if _, changed := l.changed[key]; !changed {
+			l.original[key] = old
+		}
 	}
-	l.cache[key] = ws
+	l.cache[key], l.changed[key] = ws, ws
+	l.Endings.note(new(key.Position()), db.StoredEnding)
 	l.unsettled = append(l.unsettled, key)
 }
 
@@ -161,20 +169,18 @@ func (l *Ledger) commit() {
 	l.BackUp()
 	l.dropContradictions()
 	l.BackUp()
-	if len(l.original) == 0 {
+	if len(l.changed) == 0 {
 		return
 	}
-	changed, revised := make(map[board.Key][]proof.Win, len(l.original)), false
+	revised := false
 	for key, old := range l.original {
-		changed[key] = l.cache[key]
 		if proven := old.proven(); len(proven) > 0 && !slices.Equal(proven, l.cache[key].proven()) {
 			revised = true
 		}
 		l.forgetSources(key, old)
-		l.Endings.note(new(key.Position()), db.StoredEnding)
 	}
 	l.Endings.save()
-	l.Tx.Facts().PutWins(changed)
+	l.Tx.Facts().PutWins(l.changed)
 	l.Tx.Advance(db.Extended)
 	if revised {
 		l.Tx.Advance(db.Revised)
@@ -186,7 +192,7 @@ const cachedPositions = 1 << 16
 
 // Forget empties the cache of a ledger that only reads, once that has grown large.
 func (l *Ledger) Forget() {
-	if len(l.cache) > cachedPositions && len(l.original) == 0 {
+	if len(l.cache) > cachedPositions && len(l.changed) == 0 {
 		clear(l.cache)
 		clear(l.bounds)
 	}

@@ -60,7 +60,8 @@ func (l *Ledger) addWin(key board.Key, win proof.Win) {
 
 // addShortest is addWin for a move's value at clock 0, which also renews what is remarked on that move.
 func (l *Ledger) addShortest(key board.Key, win proof.Win) {
-	l.setWins(key, l.WinsOf(key).edited(win.Move, func(stored *proof.Win) {
+	old := l.WinsOf(key)
+	l.replaceWins(key, old, old.edited(win.Move, func(stored *proof.Win) {
 		stored.ShortestDTZ = proof.UnsafeDTZ
 		if stored.Plies == win.Plies {
 			stored.ShortestDTZ, stored.Basis = win.ShortestDTZ, win.Basis
