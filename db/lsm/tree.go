@@ -1,6 +1,9 @@
 package lsm
 
-import "bytes"
+import (
+	"bytes"
+	"cmp"
+)
 
 // A Tree is the records as one transaction sees them. It is for one goroutine.
 type Tree struct {
@@ -20,9 +23,12 @@ func Open(blobs Blobs, cache *Cache) (*Tree, error) {
 		return nil, err
 	}
 	if stored[0] == nil {
-		if unused, err := blobs.Unused(); err != nil || unused == manifestRef.id {
-			return t, err
+		unused, err := blobs.Unused()
+		if err != nil || unused != manifestRef.id {
+			return nil, cmp.Or(err, ErrDamaged)
 		}
+		t.Committed()
+		return t, nil
 	}
 	if latest := Latest(blobs, cache); latest != nil && bytes.Equal(latest.stored, stored[0]) {
 		return latest, nil
@@ -43,7 +49,7 @@ func Open(blobs Blobs, cache *Cache) (*Tree, error) {
 func (t *Tree) Committed() {
 	t.cache.mutex.Lock()
 	defer t.cache.mutex.Unlock()
-	if t.stored != nil && (t.cache.latest == nil || t.cache.latest.version < t.version) {
+	if t.cache.latest == nil || t.cache.latest.version < t.version {
 		t.cache.latest = t.manifest
 	}
 }
