@@ -79,7 +79,9 @@ A guide holds the upper lines with their lengths, from which solve --guide prove
 	flags.BoolVar(&options.Replace, "force", false, "let --split and --parts replace files other than FILE")
 	flags.StringVar(&guide.Comment, "comment", "", "put this `TEXT`, such as a credit, at the top of a guide")
 	flags.Func("leave-out", fmt.Sprintf("leave out of a guide the wins of fewer than `N` positions (default: %d)", exporter.DefaultLeaveOut),
-		call.Into(&guide.LeaveOut, func(text string) (board.Positions, error) { return call.ParseCount[board.Positions](text, math.MaxInt32) }))
+		call.Into(&guide.LeaveOut, func(text string) (board.Positions, error) {
+			return call.ParseCount[board.Positions](text, math.MaxInt32)
+		}))
 	call.Require(command, "output")
 	c.AddMemoryFlag(command)
 	return command

@@ -58,6 +58,7 @@ With --for positions it looks for the fewest positions to know instead, in a sec
 	flags.Func("max-plies", "for positions, allow no line over `N` plies; for length, stop once there is none", call.Into(&how.maxPlies, call.ParsePlies))
 	call.AddGuideFlag(command, &how.guides)
 	how.SearchFlags.AddTo(command)
+	how.AddTableDiskTo(command)
 	how.EngineFlags.AddTo(command)
 	flags.BoolVarP(&how.verbose, "verbose", "v", false, "log every step to standard error")
 	return command

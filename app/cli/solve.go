@@ -44,6 +44,7 @@ Work is saved as it goes: stop it at any time, and the same command resumes it.`
 		call.Into(&how.Level, call.ParseLevel))
 	call.AddGuideFlag(command, &how.Guides)
 	how.SearchFlags.AddTo(command)
+	how.AddTableDiskTo(command)
 	how.EngineFlags.AddTo(command)
 	command.Flags().BoolVarP(&how.Verbose, "verbose", "v", false, "log every step to standard error")
 	return command

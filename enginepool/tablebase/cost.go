@@ -54,6 +54,12 @@ func memoryNeeded(material Material, threads int) enginepool.Bytes {
 	return shelfBytes(material) + max(solving, encoding) + threadBytes*enginepool.Bytes(threads)
 }
 
+// MostMemory is enough for any table.
+const MostMemory enginepool.Bytes = 3584 << 20
+
+// Memory is the least with which a table is built.
+func (m Material) Memory() enginepool.Bytes { return memoryNeeded(m, 1) }
+
 // Cost estimates the time that one core takes to build a table, and the size of its file. Both vary severalfold with
 // the length of its wins.
 func (m Material) Cost() (time.Duration, enginepool.Bytes) {

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
+	"lastpiece/enginepool"
 	"lastpiece/internal/wholefile"
 )
 
@@ -54,7 +57,7 @@ func (s *Set) Generate(ctx context.Context, materials []Material, options Option
 		if err := awaitDependencies(ctx, material, written); err != nil {
 			return err
 		}
-		if err := s.build(ctx, w, material); err != nil {
+		if err := s.build(ctx, w, material, options.LargestFile); err != nil {
 			return err
 		}
 		close(written[material])
@@ -90,12 +93,15 @@ func awaitDependencies(ctx context.Context, material Material, written map[Mater
 	return nil
 }
 
-func (s *Set) build(ctx context.Context, w *worker, material Material) error {
+func (s *Set) build(ctx context.Context, w *worker, material Material, largest enginepool.Bytes) error {
 	// Another process may be filling the same folder.
 	if s.inspect(material) != nil {
 		file, err := w.build(ctx, material)
 		if err != nil {
 			return fmt.Errorf("cannot build %v: %w", material, err)
+		}
+		if size := enginepool.Bytes(len(file)); largest > 0 && size > largest {
+			return fmt.Errorf("cannot save %v: its %s would pass the disk limit", material, humanize.IBytes(uint64(size)))
 		}
 		if err := install(s.path(material), file); err != nil {
 			return fmt.Errorf("cannot save %v: %w", material, err)

@@ -45,3 +45,11 @@ func FuzzParseMaterial(f *testing.F) {
 		}
 	})
 }
+
+func TestMostMemoryIsEnoughForAnyTable(t *testing.T) {
+	for _, material := range append(UpTo(board.Antichess, MostPieces), UpTo(board.Atomic, MostPieces)...) {
+		if material.Memory() > MostMemory {
+			t.Fatalf("%v needs %d MiB", material, material.Memory()>>20)
+		}
+	}
+}

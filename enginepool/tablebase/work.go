@@ -24,6 +24,8 @@ var ErrTooLarge = errors.New("not enough memory")
 type Options struct {
 	Threads int
 	Memory  enginepool.Bytes
+	// LargestFile, unless zero, is the most that Generate may write for one table.
+	LargestFile enginepool.Bytes
 	// Background lowers the priority of the threads.
 	Background bool
 	// Progress is called at the start, after each table and within those of five pieces, one call at a time.

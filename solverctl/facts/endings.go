@@ -12,6 +12,8 @@ import (
 type Endings struct {
 	tx    *db.Tx
 	stock *tables.Stock
+	// folder may have a table that is newer than the stock.
+	folder *tables.Folder
 	// unsaved has, for each db.EndingUse, the materials that the transaction has met.
 	unsaved [2]map[tablebase.Material]bool
 }
@@ -21,7 +23,7 @@ func (e *Endings) note(position *board.Position, use db.EndingUse) (isLarge bool
 	if !fits || material.Pieces() <= tablebase.StandardPieces {
 		return false
 	}
-	if use == db.TableEnding && !e.stock.Has(material) {
+	if use == db.TableEnding && !e.folder.Answers(material) {
 		// It has a capture, and smaller tables have answered.
 		return false
 	}

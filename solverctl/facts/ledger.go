@@ -55,7 +55,7 @@ func (w *Store) NewLedger(ctx context.Context, tx *db.Tx) *Ledger {
 		cache: map[board.Key]Wins{}, bounds: map[board.Key][]db.Bound{},
 		changed: map[board.Key][]proof.Win{}, original: map[board.Key]Wins{},
 	}
-	l.Endings = Endings{tx: tx, stock: l.Stock}
+	l.Endings = Endings{tx: tx, stock: l.Stock, folder: w.Tables}
 	if l.Endgames != nil {
 		if l.Endgames.MaxPieces() > tablebase.StandardPieces && slices.Contains(tx.Facts().Endings(board.Antichess, db.StoredEnding), db.AnyMaterial) {
 			l.Endgames = w.Tables.EndgamesWithAllCaptures()

@@ -6,6 +6,7 @@ import (
 
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/nnue"
+	"lastpiece/enginepool/tablebase"
 	"lastpiece/internal/spill"
 	"lastpiece/solverctl/tables"
 )
@@ -20,6 +21,8 @@ type Options struct {
 	Net *nnue.Net
 	// Tablebase is the folder of the endgame tables, or empty for none. It need not exist.
 	Tablebase string
+	// TableDisk, unless zero, lets runs build the tables that they would gain from, until the folder's take so much.
+	TableDisk enginepool.Bytes
 	// TableDamaged, which may be nil, hears once of each table that is found damaged. It must not block.
 	TableDamaged func(error)
 	// Engine is "auto", the path of a UCI engine, or "none" or empty for none.
@@ -59,6 +62,17 @@ func (o Options) HeapLimit() int64 {
 // temporary folder may be in memory. A quarter of the memory is left to the collector.
 func (o Options) SpillLimits(beside string) spill.Limits {
 	return spill.Limits{Bytes: int64(o.WithDefaults().Memory) / 4 * 3, Folder: filepath.Dir(beside)}
+}
+
+// LeastBuildingMemory is the least Memory with which a run can build a table of five pieces.
+const LeastBuildingMemory enginepool.Bytes = 4 << 30
+
+// buildingMemory is the part of the memory that is kept for building tables.
+func (o Options) buildingMemory() enginepool.Bytes {
+	if o.TableDisk == 0 || o.Tablebase == "" {
+		return 0
+	}
+	return min(o.Memory/3*2, tablebase.MostMemory)
 }
 
 // TableConfig is the part of the options that concerns the endgame tables.

@@ -30,6 +30,10 @@ type Runners struct {
 	// Listener is the reporter of the run in progress.
 	Listener atomic.Pointer[Reporter]
 
+	builder struct {
+		sync.Once
+		*tables.Builder
+	}
 	shared struct {
 		sync.Mutex
 		Analysts
@@ -94,15 +98,25 @@ func (w *Runners) Prover() (_ *prover.Prover, err error) {
 	w.shared.Lock()
 	defer w.shared.Unlock()
 	if w.shared.Prover == nil {
-		w.shared.Prover, err = prover.New(prover.Config{Memory: w.proverMemory(), Endgames: w.Tables.Endgames(), Net: w.Options.Net})
+		endgames := w.Tables.Endgames()
+		if builder := w.TableBuilder(); builder != nil {
+			endgames = builder.Usage
+		}
+		w.shared.Prover, err = prover.New(prover.Config{Memory: w.proverMemory(), Endgames: endgames, Net: w.Options.Net})
 	}
 	return w.shared.Prover, err
+}
+
+// TableBuilder hears of all that the prover spends in endings. It is nil unless runs may build tables.
+func (w *Runners) TableBuilder() *tables.Builder {
+	w.builder.Do(func() { w.builder.Builder = w.Tables.NewBuilder(w.Options.TableDisk, w.Options.buildingMemory()) })
+	return w.builder.Builder
 }
 
 // proverMemory is what the engines and the endgame tables leave of the limit. A long run reads all of the tables' files.
 func (w *Runners) proverMemory() enginepool.Bytes {
 	const tablesMemory enginepool.Bytes = 512 << 20
-	left := w.Options.Memory - w.Options.engineMemory()
+	left := w.Options.Memory - w.Options.engineMemory() - w.Options.buildingMemory()
 	if w.Tables.Progress().Done > 0 {
 		left -= min(tablesMemory, w.Options.Memory/4)
 	}

@@ -39,9 +39,12 @@ type Worker struct {
 	// Activity is a word such as "proving" or "engine".
 	Activity string
 	Threads  int
-	// Standing is how far an engine has got, as in "depth 14, Ba6 +2.18", or empty.
+	// Standing is how far an engine or a table has got, as in "depth 14, Ba6 +2.18", or empty.
 	Standing string
 }
+
+// BuildingTable is the Activity of a worker that builds an endgame table.
+const BuildingTable = "building a table"
 
 // An Event is a line of the log.
 type Event struct {

@@ -64,7 +64,7 @@ func (d *dispatch) startHere() error {
 		return nil
 	}
 	d.remote, d.widely = false, false
-	for _, next := range []func() *task{d.nextConfirmation, d.countTask, d.next} {
+	for _, next := range []func() *task{d.nextConfirmation, d.countTask, d.tableTask, d.next} {
 		for len(d.running)-first < idle {
 			t := next()
 			if t == nil {
@@ -88,7 +88,7 @@ func (d *dispatch) startHere() error {
 		return err
 	}
 	for i, t := range planned {
-		if t.threads = 1; t.activity == Proving || t.activity == Consulting {
+		if t.threads = 1; t.activity == Proving || t.activity == Consulting || t.isBuilding() {
 			t.threads = idle / (len(planned) - i)
 		}
 		idle -= t.threads
@@ -186,6 +186,8 @@ func (d *dispatch) launch(t *task) {
 			t.err = t.followGuide(ctx)
 		case testingClaim:
 			_, t.err = t.testClaim(ctx, t.claim, t.budgets.Slice)
+		case building:
+			t.buildTable(ctx)
 		case counting:
 			t.err = t.count(ctx)
 		}

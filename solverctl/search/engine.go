@@ -157,6 +157,9 @@ func (t *task) testClaim(ctx context.Context, claim proof.Win, budget proof.Node
 }
 
 func (t *task) standing() string {
+	if t.isBuilding() {
+		return t.tableStanding()
+	}
 	report := t.latest.Load()
 	if report == nil {
 		return ""

@@ -121,6 +121,10 @@ func (all *goals) byUrgency() []*goal {
 	return slices.Concat(all.requests, urgent)
 }
 
+func (all *goals) haveWork() bool {
+	return slices.ContainsFunc(all.byUrgency(), func(g *goal) bool { return g.status.isOpen() })
+}
+
 func (all *goals) has(g *goal) bool {
 	return g.kind >= solving || slices.Contains(all.requests, g) || slices.Contains(all.overrides, g)
 }

@@ -28,7 +28,7 @@ func (r *run) learn(t *task) error {
 		// Most likely two positions shared a hash. Nothing was stored, and the defences may fare better one by one.
 		r.report.Log(job.Warning, t.line, "the checker rejected a strategy: %v", rejection)
 		t.answer, s.Split = enginepool.Answer{Verdict: enginepool.Unlikely}, true
-	} else if t.err != nil || t.activity == counting {
+	} else if t.err != nil || t.activity == counting || t.isBuilding() {
 		return t.err
 	}
 	// A task costs at least one node, so that even those that find nothing to do use up their budget.

@@ -47,6 +47,8 @@ type run struct {
 	analysts *job.Analysts
 	// startNodes is the analysts' count when the run first used them.
 	startNodes proof.Nodes
+	// tablesWeighed is the count of nodes at which it was last asked whether a table is due.
+	tablesWeighed proof.Nodes
 	// toConfirm are workers' refutations that wait for this machine's threads.
 	toConfirm []*step
 
@@ -131,6 +133,9 @@ func (r *run) round(ctx context.Context, l *facts.Ledger, ticked bool) error {
 	err := (&dispatch{descent: descent{run: r, Ledger: l, played: map[*goal]solution.PlayedWin{}}, ctx: ctx}).start()
 	r.finishRequests()
 	r.goals.rebuilds.finish(r)
+	if !r.goals.haveWork() && !r.again {
+		r.interrupt((*task).isBuilding)
+	}
 	if ticked && r.Target != nil {
 		r.result, r.reviews = solution.ScopeIn(l, r.Solution, r.Target.Winner).Result(new(r.Target.Line.End())), l.Tx.Reviews().Count(r.Solution.ID)
 	}

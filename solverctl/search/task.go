@@ -10,12 +10,14 @@ import (
 	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/enginepool"
+	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/advice"
 	"lastpiece/solverctl/deadline"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/guide"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/solution"
+	"lastpiece/solverctl/tables"
 	"lastpiece/solverctl/verify"
 )
 
@@ -28,10 +30,11 @@ const (
 	testingClaim
 	following
 	counting
+	building
 )
 
 func (a activity) String() string {
-	return [...]string{"proving", "engine", "testing a claim", "following the guide", "counting"}[a]
+	return [...]string{"proving", "engine", "testing a claim", "following the guide", "counting", job.BuildingTable}[a]
 }
 
 // A task is one job on one position, for a thread, an engine or a worker. It runs on a goroutine of its own and stores
@@ -67,9 +70,11 @@ type task struct {
 	limit        board.Plies
 	target       solution.Target
 	countUpTo    board.Positions
+	table        tablebase.Material
 
-	// latest is the engine's last report, and saving says that the search is over. The loop reads both meanwhile.
+	// latest is the engine's last report, built the table's, and saving says that the search is over. The loop reads them meanwhile.
 	latest atomic.Pointer[advice.Report]
+	built  atomic.Pointer[tables.Progress]
 	saving atomic.Bool
 	wake   chan<- struct{}
 

@@ -1,3 +1,6 @@
 package tables
 
-const DeferredProbes = deferredProbes
+const (
+	DeferredProbes = deferredProbes
+	NodeTime       = nodeTime
+)

@@ -81,6 +81,11 @@ func (f *Folder) Endgames() enginepool.Endgames {
 // EndgamesWithAllCaptures is Endgames for the wins of earlier releases. Tables must not be switched off.
 func (f *Folder) EndgamesWithAllCaptures() enginepool.Endgames { return f.set.WithAllCaptures() }
 
+// Answers reports whether probes of a material are now answered from its own table.
+func (f *Folder) Answers(material tablebase.Material) bool {
+	return f.set != nil && f.set.Lack(material) == nil
+}
+
 // Stock describes the tables at hand. It starts the watch on the folder, which a search without a store has no use for.
 func (f *Folder) Stock() *Stock {
 	if f.set == nil {

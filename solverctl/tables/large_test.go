@@ -5,6 +5,8 @@ package tables_test
 import (
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -27,6 +29,7 @@ const intoFiveQueens = "2q5/8/7q/8/8/2N5/QQ6/QQ6 b"
 func TestAnyMixOfTablesIsSound(t *testing.T) {
 	with, target := workbenchtest.WithTables(t, "QQQQvQ"), workbenchtest.Ending(t, intoFiveQueens)
 	without := workbenchtest.WithTables(t, "QQQvQ")
+	inFiveQueens := workbenchtest.Ending(t, "1Q1Q4/7Q/8/1Q6/8/5q2/8/8 w").Line.Start
 	const command = "lastpiece tablebase generate QQQQvQ"
 
 	t.Run("a solution names the table that it lacks", func(t *testing.T) {
@@ -66,11 +69,24 @@ func TestAnyMixOfTablesIsSound(t *testing.T) {
 		}
 	})
 
+	t.Run("a win names a table that has only just arrived", func(t *testing.T) {
+		filling := job.Options{Tablebase: t.TempDir()}
+		workbenchtest.Must(t, os.CopyFS(filling.Tablebase, os.DirFS(without.Tablebase)))
+		// Any file of five pieces has such positions probed.
+		workbenchtest.SavedAs(t, filepath.Join(filling.Tablebase, "KKKKvK.dtw"), "")
+		workbenchtest.NewBenchWith(t, filling).Change(func(l *facts.Ledger) {
+			workbenchtest.Must(t, os.Link(filepath.Join(with.Tablebase, "QQQQvQ.dtw"), filepath.Join(filling.Tablebase, "QQQQvQ.dtw")))
+			if win, won := l.WinAt(&inFiveQueens, board.White, proof.Proven); !won || win.Basis&proof.OnLargeTables == 0 {
+				t.Errorf("got %+v", win)
+			}
+		})
+	})
+
 	t.Run("only the larger table is played out for someone without it", func(t *testing.T) {
 		folder, err := tables.Open(with.TableConfig())
 		workbenchtest.Must(t, err)
 		defer func() { workbenchtest.Must(t, folder.Close()) }()
-		root, winner := workbenchtest.Ending(t, "1Q1Q4/7Q/8/1Q6/8/5q2/8/8 w").Line.Start, board.White
+		root, winner := inFiveQueens, board.White
 		sent, err := verify.Check(t.Context(), verify.Task{Root: root, Winner: winner, Endgames: folder.Endgames(), PlayOut: true, LeafPieces: 4})
 		workbenchtest.Must(t, err)
 		moves := proof.Strategy{}

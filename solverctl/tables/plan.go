@@ -31,6 +31,8 @@ type Planned struct {
 	// Time and Size are rough estimates.
 	Time time.Duration
 	Size enginepool.Bytes
+	// memory is the most that one of the files takes to build.
+	memory enginepool.Bytes
 }
 
 // Materials is what Generate needs to carry the plan out.
@@ -69,34 +71,54 @@ const (
 
 // choose takes, again and again, the table that saves the most nodes for its time and still fits the budget.
 func choose(missed map[tablebase.Material]proof.Nodes, least proof.Nodes, stock *Stock, threads int, budget time.Duration) (chosen []Planned) {
-	needs := map[tablebase.Material][]tablebase.Material{}
-	for material := range missed {
-		needs[material] = slices.DeleteFunc(tablebase.WithDependencies(material), stock.Usable)
-	}
-	candidates := slices.SortedFunc(maps.Keys(needs), func(a, b tablebase.Material) int { return cmp.Compare(a.String(), b.String()) })
-	planned := map[tablebase.Material]bool{}
+	p := newPlanner(missed, stock, threads)
 	for {
-		var best Planned
-		for _, material := range candidates {
-			offer := Planned{Material: material}
-			for _, needed := range needs[material] {
-				if !planned[needed] {
-					took, size := needed.Cost()
-					offer = Planned{material, offer.Files + 1, offer.Nodes + missed[needed], offer.Time + took/time.Duration(threads), offer.Size + size}
-				}
-			}
-			if offer.Nodes > least && offer.Time <= budget && (best.Files == 0 || offer.worth() > best.worth()) {
-				best = offer
-			}
-		}
+		best := p.best(func(offer Planned) bool { return offer.Nodes > least && offer.Time <= budget })
 		if best.Files == 0 {
 			return chosen
 		}
-		for _, needed := range needs[best.Material] {
-			planned[needed] = true
+		for _, needed := range p.needs[best.Material] {
+			delete(p.lacking, needed)
 		}
 		chosen, budget = append(chosen, best), budget-best.Time
 	}
+}
+
+// A planner weighs the materials in which a search has found no table.
+type planner struct {
+	// needs lists the files that each of those would take.
+	needs map[tablebase.Material][]tablebase.Material
+	// lacking has each file by itself, until it is planned.
+	lacking map[tablebase.Material]Planned
+}
+
+func newPlanner(missed map[tablebase.Material]proof.Nodes, stock *Stock, threads int) planner {
+	p := planner{map[tablebase.Material][]tablebase.Material{}, map[tablebase.Material]Planned{}}
+	for material := range missed {
+		p.needs[material] = slices.DeleteFunc(tablebase.WithDependencies(material), stock.Usable)
+		for _, needed := range p.needs[material] {
+			if p.lacking[needed].Files == 0 {
+				took, size := needed.Cost()
+				p.lacking[needed] = Planned{needed, 1, missed[needed], took / time.Duration(threads), size, needed.Memory()}
+			}
+		}
+	}
+	return p
+}
+
+// best is the admitted table that saves the most nodes for its time. With none, it has no Files.
+func (p planner) best(admits func(Planned) bool) (best Planned) {
+	for _, material := range slices.SortedFunc(maps.Keys(p.needs), func(a, b tablebase.Material) int { return cmp.Compare(a.String(), b.String()) }) {
+		offer := Planned{Material: material}
+		for _, needed := range p.needs[material] {
+			file := p.lacking[needed]
+			offer = Planned{material, offer.Files + file.Files, offer.Nodes + file.Nodes, offer.Time + file.Time, offer.Size + file.Size, max(offer.memory, file.memory)}
+		}
+		if offer.Files > 0 && admits(offer) && (best.Files == 0 || offer.worth() > best.worth()) {
+			best = offer
+		}
+	}
+	return best
 }
 
 func (p Planned) worth() float64 { return float64(p.Nodes) / p.Time.Seconds() }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"lastpiece/app/options"
@@ -35,10 +36,11 @@ func (f *GlobalFlags) AddGlobalFlags(root *cobra.Command) {
 
 // SearchFlags limit a command that searches. A zero time or memory leaves the choice to the solver.
 type SearchFlags struct {
-	time    time.Duration
-	Threads int
-	Memory  enginepool.Bytes
-	Net     *nnue.Net
+	time      time.Duration
+	Threads   int
+	Memory    enginepool.Bytes
+	Net       *nnue.Net
+	tableDisk enginepool.Bytes
 }
 
 func (f *SearchFlags) AddTo(command *cobra.Command) {
@@ -54,6 +56,18 @@ func (f *SearchFlags) AddLimitsTo(command *cobra.Command) {
 	flags.Func("threads", "search on `N` threads (default: every core)", Into(&f.Threads, options.ParseThreads))
 	flags.Func("memory", "the `SIZE` of the search tables, such as 2GiB (default: "+defaultMemory()+")",
 		Into(&f.Memory, options.ParseMemory))
+}
+
+// AddTableDiskTo adds the flag of a command that may run long enough to gain from building tables.
+func (f *SearchFlags) AddTableDiskTo(command *cobra.Command) {
+	command.Flags().Func("table-disk", "build the endgame tables that repay their cost, until their folder holds this `SIZE` (default: build none)",
+		Into(&f.tableDisk, func(text string) (enginepool.Bytes, error) {
+			size, err := humanize.ParseBytes(text)
+			if err != nil || size > 0 && size < humanize.MByte {
+				return 0, errors.New("give a size with its unit, such as 20GiB")
+			}
+			return enginepool.Bytes(size), nil
+		}))
 }
 
 // CheckNet refuses a --net for another game than the target's.

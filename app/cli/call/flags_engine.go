@@ -32,5 +32,8 @@ func (f *EngineFlags) AppliedTo(options job.Options) (job.Options, error) {
 	if err := options.CheckEngine(); err != nil {
 		return options, Wrong("%w", err)
 	}
+	if options.TableDisk > 0 && (options.Tablebase == "" || options.Memory < job.LeastBuildingMemory) {
+		return options, Wrong("--table-disk needs a folder of tables, and --memory %dGiB or more to build them in", job.LeastBuildingMemory>>30)
+	}
 	return options, nil
 }

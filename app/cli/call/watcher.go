@@ -3,6 +3,7 @@ package call
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -35,7 +36,9 @@ func (c *Call) WatchRun(target solution.Target, verbose bool) (watcher job.Watch
 		if progress.Reviews > 0 {
 			parts = append(parts, fmt.Sprintf("%d to review", progress.Reviews))
 		}
-		if len(progress.Workers) > 0 {
+		if i := slices.IndexFunc(progress.Workers, func(w job.Worker) bool { return w.Activity == job.BuildingTable }); i >= 0 {
+			parts = append(parts, "building "+progress.Workers[i].Standing)
+		} else if len(progress.Workers) > 0 {
 			parts = append(parts, strings.TrimSpace(progress.Workers[0].Activity+" "+progress.Workers[0].Line.String()))
 		}
 		shown.Setf("%s", strings.Join(parts, ", "))

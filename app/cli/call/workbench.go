@@ -38,6 +38,7 @@ func (c *Call) RunOptions(limits SearchFlags) job.Options {
 	options.Engine = cmp.Or(c.Engine, uci.Auto)
 	options.TableDamaged = c.warnOfTable
 	options.Threads, options.Memory, options.Net = limits.Threads, cmp.Or(limits.Memory, c.Memory), limits.Net
+	options.TableDisk = limits.tableDisk
 	return options
 }
 

@@ -96,6 +96,7 @@ func (f *serveFlags) addTo(command *cobra.Command) {
 	flags.Func("patience", "the `NODES` without progress before a review; a first task is an eighth of it (default: 67M)", call.Into(&f.patience, options.ParsePatience))
 	flags.Func("level", "the `LEVEL`: full proves every line, upper ends lines at an engine's mate (default: full)", call.Into(&f.Level, call.ParseLevel))
 	f.SearchFlags.AddTo(command)
+	f.AddTableDiskTo(command)
 	f.EngineFlags.AddTo(command)
 	flags.BoolVarP(&f.Verbose, "verbose", "v", false, "log every step to standard error")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
