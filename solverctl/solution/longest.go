@@ -33,12 +33,21 @@ func (w *Service) LongestLines(ctx context.Context, target Target, count int) (l
 		if err != nil {
 			return err
 		}
-		walk := lineWalk{played: played, start: len(target.Line.Moves), seen: map[board.Key]bool{}, forks: []LongLine{{Target: target}}}
+		// Without a table, a line that ends in it would pass for a short one.
+		var lack error
+		checked := func(position *board.Position) (board.Move, board.Plies) {
+			move, plies := played(position)
+			if move == board.NoMove && lack == nil && position.Outcome() == board.Ongoing {
+				lack = s.Tables.LackFor(ctx, *position)
+			}
+			return move, plies
+		}
+		walk := lineWalk{played: checked, start: len(target.Line.Moves), seen: map[board.Key]bool{}, forks: []LongLine{{Target: target}}}
 		for len(lines) < count && len(walk.forks) > 0 {
 			lines = append(lines, walk.follow())
 		}
 		slices.SortStableFunc(lines, longestFirst)
-		return space.Err()
+		return cmp.Or(space.Err(), lack)
 	})
 	return lines, err
 }

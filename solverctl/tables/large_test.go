@@ -47,6 +47,9 @@ func TestAnyMixOfTablesIsSound(t *testing.T) {
 			if !errors.Is(err, tables.ErrMissing) || !strings.Contains(err.Error(), command) {
 				t.Errorf("%s: the export gives %v", name, err)
 			}
+			if lines, err := b.Solutions.LongestLines(t.Context(), target, 1); !errors.Is(err, tables.ErrMissing) {
+				t.Errorf("%s: the longest lines are %v, with %v", name, lines, err)
+			}
 		}
 		b.RestartWith(with)
 		if got := b.View(target).Result; got.TablesMissing || b.Certificate(target).Plies != proven.Plies {
