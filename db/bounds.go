@@ -29,12 +29,25 @@ func (t BoundTables) PutBound(b Bound) {
 
 // BoundsAt lists the bounds of the positions, for both sides.
 func (t BoundTables) BoundsAt(keys ...board.Key) (bounds []Bound) {
-	if len(keys) > batchSizes[0] && !t.exists("SELECT 1 FROM bounds") {
-		return nil
+	if len(keys) > batchSizes[0] && !t.HasMoreRows("bounds", len(keys)/2) {
+		return t.fewBoundsAt(keys)
 	}
 	var b Bound
 	t.rowsAt("SELECT position, winner, clock, at_least, derived FROM %s bounds ON position = column1", keys,
 		func() { bounds = append(bounds, b) }, keyColumn(&b.Position), &b.Winner, &b.Clock, &b.AtLeast, &b.Derived)
+	return bounds
+}
+
+// fewBoundsAt reads the whole table, which costs less than asking for each position of a large proof.
+func (t BoundTables) fewBoundsAt(keys []board.Key) (bounds []Bound) {
+	all := map[board.Key][]Bound{}
+	t.EachBound(func(b Bound) { all[b.Position] = append(all[b.Position], b) })
+	for _, key := range keys {
+		if found, ok := all[key]; ok {
+			bounds = append(bounds, found...)
+			delete(all, key)
+		}
+	}
 	return bounds
 }
 

@@ -14,7 +14,8 @@ func (t FactTables) Wins(key board.Key) []proof.Win { return t.wins(treeKey(key)
 func (t FactTables) wins(key lsm.Key) (wins []proof.Win) {
 	var err error
 	switch {
-	case t.latestOf != nil && t.Err() == nil:
+	case t.Err() != nil:
+	case t.latestOf != nil:
 		wins, err = t.latestOf.recentWins(key)
 	case t.openTree():
 		wins, err = winsIn(t.tree, key)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
@@ -201,4 +202,54 @@ func TestRecentWinsFollowTheWritesOfAnyProcess(t *testing.T) {
 			t.Errorf("got %v, %v, want %v", got, err, want)
 		}
 	}
+}
+
+func TestBoundsAreFoundAmongFewKeysAndAmongMany(t *testing.T) {
+	s, keys := newStore(t), randomKeys(rand.New(rand.NewPCG(4, 4)), 400)
+	want := []Bound{{Position: keys[1], AtLeast: 4}, {Position: keys[1], Clock: 9, AtLeast: 6}}
+	update(t, s, func(tx *Tx) {
+		for _, bound := range append([]Bound{{Position: keys[0], AtLeast: 2}}, want...) {
+			tx.Bounds().PutBound(bound)
+		}
+		for _, asked := range [][]board.Key{keys[1:5], keys[1:]} {
+			if got := tx.Bounds().BoundsAt(slices.Concat(asked, asked)...); !slices.Equal(got, want) {
+				t.Errorf("among %d: got %+v", len(asked), got)
+			}
+		}
+	})
+}
+
+func TestAReaderWithoutASnapshotMissesNoWinWhileRunsMerge(t *testing.T) {
+	const batch = 300
+	s, random := newStore(t), rand.New(rand.NewPCG(5, 5))
+	keys, win := randomKeys(random, 12*batch), []proof.Win{randomWin(random)}
+	// The writer stands for another process, so the readers find blobs gone that their runs had.
+	writer, stored := openAt(t, s.Path()), make(chan int)
+	var readers errgroup.Group
+	for range 2 {
+		readers.Go(func() (err error) {
+			for count := range stored {
+				err = errors.Join(err, s.View(t.Context(), func(tx *Tx) error { tx.Facts().AtMost(); return nil }))
+				err = errors.Join(err, s.ViewLatest(t.Context(), func(tx *Tx) error {
+					for i := 0; i < count; i += 7 {
+						if got := tx.Facts().Wins(keys[i]); !slices.Equal(got, win) {
+							t.Errorf("position %d of %d has %v", i, count, got)
+						}
+					}
+					return nil
+				}))
+			}
+			return err
+		})
+	}
+	for first := 0; first < len(keys); first += batch {
+		facts := map[board.Key][]proof.Win{}
+		for _, key := range keys[first:][:batch] {
+			facts[key] = win
+		}
+		update(t, writer, func(tx *Tx) { tx.Facts().PutWins(facts) })
+		stored <- first + batch
+	}
+	close(stored)
+	must(t, readers.Wait())
 }

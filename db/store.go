@@ -123,9 +123,11 @@ const driverName = "lastpiece-sqlite"
 
 func init() {
 	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(connection *sqlite3.SQLiteConn) error {
-		// Without the first, a flush on macOS gets no further than the disk's own cache. Without the second, a log that
-		// a long read has made large keeps its size.
-		_, err := connection.Exec("PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 67108864", nil)
+		// Without this, a flush on macOS gets no further than the disk's own cache.
+		const flushFully = "PRAGMA fullfsync = ON;"
+		// A log of 32 MB spares most large proofs a wait for the disk. One that a long read has made larger shrinks again.
+		const sizeLog = "PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 67108864"
+		_, err := connection.Exec(flushFully+sizeLog, nil)
 		return err
 	}})
 }

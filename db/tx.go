@@ -43,8 +43,8 @@ func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
 	return s.transact(ctx, s.read, "BEGIN", read)
 }
 
-// ViewLatest runs read without a snapshot: each call sees the file as it is then. Of the FactTables, only Wins and
-// WinsAt may be used for the wins and edges, and they are RecentWins.
+// ViewLatest runs read without a snapshot: each call sees the file as it is then. Wins and WinsAt are RecentWins, and
+// any other use of the wins or edges fails.
 func (s *Store) ViewLatest(ctx context.Context, read func(*Tx) error) error {
 	tx := &Tx{connection: s.read, ctx: ctx, latestOf: s}
 	err := read(tx)
@@ -137,6 +137,9 @@ func (s *Store) named(err error) error {
 
 // openTree reports whether the tree can be used.
 func (t *Tx) openTree() bool {
+	if t.latestOf != nil {
+		t.fail(errors.New("edges and lists of wins need a snapshot"))
+	}
 	if t.Err() == nil && t.tree == nil {
 		var err error
 		t.tree, err = lsm.Open(blocks{t}, t.cache)
