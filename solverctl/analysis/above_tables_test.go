@@ -93,15 +93,8 @@ func TestRandomGamesFromAboveTheTablesAgreeWithThem(t *testing.T) {
 		for range games {
 			line := gameAboveTables(dice, variant)
 			positions := board.PositionsOn(line)
-			var review analysis.Review
-			// Shortening one proof can take a whole search, so a game gets up to one for each position.
-			for range positions {
-				workbenchtest.Must(t, b.Analyser.SearchGame(t.Context(), line, analysis.Options{Nodes: 1 << 13}))
-				review = reviewed(b, line)
-				if missedAt(tables, positions, review) < 0 {
-					break
-				}
-			}
+			workbenchtest.Must(t, b.Analyser.SearchGame(t.Context(), line, analysis.Options{Nodes: 1 << 16}))
+			review := reviewed(b, line)
 			if ply := missedAt(tables, positions, review); ply >= 0 {
 				t.Fatalf("%s %s stays open, although the tables settle it", variant, positions[ply].FEN())
 			}

@@ -36,9 +36,6 @@ const (
 	underdogShare = 4
 	// partSize is how many positions of a large proof are checked and stored at once.
 	partSize = 1 << 15
-	// A proof of up to smallProof positions is shortened in tries of shorteningBudget. Its first length says little.
-	smallProof                   = 1 << 11
-	shorteningBudget proof.Nodes = 1 << 13
 )
 
 // A subject is a position of which both sides' wins are sought.
@@ -199,7 +196,8 @@ func (s *search) ask(ctx context.Context, each *subject, question enginepool.Que
 	question.Parts = enginepool.Parts{Size: partSize, Keep: func(position board.Position, part proof.Strategy) bool {
 		return store(board.Line{Start: position}, part) == nil // a failure comes again with the whole strategy
 	}}
-	answer, err := s.answer(ctx, question)
+	answer, err := s.prover.Analyse(ctx, question)
+	s.spent.Add(uint64(max(1, answer.Nodes)))
 	if err != nil {
 		return err
 	}
@@ -208,7 +206,7 @@ func (s *search) ask(ctx context.Context, each *subject, question enginepool.Que
 		return nil
 	}
 	each.settled = true
-	err = store(each.line, s.shortened(ctx, question, answer).Strategy)
+	err = store(each.line, answer.Strategy)
 	if _, rejected := errors.AsType[*verify.Rejection](err); rejected {
 		return nil // Two positions shared a hash, and would again. Nothing was stored, so the position stays open.
 	}
@@ -216,25 +214,4 @@ func (s *search) ask(ctx context.Context, each *subject, question enginepool.Que
 		s.Proved()
 	}
 	return err
-}
-
-func (s *search) answer(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
-	answer, err := s.prover.Analyse(ctx, question)
-	s.spent.Add(uint64(max(1, answer.Nodes)))
-	return answer, err
-}
-
-func (s *search) shortened(ctx context.Context, question enginepool.Question, won enginepool.Answer) enginepool.Answer {
-	question.Budget, question.Threads, question.Polish = shorteningBudget, 1, false
-	for step := max(2, won.Plies/4); step >= 2 && len(won.Strategy) <= smallProof; {
-		question.Within = won.Plies - step
-		if question.Within > 0 {
-			if shorter, err := s.answer(ctx, question); err == nil && shorter.Verdict == enginepool.Won && shorter.Plies < won.Plies {
-				won = shorter
-				continue
-			}
-		}
-		step /= 2
-	}
-	return won
 }

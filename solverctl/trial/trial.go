@@ -1,13 +1,16 @@
-// Package trial solves a person's move beside the present one, and has it played only if it is shorter.
+// Package trial solves a person's move, or all its rivals, beside the present one, and has one played only if it is shorter.
 package trial
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db/record"
 	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/shorten"
 	"lastpiece/solverctl/solution"
@@ -18,6 +21,16 @@ type Service struct {
 	Solutions *solution.Service
 	Review    *review.Service
 	Shortener *shorten.Shortener
+}
+
+// rivalsAfter is the search after which a move's rivals get their share, when someone waits to see them.
+const rivalsAfter proof.Nodes = 1 << 18
+
+// FindBetter is Shorten with the rivals of the target's move in the race from the first second.
+func (w *Service) FindBetter(ctx context.Context, target solution.Target, options shorten.Options) (shorten.Shortening, error) {
+	options.Budgets = cmp.Or(options.Budgets, job.BudgetsFor(0))
+	options.Budgets.Split = min(options.Budgets.Split, rivalsAfter)
+	return w.Shortener.Shorten(ctx, target, options)
 }
 
 // An Outcome is how a move has fared.

@@ -36,9 +36,6 @@ func (r *Runner) work(this *run) Query[runResult] {
 	if r.m.Prefs.Settings.UpperLevel {
 		options.Level = search.Upper
 	}
-	if j.Kind == Shortening && j.Limit > 0 {
-		options.Budgets.Split = min(options.Budgets.Split, rivalsAfter)
-	}
 	shortening := shorten.Options{Objective: j.Objective, MaxPlies: j.MaxPlies, Watcher: options.Watcher, Budgets: options.Budgets, Guides: options.Guides}
 	begins := j.Kind != Answering && !r.begun[j.Target.Solution]
 	r.begun[j.Target.Solution] = r.begun[j.Target.Solution] || begins
@@ -59,7 +56,11 @@ func (r *Runner) work(this *run) Query[runResult] {
 		case Solving:
 			end.Result, err = bench.Solver.Solve(ctx, j.Target, options)
 		case Shortening:
-			end.Shortening, err = bench.Shortener.Shorten(ctx, j.Target, shortening)
+			improve := bench.Shortener.Shorten
+			if j.Limit > 0 {
+				improve = bench.Trials.FindBetter
+			}
+			end.Shortening, err = improve(ctx, j.Target, shortening)
 		case Trying:
 			end.tried, err = bench.Trials.Try(ctx, j.Target, j.Move, shortening)
 		}
@@ -67,9 +68,6 @@ func (r *Runner) work(this *run) Query[runResult] {
 		return end, err
 	}
 }
-
-// rivalsAfter is the search after which a move's rivals get their share, when the user has asked to see them.
-const rivalsAfter proof.Nodes = 1 << 18
 
 // A runResult is how a run ended. Only shortening and trying fill in more than the result.
 type runResult struct {
