@@ -32,6 +32,8 @@ func TestAMoveOnTheBoardIsTriedBesideThePresentOne(t *testing.T) {
 func TestABetterMoveIsLookedForOnTheBoardAheadOfOtherWork(t *testing.T) {
 	u := launch(t, t.TempDir())
 	u.solved("1. e3 g6")
+	// Rivals get their turn after a share of the patience.
+	u.Prefs.Settings.Patience = 1 << 15
 	u.pasteText("1. e3 b6")
 	u.press(fyne.KeyF5)
 	u.until("the solve runs", func() bool { return u.Runs.Current != nil })

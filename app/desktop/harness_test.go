@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -52,6 +53,26 @@ func (o *outsideWorld) OpenURL(address *url.URL) error {
 	return nil
 }
 
+// sharedApp serves every test, since a new app or theme has Fyne read its fonts and measure every text again.
+var sharedApp = sync.OnceValue(test.NewApp)
+
+func (o *outsideWorld) Settings() fyne.Settings { return steadySettings{o.App.Settings()} }
+
+type steadySettings struct{ fyne.Settings }
+
+func (s steadySettings) SetTheme(wanted fyne.Theme) {
+	if plain := (plainIcons{wanted}); s.Theme() != plain {
+		s.Settings.SetTheme(plain)
+	}
+}
+
+// plainIcons spares Fyne parsing a stock icon's drawing at each refresh. Their sizes stay, and nothing here is painted.
+type plainIcons struct{ fyne.Theme }
+
+var blankIcon = fyne.NewStaticResource("blank.svg", []byte(`<svg viewBox="0 0 24 24"/>`))
+
+func (plainIcons) Icon(fyne.ThemeIconName) fyne.Resource { return blankIcon }
+
 // launch opens a window on a data folder, as it would be opened a second time: with no welcome.
 func launch(t testing.TB, folder string, adjust ...func(*model.Settings)) *user {
 	t.Helper()
@@ -66,7 +87,7 @@ func launchWith(t testing.TB, options model.Options, adjust ...func(*model.Setti
 	u := &user{t: t, news: make(chan func(), 1)}
 	box := &mailbox{deliver: func(batch func()) { u.news <- batch }}
 	post := func(news func()) { box.post(func() { u.unheard = append(u.unheard, news) }) }
-	u.outside = &outsideWorld{App: test.NewApp(), post: post}
+	u.outside = &outsideWorld{App: sharedApp(), post: post}
 	u.window = newWindow(u.outside, options, post)
 	for _, change := range adjust {
 		change(&u.Prefs.Settings)
@@ -75,6 +96,8 @@ func launchWith(t testing.TB, options model.Options, adjust ...func(*model.Setti
 		if err := u.File.Close(); err != nil {
 			t.Error(err)
 		}
+		u.frame.Close()
+		u.app.Clipboard().SetContent("")
 	})
 	u.File.Start()
 	u.until("the file is open", func() bool { return !u.File.Opening })

@@ -27,9 +27,12 @@ type Tabs struct {
 
 // NewTabs shows the first. Practice hides them all.
 func NewTabs(nav *model.Navigator, practice *model.Practice, all ...*Tab) *Tabs {
-	t := &Tabs{container.NewAppTabs(), all}
+	var items []*container.TabItem
 	for _, each := range all {
-		t.Content.Append(each.Item)
+		items = append(items, each.Item)
+	}
+	t := &Tabs{container.NewAppTabs(items...), all}
+	for _, each := range all {
 		each.retitled.Listen(t.Content.Refresh)
 	}
 	update := func() {
