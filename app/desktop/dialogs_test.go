@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
 
 	"lastpiece/app/desktop/dialog"
 	"lastpiece/app/desktop/model"
@@ -60,6 +61,11 @@ func TestVerifyAndExport(t *testing.T) {
 
 	test.Tap(u.toolbar.Export)
 	u.untilDialogSays(" of the 64 chapters")
+	for _, check := range inDialog[*widget.Check](u) {
+		check.SetChecked(true)
+	}
+	u.untilDialogSays("It takes 1 of the 64 chapters that Lichess allows. Easy ends left out")
+	inDialog[*widget.Check](u)[0].SetChecked(false)
 	u.confirm("Copy PGN")
 	u.untilNotice("Copied the study")
 	for game, err := range pgn.Games(strings.NewReader(u.app.Clipboard().Content()), board.Antichess) {

@@ -79,6 +79,8 @@ func TestFilesFromAFriend(t *testing.T) {
 		if u.InDialog() || u.Nav.Lookup.View.State != solution.Proven {
 			t.Errorf("a click on the solution led to %q, which is %s", u.Nav.Cursor.Played(), u.Nav.Lookup.View.State)
 		}
+		u.status.Action.OnTapped()
+		u.untilDialogSays("2 files")
 	})
 	t.Run("a book is asked where it starts", func(t *testing.T) {
 		u := launch(t, t.TempDir())

@@ -98,7 +98,7 @@ func Export(h *Host, nav *model.Navigator, solutions *model.Solutions) {
 		widget.NewFormItem("Format", d.format.Radio), widget.NewFormItem("Scope", d.scope.Radio),
 		widget.NewFormItem("Depth", d.depth.Radio), widget.NewFormItem("", container.NewHBox(d.trim, d.split, d.parts)),
 		widget.NewFormItem("File", d.path.content))
-	d.box = h.Present("Export", "Cancel", container.NewVBox(form, widgets.AtLeast(640, 170, d.chapters), widgets.AtLeast(0, 68, d.summary)), d.copy, d.save)
+	d.box = h.Present("Export", "Cancel", container.NewVBox(form, widgets.AtLeast(640, 150, d.chapters), widgets.AtLeast(0, 120, d.summary)), d.copy, d.save)
 	d.box.SetOnClosed(func() { d.cancel() })
 	h.focusFirst([]*widgets.Field{d.path.entry})
 	d.preview()
@@ -191,12 +191,13 @@ func (d *exportDialog) preview() {
 		}
 		d.chapters.SetRows(rows)
 		summary := fmt.Sprintf("The solution has %s, and %d plies on its longest line.", display.Counted(exported.Positions, "position"), exported.Plies)
-		if studyValue && widgets.Ticked(d.split) && exported.Cut != "" {
-			summary += " One study, shown above, is too small. Save also writes files that end in -2.pgn, -3.pgn and so on."
-		} else if studyValue {
+		if studyValue {
 			summary += fmt.Sprintf(" It takes %d of the %d chapters that Lichess allows. %s", len(rows), study.MaxChapters, display.Sentence(exported.Cut))
 		} else {
 			summary += " " + strings.TrimSpace(display.Sentence(exported.Cut)+" "+exported.Warning)
+		}
+		if widgets.Ticked(d.split) && exported.Cut != "" {
+			summary += " If one study has too little room, Save goes on in files that end in -2.pgn and so on."
 		}
 		if studyValue && exported.Warning != "" {
 			summary += " " + exported.Warning

@@ -63,6 +63,7 @@ func reportSheet(h *Host, nav *model.Navigator, r report) fyne.CanvasObject {
 		if target := r.items[row].target; target != nil {
 			h.Close()
 			nav.VisitTarget(*target)
+			h.Notices.Offer(r.title, "Back to it", func() { showReport(h, nav, r) })
 		}
 	}
 	return container.NewVBox(widgets.AtLeast(0, table.HeightOf(min(len(rows), 12)), table), widgets.AtLeast(0, 72, whole))

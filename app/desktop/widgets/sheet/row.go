@@ -50,6 +50,14 @@ func (v *rowView) show(index int, row Row) {
 	v.Refresh()
 }
 
+// Resize takes in the gap that the list leaves below a row. A click there would do nothing but give the list the keyboard.
+func (v *rowView) Resize(size fyne.Size) {
+	if v.index != headerRow {
+		size.Height = rowHeight + theme.Padding()
+	}
+	v.BaseWidget.Resize(size)
+}
+
 // indent stops growing at a share of the width, so that a deep row of a tree can still be read.
 func (v *rowView) indent() float32 { return min(float32(v.row.Depth)*indentStep, v.Size().Width*0.3) }
 
@@ -118,7 +126,7 @@ func (r *rowRenderer) MinSize() fyne.Size { return fyne.NewSize(60, rowHeight) }
 func (r *rowRenderer) Refresh() {
 	v := r.view
 	r.ground.FillColor = r.groundColor()
-	r.ground.Resize(v.Size())
+	r.ground.Resize(fyne.NewSize(v.Size().Width, rowHeight))
 	r.ground.Refresh()
 
 	edges := v.sheet.edges(v.Size().Width)

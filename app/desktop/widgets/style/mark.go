@@ -24,11 +24,11 @@ var (
 	Shorten = mark("shorten", theme.ColorNameForeground, "M2 10.8H6V6.5L11.3 12L6 17.5V13.2H2ZM22 10.8H18V6.5L12.7 12L18 17.5V13.2H22Z")
 )
 
-// Sides stand for White and Black, in either theme.
-var Sides = [2]fyne.Resource{disc("white", "#ffffff"), disc("black", "#000000")}
+// Sides stand for White and Black, in either theme. They are square, since a white disc on white is the ring of Open.
+var Sides = [2]fyne.Resource{square("white", "#ffffff"), square("black", "#000000")}
 
-func disc(name, fill string) fyne.Resource {
-	svg := `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><circle cx="12" cy="12" r="7" fill="` + fill + `" stroke="#8c8882" stroke-width="1.5"/></svg>`
+func square(name, fill string) fyne.Resource {
+	svg := `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect x="5" y="5" width="14" height="14" fill="` + fill + `" stroke="#8c8882" stroke-width="1.5"/></svg>`
 	return fyne.NewStaticResource(name+".svg", []byte(svg))
 }
 
