@@ -115,6 +115,7 @@ func (w *window) menus() []menu {
 			{label: "Close the guide", run: w.Guide.Close},
 			{},
 			{label: "Audit a proof…", run: func() { h.PickFile(w.Guide.Folder(), w.audit) }},
+			{label: "Open our guides to 1.e3", run: w.Shipped.Open},
 		}},
 		{"View", []command{
 			{label: "Back", run: w.Nav.Back, key: fyne.KeyLeft},

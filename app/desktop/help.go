@@ -17,7 +17,7 @@ const glossary = `**Proven**: every defence is covered down to a finished game.
 
 **Claimed**: some line rests on an engine's mate.
 
-**Provisional** (#20?): some branch was skipped.
+**Provisional** (#20?): some branch was skipped, or rests on our guides.
 
 **Open**: not settled yet. **Refuted**: not a win.
 

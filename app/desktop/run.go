@@ -10,6 +10,7 @@ import (
 	"lastpiece/app/desktop/model"
 	"lastpiece/app/userdata"
 	"lastpiece/assets"
+	"lastpiece/solutions"
 )
 
 const appID = "org.lastpiece.Lastpiece"
@@ -19,7 +20,7 @@ func Run(ctx context.Context, options model.Options) (err error) {
 	if options.DefaultDatabase, err = userdata.Database(""); err != nil {
 		return err
 	}
-	options.Defaults = userdata.Options("")
+	options.Defaults, options.Guides = userdata.Options(""), solutions.Guides
 	options.Defaults.Engine = model.AutoEngine
 	app.SetMetadata(fyne.AppMetadata{
 		ID: appID, Name: "Lastpiece", Version: options.Version,

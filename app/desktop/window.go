@@ -44,6 +44,7 @@ type panels struct {
 	moves   *panel.Moves
 	drill   *panel.Practice
 	replies *panel.Replies
+	shipped *panel.Shipped
 	// study holds what practice and the replies hide.
 	study *container.Split
 
@@ -84,12 +85,13 @@ func newWindow(app fyne.App, options model.Options, post func(func())) *window {
 func (w *window) newPanels() fyne.CanvasObject {
 	w.toolbar = panel.NewToolbar(w.Runs, w.show, w.Practice, w.Nav, w.Solutions, w.File)
 	w.status = panel.NewStatusBar(w.Tasks, w.Builder, w.Runs, w.Sharing, w.Notices)
-	w.list = panel.NewSolutions(w.Nav, w.Solutions, w.Runs, w.show, w.Guide, w.Replies)
+	w.list = panel.NewSolutions(w.Nav, w.Solutions, w.Runs, w.show, w.Guide, w.Replies, w.Shipped)
 	w.verdict = panel.NewVerdict(w.Runs, w.Nav, w.Decisions, w.File, w.Verdicts)
-	w.moves = panel.NewMoves(w.Nav, w.Decisions, w.Runs, w.Guide, w.verdict)
+	w.moves = panel.NewMoves(w.Nav, w.Decisions, w.Runs, w.Guide, w.Shipped, w.verdict)
 	w.drill = panel.NewPractice(w.Practice)
-	w.replies = panel.NewReplies(w.Replies, w.Nav, w.Runs, w.show)
-	w.tree = panel.NewTree(w.Nav, w.File, w.Decisions)
+	w.replies = panel.NewReplies(w.Replies, w.Nav, w.Runs, w.Shipped, w.show)
+	w.shipped = panel.NewShipped(w.Shipped, w.Nav)
+	w.tree = panel.NewTree(w.Nav, w.File, w.Decisions, w.Shipped)
 	w.review = panel.NewReview(w.Decisions, w.Nav, w.show, w.File)
 	w.analysis = panel.NewAnalysis(w.File, w.Nav, w.Decisions)
 	w.length = panel.NewLength(w.Nav, w.Runs, w.show, w.File)
@@ -101,13 +103,15 @@ func (w *window) newPanels() fyne.CanvasObject {
 
 	w.study = container.NewVSplit(style.Card(w.moves.Content), style.Card(w.tabs.Content))
 	w.study.Offset = 0.45
-	right := container.NewStack(w.study, w.replies.Content, w.drill.Content)
+	tables := container.NewStack(w.study, w.replies.Content, w.drill.Content)
 	model.ListenTo(func() {
 		widgets.Reveal(w.study, !w.Practice.Active() && !w.Replies.Showing)
 		widgets.Reveal(w.replies.Content, !w.Practice.Active() && w.Replies.Showing)
 		widgets.Reveal(w.drill.Content, w.Practice.Active())
-		right.Layout.Layout(right.Objects, right.Size())
+		tables.Layout.Layout(tables.Objects, tables.Size())
 	}, &w.Practice.Toggled, &w.Replies.Toggled)
+	right := container.NewBorder(w.shipped.Content, nil, nil, nil, tables)
+	w.shipped.Resized.Listen(func() { right.Layout.Layout(right.Objects, right.Size()) })
 	middle := container.New(columns{}, style.Card(w.list.Content), w.board.Content, right)
 	return container.NewBorder(w.toolbar.Content, w.status.Content, nil, nil, middle)
 }

@@ -16,7 +16,7 @@ var order = strings.Fields(`
 	app/desktop/widgets/moveline app/desktop/widgets/plot app/desktop/widgets/sheet app/desktop/widgets/style
 	app/desktop/model app/desktop/locale
 	app/cli app/cli/sharing app/cli/upkeep app/cli/call app/api app/wire app/options app/display app/userdata
-	solverctl solverctl/analysis solverctl/replies solverctl/trial solverctl/importer solverctl/exporter solverctl/audit solverctl/shorten solverctl/repertoire
+	solverctl solverctl/shipped solverctl/analysis solverctl/replies solverctl/trial solverctl/importer solverctl/exporter solverctl/audit solverctl/shorten solverctl/repertoire
 	solverctl/team solverctl/search solverctl/job solverctl/review solverctl/advice solverctl/budget solverctl/guide
 	solverctl/openwork solverctl/solution solverctl/facts solverctl/tables solverctl/deadline
 	solverctl/exchange/format solverctl/exchange/certificate solverctl/exchange/study solverctl/exchange
@@ -25,7 +25,7 @@ var order = strings.Fields(`
 	enginepool/internal/games enginepool/internal/cacheline enginepool
 	db db/lsm db/record
 	board/proof board/pgn board/reference board board/plaintext
-	internal/spill internal/grace internal/wholefile internal/priority internal/diskspace assets`)
+	internal/spill internal/grace internal/wholefile internal/priority internal/diskspace assets solutions`)
 
 func TestImportsPointDown(t *testing.T) {
 	readTree(t).eachImport(t, func(folder, imported string) string {

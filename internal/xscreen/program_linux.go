@@ -151,3 +151,11 @@ func (p *Program) NewSolution(moves string) {
 	p.Write(moves)
 	p.Press("Return")
 }
+
+// PickOnlyFile answers a file dialog, and takes the mouse out of the way.
+func (p *Program) PickOnlyFile() {
+	p.Still()
+	p.Click(image.Pt(500, 235).Mul(p.Scale))
+	p.Click(image.Pt(988, 602).Mul(p.Scale))
+	p.Point(image.Pt(700, 12).Mul(p.Scale))
+}

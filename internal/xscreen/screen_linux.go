@@ -85,18 +85,22 @@ func (s *screen) Click(at image.Point) {
 	s.do("click", "1")
 }
 
-// Picture reads the server's file, which is in the format of xwd.
 func (s *screen) Picture() *image.RGBA {
+	return s.PictureOf(image.Rect(0, 0, 1280*s.Scale, 720*s.Scale))
+}
+
+// PictureOf reads an area from the server's file, which is in the format of xwd.
+func (s *screen) PictureOf(area image.Rectangle) *image.RGBA {
 	dump, err := os.ReadFile(s.file)
 	if err != nil {
 		s.T.Fatal(err)
 	}
-	const headerSize, width, height, lineSize, colors, colorSize = 0, 4, 5, 12, 19, 12
+	const headerSize, lineSize, colors, colorSize = 0, 12, 19, 12
 	field := func(index int) int { return int(binary.BigEndian.Uint32(dump[4*index:])) }
 	pixels := dump[field(headerSize)+field(colors)*colorSize:]
-	picture := image.NewRGBA(image.Rect(0, 0, field(width), field(height)))
-	for y := range field(height) {
-		for x := range field(width) {
+	picture := image.NewRGBA(area)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
 			pixel := pixels[y*field(lineSize)+4*x:]
 			picture.SetRGBA(x, y, color.RGBA{pixel[2], pixel[1], pixel[0], 255})
 		}

@@ -132,6 +132,7 @@ func (f *File) adopt(opened *session, solutions []solution.Summary) {
 	f.Reopened.Fire()
 	f.m.Runs.restart(sameFile)
 	f.m.Guide.restart()
+	f.m.Shipped.restart()
 	f.m.Builder.restart()
 	f.m.Tasks.restart()
 	f.m.Verdicts.restart()

@@ -34,6 +34,8 @@ type Goal struct {
 	Move board.Move
 	// Limit, unless zero, ends the goal. Someone is waiting for such a goal, so it goes ahead of all others.
 	Limit time.Duration
+	// guide is the shipped guide that the goal is to prove. It does not flow into shortening.
+	guide string
 	// automatic marks the first launch's work, which sends no notification.
 	automatic bool
 	// unasked marks a try that a move on the board has started. Any other goal ends it.

@@ -49,10 +49,13 @@ func (g *Guide) Followed(j Goal) string {
 
 // followedBy is what a job is given. With no guide chosen, a solution goes on with those that it remembers.
 func (g *Guide) followedBy(j Goal) []string {
-	if !g.m.Prefs.Settings.FollowGuide {
+	switch {
+	case j.guide != "":
+		return []string{j.guide}
+	case !g.m.Prefs.Settings.FollowGuide:
 		return []string{guide.None}
 	}
-	return []string{g.Followed(j)}
+	return []string{g.Followed(j), g.m.Shipped.followedBy(j)}
 }
 
 // restart follows a change of session, which has closed the proof.
@@ -72,7 +75,10 @@ func (g *Guide) Close() {
 		none, err := bench.Solver.OpenGuides(ctx, root, []string{guide.None})
 		none.Close()
 		return Nothing{}, err
-	}, func(Nothing) { g.Use("", false) })
+	}, func(Nothing) {
+		g.Use("", false)
+		g.m.Shipped.Close()
+	})
 }
 
 // Use changes to a guide, or with an empty path to none. A solve that is running starts again with it.

@@ -83,7 +83,7 @@ func (n *Navigator) look() {
 		found        analysis.Analysis
 		estimates    openwork.Estimates
 	}
-	parent := c.At(c.Ply - 1).Target()
+	parent, look := c.At(c.Ply-1).Target(), n.m.Shipped.Looker()
 	// A step forward has just seen the position before, whose many moves make it the dearer of the two to read.
 	last, stepped := n.Lookup.View, n.Lookup.Subject == TargetID(parent)
 	Load(n.m.File, &n.Lookup.Views, subject, func(ctx context.Context, bench *solverctl.Workbench) (seen views, err error) {
@@ -92,7 +92,7 @@ func (n *Navigator) look() {
 		case stepped:
 			seen.before = last
 		default:
-			if seen.before, err = bench.Solutions.Look(ctx, parent); err != nil {
+			if seen.before, err = look(ctx, bench, parent); err != nil {
 				return seen, err
 			}
 		}
@@ -102,7 +102,7 @@ func (n *Navigator) look() {
 		if seen.estimates, err = bench.OpenWork.Estimates(ctx, target); err != nil {
 			return seen, err
 		}
-		seen.here, err = bench.Solutions.Look(ctx, target)
+		seen.here, err = look(ctx, bench, target)
 		return seen, err
 	}, func(seen views) {
 		if free := !n.Cursor.InSolution() && !n.Cursor.winnerChosen; free && seen.found.Wins(c.Winner.Other()) {

@@ -21,6 +21,7 @@ type Model struct {
 	Decisions *Decisions
 	Runs      *Runner
 	Guide     *Guide
+	Shipped   *Shipped
 	Practice  *Practice
 	Verdicts  *Verdicts
 	Games     *Games
@@ -61,7 +62,7 @@ func New(options Options, window Window) *Model {
 	ListenTo(m.Verdicts.follow, &m.Nav.Moved, &m.Prefs.Changed, &m.Runs.Changed, &m.Practice.Toggled)
 	ListenTo(m.Games.follow, &m.Nav.Moved, &m.Prefs.Changed, &m.Runs.Changed)
 	m.Runs.Started.Listen(m.Verdicts.giveWay, m.Games.giveWay)
-	m.Replies = &Replies{m: m}
+	m.Replies, m.Shipped = &Replies{m: m}, &Shipped{m: m}
 	m.Nav.Moved.Listen(m.Replies.follow)
 	m.File.Changed.Listen(m.Games.reload, m.Replies.load)
 	ListenTo(m.Sharing.tellWatcher, &m.Sharing.Changed, &m.File.Changed)

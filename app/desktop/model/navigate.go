@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"lastpiece/app/display"
 	"lastpiece/board"
 	"lastpiece/solverctl"
 	"lastpiece/solverctl/exchange/watkins"
@@ -66,12 +67,12 @@ func (n *Navigator) Home() {
 // End goes to the end of the line, and on along the longest defence.
 func (n *Navigator) End() {
 	n.Visit(n.Cursor.At(len(n.Cursor.Line.Moves)))
-	n.walk(n.Cursor, longestLine, n.Visit)
+	n.walk(n.Cursor, n.m.Shipped.Looker().longestLine, n.Visit)
 }
 
 // ShowLongest lays the longest defence from the board out ahead, and takes its first step.
 func (n *Navigator) ShowLongest() {
-	n.walk(n.Cursor, longestLine, func(end Cursor) {
+	n.walk(n.Cursor, n.m.Shipped.Looker().longestLine, func(end Cursor) {
 		if end.Ply == n.Cursor.Ply {
 			n.m.Notices.Say("No win is known from here, so there is no longest defence.")
 			return
@@ -109,15 +110,15 @@ func (n *Navigator) walk(from Cursor, find lineFinder, then func(Cursor)) {
 	})
 }
 
-func longestLine(ctx context.Context, bench *solverctl.Workbench, target solution.Target) (board.Line, error) {
+func (look Looker) longestLine(ctx context.Context, bench *solverctl.Workbench, target solution.Target) (board.Line, error) {
 	for len(target.Line.Moves) < board.MaxLinePlies {
-		view, err := bench.Solutions.Look(ctx, target)
+		view, err := look(ctx, bench, target)
 		if err != nil {
 			return target.Line, err
 		}
 		position := target.Line.End()
 		move := MainMove(view, position.Turn() == target.Winner)
-		if !view.State.Closed() || move == board.NoMove || position.Outcome() != board.Ongoing {
+		if display.KnownPlies(view.Result) == 0 || move == board.NoMove || position.Outcome() != board.Ongoing {
 			break
 		}
 		target = target.Then(move)
@@ -171,9 +172,9 @@ func (n *Navigator) Sibling(step int) {
 		return
 	}
 	parent, order, proof := from.At(from.Ply-1), n.Order, n.m.Guide.Proof
-	estimates := n.m.Verdicts.estimates[parent.Position()]
+	estimates, look := n.m.Verdicts.estimates[parent.Position()], n.m.Shipped.Looker()
 	n.walk(from, func(ctx context.Context, bench *solverctl.Workbench, _ solution.Target) (board.Line, error) {
-		view, unseen := bench.Solutions.Look(ctx, parent.Target())
+		view, unseen := look(ctx, bench, parent.Target())
 		found, err := bench.Analyser.Look(ctx, parent.Position())
 		var branches []watkins.Branch
 		if proof != nil && err == nil {

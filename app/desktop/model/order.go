@@ -7,6 +7,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/exchange/watkins"
+	"lastpiece/solverctl/shipped"
 	"lastpiece/solverctl/solution"
 )
 
@@ -50,6 +51,9 @@ func (o Order) Sorted(view solution.View, found analysis.Analysis, branches []wa
 		order := cmp.Compare(a.tier(mover), b.tier(mover))
 		if order == 0 && a.tier(mover) == unsettledTier {
 			order = byProof(a, b)
+			if mover != view.Winner {
+				order = cmp.Or(order, shipped.LongestFirst(a.Row, b.Row))
+			}
 		}
 		return cmp.Or(order, analysis.Compare(mover, a.Judged, b.Judged))
 	})

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -26,6 +27,8 @@ type Options struct {
 	DefaultDatabase string
 	// Defaults hold where neither a flag nor a setting says otherwise.
 	Defaults job.Options
+	// Guides are those that come with the program.
+	Guides fs.FS
 }
 
 // Preferences are the saved settings, and the flags that outrank them.

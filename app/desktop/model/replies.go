@@ -66,6 +66,7 @@ func (r *Replies) load() {
 		}
 		return read, err
 	}, func(read reading) {
+		r.m.Shipped.layOver(sol, &read.table)
 		r.Solution, r.Table, r.History = sol, read.table, read.history
 		r.Changed.Fire()
 		r.count()

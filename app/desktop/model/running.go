@@ -201,7 +201,7 @@ func betterMove(position board.Position, found shorten.Shortening) string {
 func (r *Runner) reportSolve(this *run, result solution.Result) {
 	root := this.Target.Line.End()
 	r.announce(this, this.Subject(), display.Joined(display.Verdict(root, result, this.Target.Winner), display.State(result), display.Bounds(root, result)))
-	if r.m.Prefs.Settings.ShortenAfter && result.State == solution.Proven && !result.BestPossible() {
+	if r.m.Prefs.Settings.ShortenAfter && this.guide == "" && result.State == solution.Proven && !result.BestPossible() {
 		r.enqueue(Goal{Kind: Shortening, Target: this.Target, automatic: this.automatic})
 	}
 }

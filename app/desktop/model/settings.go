@@ -69,6 +69,9 @@ type Settings struct {
 	FollowGuide  bool `toml:"follow_guide"`
 	JudgeMoves   bool `toml:"judge_moves"`
 
+	// ShippedGuides is set while our guides to 1.e3 are open.
+	ShippedGuides bool `toml:"shipped_guides,omitempty"`
+
 	// Welcomed is set once the first launch has started on its openings.
 	Welcomed     bool     `toml:"welcomed"`
 	Recent       []string `toml:"recent"`

@@ -11,6 +11,7 @@ import (
 	"lastpiece/app/desktop/widgets/moveline"
 	"lastpiece/app/desktop/widgets/style"
 	"lastpiece/board"
+	"lastpiece/solverctl/shipped"
 	"lastpiece/solverctl/solution"
 )
 
@@ -91,7 +92,7 @@ func (p *Board) showArrows() {
 		if found := p.nav.Lookup.Analysis; view.State != solution.Proven && found.Wins(found.Position.Turn()) {
 			add(found.Best(), boardview.Green)
 		}
-		add(view.Move, storedMoveBrush(view.State))
+		add(view.Move, storedMoveBrush(view))
 		if p.nav.Cursor.WinnerToMove() {
 			add(p.guide.Move(), boardview.Purple)
 		}
@@ -113,10 +114,13 @@ func (p *Board) showArrows() {
 	p.View.SetArrows(arrows)
 }
 
-// storedMoveBrush is green for a move that wins, and blue for one that is being tried.
-func storedMoveBrush(state solution.State) boardview.Brush {
-	if state.Closed() {
+// storedMoveBrush is green for a move that wins, purple for a guide's, and blue for one that is being tried.
+func storedMoveBrush(view solution.View) boardview.Brush {
+	switch {
+	case view.State.Closed():
 		return boardview.Green
+	case view.Source == shipped.Source:
+		return boardview.Purple
 	}
 	return boardview.Blue
 }

@@ -24,6 +24,7 @@ type Moves struct {
 	decisions *model.Decisions
 	runs      *model.Runner
 	guide     *model.Guide
+	shipped   *model.Shipped
 
 	Content *fyne.Container
 	Sheet   *sheet.Sheet
@@ -31,8 +32,8 @@ type Moves struct {
 	Subject string
 }
 
-func NewMoves(nav *model.Navigator, decisions *model.Decisions, runs *model.Runner, guide *model.Guide, verdict *Verdict) *Moves {
-	p := &Moves{nav: nav, decisions: decisions, runs: runs, guide: guide}
+func NewMoves(nav *model.Navigator, decisions *model.Decisions, runs *model.Runner, guide *model.Guide, shipped *model.Shipped, verdict *Verdict) *Moves {
+	p := &Moves{nav: nav, decisions: decisions, runs: runs, guide: guide, shipped: shipped}
 	p.Sheet = sheet.New("",
 		sheet.Column{Title: "Move", Width: 64}, sheet.Column{Title: "Result", Width: 108},
 		sheet.Column{Title: "By move", Width: 62, Right: true}, sheet.Column{Width: 48},
@@ -108,6 +109,9 @@ func (p *Moves) show() {
 	for i, row := range p.Rows {
 		rows[i] = moveRow(position, row, longest)
 		rows[i].Cells[model.RemarkColumn] = widgets.Muted(remarks(position, row, c.InSolution()))
+		if c.Ply == 1 && row.Judged.Open() && p.shipped.Lacks(c.Played().Then(row.Move)) {
+			rows[i].Cells[model.RemarkColumn].Text = noGuide
+		}
 		rows[i].Cells[model.ResultColumn] = resultCell(row, position.Turn(), lossIsFault)
 		rows[i].Cells[model.ProofColumn] = branchCell(model.BranchOf(branches, row.Move), winnerToMove)
 		if p.decisions.HasNote(position.After(row.Move)) {
@@ -168,7 +172,7 @@ func remarks(position board.Position, row model.Row, inSolution bool) string {
 	case inTables || !inSolution:
 	case row.Chosen && row.After.State.Closed():
 		role = "solution"
-	case row.Chosen:
+	case row.Chosen && row.After.AssumedPlies == 0:
 		role = "trying"
 	}
 	switch after := position.After(row.Move); {
@@ -178,7 +182,7 @@ func remarks(position board.Position, row model.Row, inSolution bool) string {
 		standing = "fails to " + after.SAN(row.Refutation)
 	case after.IsLegal(row.Defence):
 		standing = "no win after " + after.SAN(row.Defence)
-	case !row.Judged.Open():
+	case !row.Judged.Open() || row.After.AssumedPlies > 0:
 	case row.After.State == solution.Refuted:
 		standing = "no win for " + row.After.Winner.Title()
 	case row.Left > 0 && (position.Turn() != row.After.Winner || role != ""):

@@ -27,6 +27,7 @@ import (
 type Replies struct {
 	replies *model.Replies
 	nav     *model.Navigator
+	shipped *model.Shipped
 
 	Content      fyne.CanvasObject
 	Sheet        *sheet.Sheet
@@ -35,15 +36,15 @@ type Replies struct {
 	headline     *plot.Plot
 }
 
-func NewReplies(table *model.Replies, nav *model.Navigator, runs *model.Runner, show *Dialogs) *Replies {
+func NewReplies(table *model.Replies, nav *model.Navigator, runs *model.Runner, shipped *model.Shipped, show *Dialogs) *Replies {
 	p := &Replies{
-		replies: table, nav: nav, Title: sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading),
-		headline: plot.New("The headline over time", "No proof yet", nameMoment, nameLength), save: widget.NewButton("CSV…", show.SaveReplies),
+		replies: table, nav: nav, shipped: shipped, Title: sheet.NewStrip(theme.SizeNameText, fyne.TextAlignLeading),
+		headline: plot.New("The headline over time", "", nameMoment, nameLength), save: widget.NewButton("CSV…", show.SaveReplies),
 	}
 	p.headline.Steps = true
-	p.Sheet = sheet.New("", sheet.Column{Title: "Reply", Width: 48}, sheet.Column{Title: "Answer", Width: 54}, sheet.Column{Title: "State"},
-		sheet.Column{Title: "By move", Width: 62, Right: true}, sheet.Column{Title: "Positions", Width: 70, Right: true},
-		sheet.Column{Title: "Work left", Width: 94, Right: true}, sheet.Column{Title: "Last run", Width: 62, Right: true},
+	p.Sheet = sheet.New("", sheet.Column{Title: "Reply", Width: 44}, sheet.Column{Title: "Answer", Width: 54}, sheet.Column{Title: "State"},
+		sheet.Column{Title: "By move", Width: 61, Right: true}, sheet.Column{Title: "Positions", Width: 70, Right: true},
+		sheet.Column{Title: "Work left", Width: 88, Right: true}, sheet.Column{Title: "Last run", Width: 60, Right: true},
 		sheet.Column{Title: "To beat", Width: 54, Right: true})
 	p.Sheet.OnTap = func(row int) { nav.Visit(nav.Cursor.To(table.Replies[row].Line)) }
 	p.Sheet.OnMenu = func(row int, at fyne.Position) {
@@ -73,12 +74,17 @@ func (p *Replies) show() {
 		rows[i] = sheet.Row{Cells: replyCells(reply), Selected: i == current}
 		if reply.After.State.Closed() {
 			won++
+		} else if reply.After.State == solution.Open && reply.Left == 0 && p.shipped.Lacks(reply.Line) {
+			rows[i].Cells[stateColumn].Text = noGuide
 		}
 	}
 	p.Sheet.SetRows(rows)
 	widgets.Enable(p.Target, current >= 0)
 	widgets.Enable(p.save, len(rows) > 0)
 	p.headline.SetPoints(lengthsOver(p.replies.History, p.replies.Solution.Root))
+	if widgets.Reveal(p.headline, len(p.replies.History) > 0) {
+		p.Content.Refresh()
+	}
 	if len(rows) > 0 {
 		p.Title.SetCells(sheet.Cell{Text: "Replies to " + display.LineTail(p.replies.At.Line), Bold: true}, widgets.Muted(fmt.Sprintf("%d of %d won", won, len(rows))))
 		return
@@ -90,6 +96,8 @@ func (p *Replies) show() {
 		p.Sheet.SetHint("Choose a solution on the left, or press Solve to start one.")
 	}
 }
+
+const stateColumn = 2
 
 func replyCells(reply replies.Reply) []sheet.Cell {
 	position := reply.Line.End()

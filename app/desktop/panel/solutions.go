@@ -30,9 +30,10 @@ type Solutions struct {
 	Content fyne.CanvasObject
 	Sheet   *sheet.Sheet
 	About   *style.Hint
+	OpenE3  *widget.Button
 }
 
-func NewSolutions(nav *model.Navigator, solutions *model.Solutions, runs *model.Runner, show *Dialogs, guide *model.Guide, replies *model.Replies) *Solutions {
+func NewSolutions(nav *model.Navigator, solutions *model.Solutions, runs *model.Runner, show *Dialogs, guide *model.Guide, replies *model.Replies, shipped *model.Shipped) *Solutions {
 	p := &Solutions{nav: nav, solutions: solutions, runs: runs, guide: guide, About: style.NewHint("", fyne.TextAlignLeading)}
 	p.Sheet = sheet.New("No solutions yet. Play some moves on the board and press Solve, or press New.",
 		sheet.Column{Title: "Solutions"}, sheet.Column{Width: 50, Right: true})
@@ -50,7 +51,8 @@ func NewSolutions(nav *model.Navigator, solutions *model.Solutions, runs *model.
 	buttons := container.NewGridWithColumns(2,
 		widget.NewButtonWithIcon("New", theme.ContentAddIcon(), show.NewSolution),
 		toggle)
-	p.Content = container.NewBorder(nil, container.NewVBox(p.About, container.NewPadded(buttons)), nil, nil, p.Sheet)
+	p.OpenE3 = widget.NewButton("Our guides to 1.e3", shipped.Open)
+	p.Content = container.NewBorder(nil, container.NewVBox(p.About, container.NewPadded(container.NewVBox(p.OpenE3, buttons))), nil, nil, p.Sheet)
 	model.ListenTo(p.show, &nav.Changed, &runs.Changed, &solutions.Changed)
 	return p
 }
@@ -94,7 +96,9 @@ func (p *Solutions) describe() string {
 			guides = append(guides, filepath.Base(path))
 		}
 	}
-	if len(guides) > 0 {
+	if more := len(guides) - 1; more > 1 {
+		lines = append(lines, fmt.Sprintf("Guides: %s and %d more", guides[0], more))
+	} else if len(guides) > 0 {
 		lines = append(lines, "Guide: "+strings.Join(guides, ", "))
 	}
 	if len(summary.Tags) > 0 {

@@ -23,6 +23,7 @@ type Tree struct {
 	nav       *model.Navigator
 	file      *model.File
 	decisions *model.Decisions
+	guides    *model.Shipped
 
 	Tab
 	Sheet *sheet.Sheet
@@ -41,8 +42,8 @@ type Tree struct {
 // maxTreeIndent is the depth at which the tree starts to slide left, to keep the current row readable.
 const maxTreeIndent = 7
 
-func NewTree(nav *model.Navigator, file *model.File, decisions *model.Decisions) *Tree {
-	p := &Tree{nav: nav, file: file, decisions: decisions}
+func NewTree(nav *model.Navigator, file *model.File, decisions *model.Decisions, guides *model.Shipped) *Tree {
+	p := &Tree{nav: nav, file: file, decisions: decisions, guides: guides}
 	p.clear()
 	p.Sheet = sheet.New("The solution's moves appear here. Press Solve to find them.",
 		sheet.Column{}, sheet.Column{Width: 112}, sheet.Column{Width: 64, Right: true}, sheet.Column{Width: 76, Right: true})
@@ -90,7 +91,7 @@ func (p *Tree) read() {
 		p.clear()
 		p.root = subject
 	}
-	growth := &treeReader{root: root, played: p.nav.Cursor.Played(), folds: maps.Clone(p.folds), views: map[string]solution.View{}, earlier: p.views}
+	growth := &treeReader{looker: p.guides.Looker(), root: root, played: p.nav.Cursor.Played(), folds: maps.Clone(p.folds), views: map[string]solution.View{}, earlier: p.views}
 	changes := p.changes
 	model.Load(p.file, &p.Feed, p.root+"|"+growth.played.UCI(), growth.run, func(branches []branch) {
 		if changes == p.changes {
@@ -149,6 +150,7 @@ type branch struct {
 
 // A treeReader lists the branches in the background.
 type treeReader struct {
+	looker         model.Looker
 	root           solution.Target
 	played         board.Line
 	folds          map[string]bool
@@ -176,7 +178,7 @@ func (g *treeReader) look(ctx context.Context, line board.Line) (view solution.V
 	key := line.UCI()
 	view, known := g.earlier[key]
 	if !known {
-		view, err = g.bench.Solutions.Look(ctx, solution.Target{Line: line, Winner: g.root.Winner, Solution: g.root.Solution})
+		view, err = g.looker(ctx, g.bench, solution.Target{Line: line, Winner: g.root.Winner, Solution: g.root.Solution})
 	}
 	g.views[key] = view
 	return view, err

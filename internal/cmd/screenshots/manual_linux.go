@@ -15,6 +15,7 @@ import (
 // Places in a window of 1280x720.
 var (
 	lastSolution = image.Pt(90, 218)
+	ourGuides    = image.Pt(98, 628)
 	whiteWins    = image.Pt(576, 371)
 	createButton = image.Pt(670, 485)
 	gameStrip    = image.Pt(1181, 423)
@@ -55,6 +56,11 @@ func manualPictures() {
 		shoot(p, "export")
 		p.Press("Escape", "Home", "p")
 		shoot(p, "practice")
+		p.Press("Escape", "F7")
+		p.Click(ourGuides)
+		p.Still()
+		p.Press("Right")
+		shoot(p, "guides")
 	})
 	// A game.
 	scene(func(t xscreen.Owner) {
@@ -63,7 +69,7 @@ func manualPictures() {
 		p := xscreen.Install(t, 1, "theme = 'light'\nwelcomed = true\nexport_folder = '"+games+"'\n")
 		p.Launch()
 		p.Press("ctrl+r")
-		pickOnlyFile(p)
+		p.PickOnlyFile()
 		p.Still()
 		p.Click(gameStrip)
 		p.Still()
@@ -113,7 +119,7 @@ func manualPictures() {
 		p := xscreen.Install(t, 1, "theme = 'dark'\nwelcomed = true\nexport_folder = '"+filepath.Dir(sampleProof(t))+"'\n")
 		p.Launch()
 		p.Press("ctrl+g")
-		pickOnlyFile(p)
+		p.PickOnlyFile()
 		p.Still()
 		p.Press(slices.Repeat([]string{"space"}, 8)...)
 		shoot(p, "proof")

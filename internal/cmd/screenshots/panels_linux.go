@@ -81,14 +81,6 @@ func sampleProof(t xscreen.Owner) string {
 	return path
 }
 
-// pickOnlyFile answers a file dialog.
-func pickOnlyFile(p *xscreen.Program) {
-	p.Still()
-	p.Click(image.Pt(500, 235).Mul(p.Scale))
-	p.Click(image.Pt(988, 602).Mul(p.Scale))
-	p.Point(nowhere.Mul(p.Scale))
-}
-
 // A tour takes numbered pictures.
 type tour struct {
 	*xscreen.Program
@@ -180,15 +172,15 @@ func (t *tour) run() {
 		t.show("empty", panel)
 	}
 	t.Press("1", "ctrl+g")
-	pickOnlyFile(t.Program)
+	t.PickOnlyFile()
 	t.Still()
 	t.show("proof", "Left")
 	t.Menu(guideMenu, auditItem)
 	t.Press("Return")
-	pickOnlyFile(t.Program)
+	t.PickOnlyFile()
 	t.dialog("audit")
 	t.Press("ctrl+i")
-	pickOnlyFile(t.Program)
+	t.PickOnlyFile()
 	t.dialog("import")
 	t.Menu(solveMenu, shareItem)
 	t.Press("Return", "Return")
