@@ -16,7 +16,7 @@ var castles = [...]castle{
 	{board.BlackQueenside, board.Black, 60, 58, 56, 59},
 }
 
-func (p *Position) king(side board.Color) squares { return p.find(board.King, p.men[side]) }
+func (p *Position) king(side board.Color) squares { return p.kings & p.men[side] }
 
 // appendAtomicMoves lists the legal moves that start on some squares, by trying each.
 func (p *Position) appendAtomicMoves(moves []board.Move, movers squares) []board.Move {
@@ -89,6 +89,9 @@ func (p *Position) bringCastlingRook(kingFrom, kingTo board.Square) {
 
 func (p *Position) dropLostRights() {
 	for _, c := range castles {
+		if p.key.castling&c.right == 0 {
+			continue
+		}
 		if p.key.at(c.king) != pieceOf(c.side, board.King) || p.key.at(c.rook) != pieceOf(c.side, board.Rook) {
 			p.key.castling &^= c.right
 		}

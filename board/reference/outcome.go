@@ -49,10 +49,8 @@ func (p *Position) isDead() bool {
 }
 
 func (p *Position) bishopsCannotMeet() bool {
-	for rest := p.occupied(); rest != 0; rest = rest.rest() {
-		if role := p.key.at(rest.first()).role(); role != board.Bishop && role != board.Pawn {
-			return false
-		}
+	if !p.onlyBishopsAndPawns(p.occupied()) {
+		return false
 	}
 	white, black := p.men[board.White], p.men[board.Black]
 	whiteShade, blackShade := shadeOf(p.find(board.Bishop, white)), shadeOf(p.find(board.Bishop, black))
@@ -61,7 +59,7 @@ func (p *Position) bishopsCannotMeet() bool {
 }
 
 func (p *Position) lacksAtomicMaterial() bool {
-	men := p.occupied() &^ p.find(board.King, p.occupied())
+	men := p.occupied() &^ p.kings
 	if men&p.men[board.White] != 0 && men&p.men[board.Black] != 0 {
 		return men.count() == 2 && men == p.find(board.Bishop, men) && shadeOf(men) == 0
 	}
@@ -71,10 +69,10 @@ func (p *Position) lacksAtomicMaterial() bool {
 
 func (p *Position) isClosed() bool {
 	all := p.occupied()
-	pawns, bishops := p.find(board.Pawn, all), p.find(board.Bishop, all)
-	if all != pawns|bishops|p.find(board.King, all) || !p.pawnsAreLocked() {
+	if !p.onlyBishopsAndPawns(all&^p.kings) || !p.pawnsAreLocked() {
 		return false
 	}
+	pawns, bishops := p.find(board.Pawn, all), p.find(board.Bishop, all)
 	for side, men := range p.men {
 		if bishops&^men == 0 && shadeOf(bishops) != 0 && shadeOf(bishops)&pawns&p.men[1-side] == 0 {
 			return true

@@ -56,8 +56,9 @@ func (k *Key) Setup() board.Setup {
 type Position struct {
 	key   Key
 	clock board.Plies
-	// men is where each side's pieces stand.
-	men [2]squares
+	// men is where each side's pieces stand, and kings where those of both sides do.
+	men   [2]squares
+	kings squares
 }
 
 // From copies a position out of package board.
@@ -118,14 +119,28 @@ func (p *Position) find(role board.Role, among squares) squares {
 	return found
 }
 
+// onlyBishopsAndPawns reports whether some squares hold nothing but bishops and pawns.
+func (p *Position) onlyBishopsAndPawns(among squares) bool {
+	for ; among != 0; among = among.rest() {
+		if role := p.key.at(among.first()).role(); role != board.Bishop && role != board.Pawn {
+			return false
+		}
+	}
+	return true
+}
+
 // put places a piece on an empty square.
 func (p *Position) put(s board.Square, piece piece) {
 	p.key.ranks[s>>3&7] |= uint32(piece) << (s & 7 * 4)
 	p.men[piece.side()] |= only(s)
+	if piece.role() == board.King {
+		p.kings |= only(s)
+	}
 }
 
 func (p *Position) clear(s board.Square) {
 	p.key.ranks[s>>3&7] &^= 15 << (s & 7 * 4)
 	p.men[board.White] &^= only(s)
 	p.men[board.Black] &^= only(s)
+	p.kings &^= only(s)
 }

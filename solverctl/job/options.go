@@ -54,8 +54,8 @@ func (o Options) WithDefaults() Options {
 
 // HeapLimit is what a process that only walks a proof should hold its heap to, garbage included.
 func (o Options) HeapLimit() int64 {
-	const batchesAndBuffers = 128 << 20
-	return int64(o.WithDefaults().Memory) + batchesAndBuffers
+	const storeCacheAndBatches = 512 << 20
+	return int64(o.WithDefaults().Memory) + storeCacheAndBatches
 }
 
 // SpillLimits are those of a walk over a proof, whose temporary files go beside a file that it works on. The system's

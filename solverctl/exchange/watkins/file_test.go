@@ -91,7 +91,7 @@ func TestTheExampleIsWrittenExactly(t *testing.T) {
 		f := parsed(t, data.Bytes())
 		below, err := f.count(t.Context(), 7)
 		must(t, err)
-		addSize(f, 7, below.Size)
+		f.data = appendSize(f.data, 7, below.Size)
 		if !bytes.Equal(f.data, example) {
 			t.Errorf("from ply %d:\n got %x\nwant %x", plies, f.data, example)
 		}
@@ -258,7 +258,9 @@ func TestASizeTableAgreesWithCounting(t *testing.T) {
 	h := newHunt(t)
 	f := h.written(t, h.fastest)
 	counted, plain := branchesAt(t, f, f.Prolog()), len(f.data)
-	must(t, addSizeTable(t.Context(), f, 1))
+	table, err := sizeTable(t.Context(), f, 1)
+	must(t, err)
+	f.data = append(f.data, table...)
 	if got := branchesAt(t, parsed(t, f.data), f.Prolog()); got != counted || len(f.data) == plain {
 		t.Errorf("%d bytes of table give %q, and counting %q", len(f.data)-plain, got, counted)
 	}

@@ -1,6 +1,7 @@
 package watkins
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -56,39 +57,38 @@ func Write(ctx context.Context, w io.Writer, space *spill.Space, line board.Line
 	if err != nil {
 		return err
 	}
-	if err := addSizeTable(ctx, f, worthKeeping); err != nil {
-		return err
+	table, err := sizeTable(ctx, f, worthKeeping)
+	if err == nil {
+		_, err = io.Copy(w, io.MultiReader(bytes.NewReader(f.data), bytes.NewReader(table)))
 	}
-	_, err = w.Write(f.data)
-	return err
+	return errors.Join(err, f.Close())
 }
 
-// addSizeTable spares a reader the counting of the large replies.
-func addSizeTable(ctx context.Context, f *File, least Size) error {
+// sizeTable spares a reader the counting of the large replies.
+func sizeTable(ctx context.Context, f *File, least Size) (table []byte, _ error) {
 	replies, err := f.appendChildren(nil, root)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, reply := range replies {
 		below, err := f.count(ctx, reply.record)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if below.Size >= least {
-			addSize(f, reply.record, below.Size)
+			table = appendSize(table, reply.record, below.Size)
 		}
 	}
-	return nil
+	return table, nil
 }
 
-func addSize(f *File, record Record, size Size) {
-	f.data = binary.LittleEndian.AppendUint32(f.data, uint32(record))
-	f.data = binary.LittleEndian.AppendUint32(f.data, uint32(size))
+func appendSize(table []byte, record Record, size Size) []byte {
+	return binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(table, uint32(record)), uint32(size))
 }
 
-// Build lays the win from the end of a line out as records in memory, so that any strategy can be audited as a file is.
+// Build lays the win from the end of a line out as records, so that any strategy can be audited as a file is.
 // It takes any variant, position and winner. Every line must be played out: no table is asked.
-// The positions go into space, which may be nil.
+// It keeps within space, which may be nil, and the File must be closed.
 func Build(ctx context.Context, space *spill.Space, line board.Line, winner board.Color, choose Chooser) (*File, error) {
 	return build(ctx, space, line, winner, choose, 0)
 }
@@ -98,21 +98,28 @@ func build(ctx context.Context, space *spill.Space, line board.Line, winner boar
 	b := builder{
 		ctx: ctx, winner: winner, choose: choose, unfoldTo: unfoldTo, line: line.Then(),
 		header: header{records: 1, prologPlies: len(line.Moves)}, written: spill.NewMap[board.Key, Record](space),
+		laid: spill.NewArray[[recordBytes]byte](space),
 	}
 	defer b.written.Free()
-	b.data = binary.LittleEndian.AppendUint16(make([]byte, 4, b.offset(unfoldTo+1)), uint16(len(line.Moves)))
+	defer b.laid.Free()
+	head := binary.LittleEndian.AppendUint16(make([]byte, 4), uint16(len(line.Moves)))
 	position := line.Start
 	for _, move := range line.Moves {
-		b.data = binary.LittleEndian.AppendUint16(b.data, uint16(encodeMove(&position, move)))
+		head = binary.LittleEndian.AppendUint16(head, uint16(encodeMove(&position, move)))
 		position.Play(move)
 	}
 	l, err := b.addBelow(root, position)
 	if err := cmp.Or(space.Err(), err); err != nil {
 		return nil, err
 	}
-	binary.LittleEndian.PutUint32(b.data, uint32(l|link(b.records)))
-	f := newFile(b.data, b.header, line, winner)
-	f.playedOut = true
+	b.written.Free()
+	binary.LittleEndian.PutUint32(head, uint32(l|link(b.records)))
+	data, release, err := b.laid.Flatten(head)
+	if err != nil {
+		return nil, err
+	}
+	f := newFile(data, b.header, line, winner)
+	f.playedOut, f.release = true, release
 	return f, nil
 }
 
@@ -123,7 +130,8 @@ type builder struct {
 	unfoldTo Record
 
 	header
-	data []byte
+	// laid has the records after the root.
+	laid *spill.Array[[recordBytes]byte]
 	// written gives the record that holds a position's children, or root while they are being written.
 	written *spill.Map[board.Key, Record]
 	line    board.Line
@@ -188,7 +196,8 @@ func (b *builder) addChild(parent board.Position, move board.Move, hasSibling bo
 	} else if record%checkInterval == 0 && b.ctx.Err() != nil {
 		return b.ctx.Err()
 	}
-	b.data = binary.LittleEndian.AppendUint16(append(b.data, 0, 0, 0, 0), uint16(encodeMove(&parent, move)))
+	var content [recordBytes]byte
+	index := b.laid.Append(content)
 	b.line.Moves = append(b.line.Moves, move)
 	l, err := b.addBelow(record, parent.After(move))
 	b.line.Moves = b.line.Moves[:len(b.line.Moves)-1]
@@ -197,6 +206,8 @@ func (b *builder) addChild(parent board.Position, move board.Move, hasSibling bo
 	} else if hasSibling {
 		l |= link(b.records)
 	}
-	binary.LittleEndian.PutUint32(b.data[b.offset(record):], uint32(l))
+	binary.LittleEndian.PutUint32(content[:], uint32(l))
+	binary.LittleEndian.PutUint16(content[recordBytes-moveBytes:], uint16(encodeMove(&parent, move)))
+	b.laid.Set(index, content)
 	return err
 }
