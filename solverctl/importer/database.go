@@ -163,7 +163,7 @@ func (f *databaseReader) readFacts() {
 		}
 	})
 	if f.tx.Err() == nil {
-		o.orderByPlies()
+		o.orderByPlies(f.ctx)
 	}
 }
 

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"context"
 	"fmt"
 	"iter"
 	"math"
@@ -115,11 +116,11 @@ func (o *staged) get(i entryIndex) stagedEntry {
 
 func (o *staged) put(e *stagedEntry) { o.entries.Set(int(e.index), &e.key, e.entry) }
 
-// all yields the entries in the order in which they were added, the unused one too.
-func (o *staged) all() iter.Seq[stagedEntry] {
+// all yields the entries in the order in which they were added, the unused one too. It ends early with ctx.
+func (o *staged) all(ctx context.Context) iter.Seq[stagedEntry] {
 	return func(yield func(stagedEntry) bool) {
 		for i, held := range o.entries.All() {
-			if !yield(stagedEntry{held.Value, held.Key, entryIndex(i)}) {
+			if i%reportInterval == 0 && ctx.Err() != nil || !yield(stagedEntry{held.Value, held.Key, entryIndex(i)}) {
 				return
 			}
 		}
@@ -144,9 +145,9 @@ func (o *staged) at(position *board.Position) iter.Seq[entry] {
 }
 
 // orderByPlies orders the entries by the lengths that the file states, with a counting sort.
-func (o *staged) orderByPlies() {
+func (o *staged) orderByPlies(ctx context.Context) {
 	next := make([]int, math.MaxInt16+2)
-	for e := range o.all() {
+	for e := range o.all(ctx) {
 		if e.index != 0 {
 			next[int(e.plies)+1]++
 			o.order.Append(0)
@@ -155,7 +156,7 @@ func (o *staged) orderByPlies() {
 	for plies := 1; plies < len(next); plies++ {
 		next[plies] += next[plies-1]
 	}
-	for e := range o.all() {
+	for e := range o.all(ctx) {
 		if e.index != 0 {
 			o.order.Set(next[e.plies], e.index)
 			next[e.plies]++

@@ -53,8 +53,8 @@ func (im *run) storeStaged(ctx context.Context, o *staged) error {
 	}
 	defer before.Free()
 	defer after.Free()
-	im.tally(o, before, after)
-	open := shallowestOpen(o, after, im.space)
+	im.tally(ctx, o, before, after)
+	open := shallowestOpen(ctx, o, after, im.space)
 	return im.Facts.Write(ctx, func(l *facts.Ledger) error {
 		resumeAlong(l, o, open)
 		return im.space.Err()
@@ -100,7 +100,7 @@ func storeBatch(l *facts.Ledger, o *staged, batch []stagedEntry, below []board.K
 func (im *run) provenLengths(ctx context.Context, o *staged) (*spill.Array[board.Plies], error) {
 	lengths := spill.NewArray[board.Plies](im.space)
 	var keys []board.Key
-	for e := range o.all() {
+	for e := range o.all(ctx) {
 		if keys = append(keys, e.key); len(keys) < importBatch && int(e.index) < o.entries.Len()-1 {
 			continue
 		}
@@ -120,11 +120,11 @@ func (im *run) provenLengths(ctx context.Context, o *staged) (*spill.Array[board
 		}
 		keys = keys[:0]
 	}
-	return lengths, nil
+	return lengths, ctx.Err()
 }
 
-func (im *run) tally(o *staged, lengthsBefore, lengthsAfter *spill.Array[board.Plies]) {
-	for e := range o.all() {
+func (im *run) tally(ctx context.Context, o *staged, lengthsBefore, lengthsAfter *spill.Array[board.Plies]) {
+	for e := range o.all(ctx) {
 		before, after := lengthsBefore.Get(int(e.index)), lengthsAfter.Get(int(e.index))
 		if e.assumed > 0 && e.state != entryDropped && (after == 0 || e.assumed < after) {
 			im.summary.Assumed++
@@ -156,7 +156,7 @@ func (im *run) tally(o *staged, lengthsBefore, lengthsAfter *spill.Array[board.P
 const mostFollowed = 256
 
 // shallowestOpen lists the unproven moves that are nearest to a root, parents first.
-func shallowestOpen(o *staged, proven *spill.Array[board.Plies], space *spill.Space) (open []stagedEntry) {
+func shallowestOpen(ctx context.Context, o *staged, proven *spill.Array[board.Plies], space *spill.Space) (open []stagedEntry) {
 	// depths is zero where a position, or one on the way to it, needs no work. A walk adds parents before children.
 	depths := spill.NewArray[int16](space)
 	defer depths.Free()
@@ -165,7 +165,7 @@ func shallowestOpen(o *staged, proven *spill.Array[board.Plies], space *spill.Sp
 		slices.SortStableFunc(open, func(a, b stagedEntry) int { return cmp.Compare(depthOf(a.index), depthOf(b.index)) })
 		open = open[:min(len(open), mostFollowed)]
 	}
-	for e := range o.all() {
+	for e := range o.all(ctx) {
 		depths.Append(0)
 		if e.state != entryUnfinished || e.move == board.NoMove || proven.Get(int(e.index)) > 0 {
 			continue

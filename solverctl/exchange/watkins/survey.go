@@ -137,8 +137,8 @@ func (s *Survey) measure(ctx context.Context, c child, position board.Position, 
 		if s.progress != nil {
 			s.progress(s.walked)
 		}
-		if ctx.Err() != nil {
-			return m, ctx.Err()
+		if err := cmp.Or(ctx.Err(), s.space.Err()); err != nil {
+			return m, err
 		}
 	}
 	s.marks.Set(int(c.record), mark{flags: onLine})

@@ -96,7 +96,7 @@ func Build(ctx context.Context, space *spill.Space, line board.Line, winner boar
 // build writes out a position that it has met before again, in full, until the file has so many records.
 func build(ctx context.Context, space *spill.Space, line board.Line, winner board.Color, choose Chooser, unfoldTo Record) (*File, error) {
 	b := builder{
-		ctx: ctx, winner: winner, choose: choose, unfoldTo: unfoldTo, line: line.Then(),
+		ctx: ctx, space: space, winner: winner, choose: choose, unfoldTo: unfoldTo, line: line.Then(),
 		header: header{records: 1, prologPlies: len(line.Moves)}, written: spill.NewMap[board.Key, Record](space),
 		laid: spill.NewArray[[recordBytes]byte](space),
 	}
@@ -125,6 +125,7 @@ func build(ctx context.Context, space *spill.Space, line board.Line, winner boar
 
 type builder struct {
 	ctx      context.Context
+	space    *spill.Space
 	winner   board.Color
 	choose   Chooser
 	unfoldTo Record
@@ -193,8 +194,8 @@ func (b *builder) addChild(parent board.Position, move board.Move, hasSibling bo
 	b.records++
 	if b.records == oldUnsolved {
 		return fmt.Errorf("%w: it needs more than %d records", ErrCannotHold, record)
-	} else if record%checkInterval == 0 && b.ctx.Err() != nil {
-		return b.ctx.Err()
+	} else if record%checkInterval == 0 && cmp.Or(b.ctx.Err(), b.space.Err()) != nil {
+		return cmp.Or(b.ctx.Err(), b.space.Err())
 	}
 	var content [recordBytes]byte
 	index := b.laid.Append(content)
