@@ -100,6 +100,7 @@ func (t FactTables) PutWins(facts map[board.Key][]proof.Win) {
 			t.tree.Put(lsm.Record{Key: treeKey(key), Value: encodeWins(wins)})
 		}
 	}
+	fitLogToFile(t.Tx)
 }
 
 // An Edge says that Move from Parent, and then a defence, leads to Child. The winner is to move in both.

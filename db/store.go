@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math/bits"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -125,9 +126,9 @@ func init() {
 	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(connection *sqlite3.SQLiteConn) error {
 		// Without this, a flush on macOS gets no further than the disk's own cache.
 		const flushFully = "PRAGMA fullfsync = ON;"
-		// A log of 32 MB spares most large proofs a wait for the disk. One that a long read has made larger shrinks again.
-		const sizeLog = "PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 67108864"
-		_, err := connection.Exec(flushFully+sizeLog, nil)
+		// A log that a long read has made large is to shrink again.
+		const limitLog = "PRAGMA journal_size_limit = 67108864"
+		_, err := connection.Exec(flushFully+limitLog, nil)
 		return err
 	}})
 }
@@ -205,4 +206,17 @@ func (s *Store) execPatiently(ctx context.Context, statement string) error {
 	pool := connect(s.path, patientSettings)
 	_, err := pool.ExecContext(ctx, statement)
 	return errors.Join(err, pool.Close())
+}
+
+// The pages that the log may hold before they are copied into the file. The least is about SQLite's own setting.
+const leastLogPages, mostLogPages = 1 << 10, 1 << 13
+
+// fitLogToFile lets the log grow to at most half of the file. A small solution then needs little room, and in a
+// large one not every proof waits for the disk.
+func fitLogToFile(t *Tx) {
+	var pages uint64
+	if t.row("PRAGMA page_count", nil, &pages) && pages >= 4*leastLogPages {
+		// Powers of two keep the prepared statements few.
+		t.exec(fmt.Sprint("PRAGMA wal_autocheckpoint = ", min(1<<(bits.Len64(pages)-2), mostLogPages)))
+	}
 }
