@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"image"
 	"os"
@@ -74,14 +75,15 @@ func BenchmarkVerdicts(b *testing.B) {
 		p := installed(b, 1, settings)
 		p.Launch("--tablebase", *tables)
 		p.Press("ctrl+n", "Tab")
-		p.Write("8/8/8/8/8/k7/6Q1/2K4R w")
+		p.Write("8/8/8/2k5/8/8/7R/K6R w")
 		p.Press("Return")
 		timeSteps(b, p)
 	})
 }
 
 func timeSteps(b *testing.B, p *xscreen.Program) {
-	const watched = time.Second
+	// A step is over once the table has changed and then stood still for settling.
+	const settling, longest = time.Second, 20 * time.Second
 	var clock, processor []time.Duration
 	p.Still()
 	for b.Loop() {
@@ -89,7 +91,7 @@ func timeSteps(b *testing.B, p *xscreen.Program) {
 		started, used := time.Now(), processorTime(p)
 		p.Press("Right")
 		var took, cost time.Duration
-		for ; time.Since(started) < watched; time.Sleep(pollTime) {
+		for ; time.Since(started) < cmp.Or(took, longest)+settling; time.Sleep(pollTime) {
 			if next := p.PictureOf(verdictCells); !bytes.Equal(next.Pix, last.Pix) {
 				last, took, cost = next, time.Since(started), processorTime(p)-used
 			}
