@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"lastpiece/board"
 	"lastpiece/internal/spill"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/audit"
@@ -47,7 +48,9 @@ func TestNoJobDependsOnItsMemory(t *testing.T) {
 		audited, err := audit.File(t.Context(), exported, memory, audit.Options{})
 		note(audited.Report, err)
 		note(second.Facts.Check(t.Context(), facts.CheckOptions{}))
-		note(second.Facts.CleanUp(t.Context(), true, nil))
+		// An import writes in turns of a fixed time, so the file's size varies.
+		cleaning, err := second.Facts.CleanUp(t.Context(), true, nil)
+		note([]board.Positions{cleaning.Dropped, cleaning.Kept}, err)
 		return said
 	}
 	want := results(job.Options{})
