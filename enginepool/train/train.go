@@ -65,6 +65,8 @@ const (
 	longestRound = 30 * time.Second
 	// Self-play has playShare of a round, and the trainer the rest.
 	playShare = 0.55
+	// The trainer draws at most drawsPerSample for each new sample. Atomic's come slowly, and it would learn them by heart.
+	drawsPerSample = 20
 	// A match follows every matchRounds rounds, and has matchShare of their time.
 	matchRounds, matchShare = 8, 0.05
 	// linesOneIn is how rarely the trainer takes a sample from the lines. They are few, and it would learn them by heart.
@@ -168,13 +170,14 @@ func (r *run) playAndLearn(ctx context.Context, round time.Duration) error {
 		players[i] = newPlayer(r.Plan, net, &r.learnedLines, random)
 		return players[i].play(playing)
 	})
+	earlier := r.Samples
 	if err = cmp.Or(err, r.keep(players)); err != nil {
 		return err
 	}
 	learning, cancel := context.WithTimeout(ctx, scaled(round, 1-playShare))
 	defer cancel()
 	if draw := r.source(); draw != nil {
-		return r.learn(learning, draw, r.randoms)
+		return r.learn(learning, draw, drawsPerSample*(r.Samples-earlier), r.randoms)
 	}
 	return nil
 }

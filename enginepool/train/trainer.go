@@ -66,13 +66,14 @@ func (t *trainer) startFrom(w *nnue.Weights) { t.weights, t.average = *w, *w }
 // A source fills in a sample at random, and says whether to mirror it.
 type source func(*rand.Rand, *sample) (mirrored bool, err error)
 
-// learn takes steps until ctx is done, and at least one.
-func (t *trainer) learn(ctx context.Context, draw source, randoms []*rand.Rand) error {
+// learn takes steps until it has drawn so many samples or ctx is done, and at least one.
+func (t *trainer) learn(ctx context.Context, draw source, samples int64, randoms []*rand.Rand) error {
 	learners := make([]*learner, len(randoms))
 	for i := range learners {
 		learners[i] = &learner{weights: &t.weights}
 	}
-	for more := true; more; more = ctx.Err() == nil {
+	for more := true; more; more = samples > 0 && ctx.Err() == nil {
+		samples -= batchSamples
 		const share = 32 // samples that a thread takes at a time
 		var taken atomic.Int64
 		var threads errgroup.Group
