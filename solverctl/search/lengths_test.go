@@ -11,6 +11,7 @@ import (
 	"lastpiece/db/record"
 	"lastpiece/enginepool"
 	"lastpiece/internal/workbenchtest"
+	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/guide"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/review"
@@ -58,6 +59,25 @@ func TestShorteningAnUnfinishedSolutionShortensItsClosedReplies(t *testing.T) {
 	done := b.ShortenUntil(root, shorten.Options{}, func(job.Progress) bool { return b.View(closed).Plies < before })
 	if after := b.Certificate(closed).Plies; done.State != solution.Open || after >= before {
 		t.Errorf("1...d5 went from %d plies to %d, and the whole is %s", before, after, done.State)
+	}
+}
+
+func TestAStopIsNotTakenForAShorterWin(t *testing.T) {
+	b, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 d5")
+	proven, look := b.Prove(target, search.SolveOptions{}), search.LookAtLength(target)
+	for _, stopped := range []bool{false, true} {
+		ctx, stop := context.WithCancel(t.Context())
+		_ = b.Facts.Read(ctx, func(l *facts.Ledger) error {
+			if stopped {
+				stop()
+				_ = l.Tx.Err()
+			}
+			if plies := look(l); plies != proven.Plies {
+				t.Errorf("stopped %t: a win of %d plies stands at %d", stopped, proven.Plies, plies)
+			}
+			return nil
+		})
+		stop()
 	}
 }
 

@@ -58,8 +58,13 @@ func (s *shortening) goals() (goals []*goal) {
 // look reads where the position stands, and aims anew.
 func (s *shortening) look(l *facts.Ledger, of *goal, least proof.Nodes, weight float64) (last solution.Result) {
 	root, scope := s.target.Line.End(), solution.ScopeIn(l, of.solution, of.winner)
-	last, s.standing, s.seen = s.standing, scope.Result(&root), s.spent()
-	_, s.standing.Plies = scope.StoredWins()(&root)
+	now := scope.Result(&root)
+	_, now.Plies = scope.StoredWins()(&root)
+	if l.Tx.Err() != nil {
+		// A read that has failed or been stopped finds no win, which would pass for a very short one.
+		return s.standing
+	}
+	last, s.standing, s.seen = s.standing, now, s.spent()
 	s.adapt(last, least)
 
 	// The fewer the pieces, and the nearer the bound is to the length, the likelier it is that raising it ends the work.
