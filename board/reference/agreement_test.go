@@ -183,9 +183,10 @@ func TestReplayingAllocatesNothing(t *testing.T) {
 		start := board.Start(variant)
 		allocations := testing.AllocsPerRun(3, func() {
 			var room board.MoveBuffer
+			var random rand.PCG
 			for p := reference.From(&start); p.Outcome() == board.Ongoing; {
 				moves := p.AppendMoves(room[:0])
-				if move := moves[p.Key().Hash()%uint64(len(moves))]; p.IsLegal(move) {
+				if move := moves[random.Uint64()%uint64(len(moves))]; p.IsLegal(move) {
 					p.Play(move)
 				} else {
 					t.Fatalf("%s is listed, but not legal", move)

@@ -1,10 +1,6 @@
 package reference
 
-import (
-	"math/bits"
-
-	"lastpiece/board"
-)
+import "lastpiece/board"
 
 // A piece is a role, plus 8 for Black. Zero is an empty square.
 type piece uint8
@@ -29,17 +25,6 @@ type Key struct {
 }
 
 func (k *Key) at(s board.Square) piece { return piece(k.ranks[s>>3&7]>>(s&7*4)) & 15 }
-
-// Hash spreads keys over a table. Two keys can share one.
-func (k *Key) Hash() uint64 {
-	mix := func(a, b uint64) uint64 {
-		high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1b54a32d192ed03)
-		return high ^ low
-	}
-	pair := func(rank int) uint64 { return uint64(k.ranks[rank]) | uint64(k.ranks[rank+1])<<32 }
-	state := uint64(k.turn) | uint64(k.enPassant)<<8 | uint64(k.castling)<<16
-	return mix(mix(pair(0), pair(2))+state, mix(pair(4), pair(6)))
-}
 
 // Setup describes the position in board's words, at clock 0 and move 1.
 func (k *Key) Setup() board.Setup {

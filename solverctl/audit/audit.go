@@ -84,7 +84,7 @@ func openForAudit(ctx context.Context, path string, space *spill.Space, progress
 	}
 	certificateValue, err := certificate.Load(ctx, path, space, progress)
 	if errors.Is(err, certificate.ErrNotCertificate) {
-		if kind, _ := format.OfFile(path); kind == format.Book || kind == format.Study || kind == format.Database {
+		if kind, _ := format.OfFile(path); kind == format.Book || kind == format.Study || kind == format.Guide || kind == format.Database {
 			return nil, "", fmt.Errorf("%s: not a Watkins proof or a certificate; to audit a book or a study, import it and export a certificate", path)
 		}
 		file, err := watkins.Open(ctx, path)

@@ -26,7 +26,7 @@ func read(ctx context.Context, path string, target solution.Target, warn func(st
 	switch kind {
 	case format.Certificate:
 		return certificateGuide(ctx, path, target)
-	case format.Study:
+	case format.Study, format.Guide:
 		return textGuide(ctx, path, target, warn)
 	case format.Watkins:
 		return watkinsGuide(ctx, path, target)

@@ -231,6 +231,8 @@ func (im *run) readFile(ctx context.Context) (err error) {
 		return readFolder(ctx, im)
 	case format.Database:
 		return readDatabase(ctx, im)
+	case format.Guide:
+		return errors.New("a guide holds no proof to import: give it to solve with --guide")
 	}
 	return format.ErrUnknown
 }

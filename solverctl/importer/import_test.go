@@ -244,6 +244,7 @@ func TestUnfitFilesAreRefusedAndChangeNothing(t *testing.T) {
 	b.Refuses(workbenchtest.SavedAs(t, "x.pgn", "[ChapterName \"x\"]\n1. e3 {note} *\n\n[Event \"y\"]\n1. e4 {cut"), importer.Options{}, "game 2, line 5")
 	b.Refuses(workbenchtest.SavedAs(t, "photo.png", "\x89PNG\r\n\x1a\n\x00\x00"), importer.Options{}, "not a kind of file")
 	b.Refuses(workbenchtest.SavedAs(t, "letter.txt", "Dear friend,\nhere it is."), importer.Options{}, "not a kind of file")
+	b.Refuses(workbenchtest.SavedAs(t, "e3-d5.txt", "# lastpiece guide 1\n# winner white\ne2e3 d7d5 e3e4 # 28\n"), importer.Options{}, "--guide")
 	b.Refuses(workbenchtest.SavedAs(t, "empty.pgn", ""), importer.Options{}, "empty")
 	b.Refuses(t.TempDir(), importer.Options{}, "not a solution folder")
 	b.Refuses(b.Facts.DB.Path(), importer.Options{}, "imported into")

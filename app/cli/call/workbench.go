@@ -48,8 +48,10 @@ func (c *Call) AddMemoryFlag(command *cobra.Command) {
 		Into(&c.Memory, options.ParseMemory))
 	run := command.RunE
 	command.RunE = func(command *cobra.Command, args []string) error {
-		// Left alone, the collector lets the heap grow to twice what is in use.
-		defer debug.SetMemoryLimit(debug.SetMemoryLimit(job.Options{Memory: c.Memory}.HeapLimit()))
+		// Left alone, the collector lets the heap grow to twice what is in use. A lower GOMEMLIMIT stands.
+		limit := debug.SetMemoryLimit(-1)
+		debug.SetMemoryLimit(min(limit, job.Options{Memory: c.Memory}.HeapLimit()))
+		defer debug.SetMemoryLimit(limit)
 		return run(command, args)
 	}
 }

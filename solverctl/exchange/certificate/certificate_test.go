@@ -17,9 +17,11 @@ import (
 	"lastpiece/board"
 	"lastpiece/internal/fixture"
 	"lastpiece/internal/shareddata"
+	"lastpiece/internal/spill"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/certificate"
+	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/exchange/study"
 	"lastpiece/solverctl/verify"
 )
@@ -169,6 +171,18 @@ func TestDamagedGzipIsNamed(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), says) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("got %v, want %q", err, says)
 		}
+	}
+}
+
+func TestAFailedTemporaryFileIsNotBlamedOnTheCertificate(t *testing.T) {
+	b, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 Na6")
+	b.Prove(target, search.SolveOptions{})
+	path, missing := workbenchtest.SavedAs(t, "proof.txt", workbenchtest.CertificateText(t, b.Certificate(target))), filepath.Join(t.TempDir(), "missing")
+	t.Setenv("TMPDIR", missing)
+	t.Setenv("TMP", missing)
+	_, err := certificate.Load(t.Context(), path, spill.NewSpace(spill.Limits{Bytes: 1, Folder: missing}), nil)
+	if err == nil || !strings.Contains(err.Error(), "a temporary file failed") {
+		t.Errorf("got %v", err)
 	}
 }
 

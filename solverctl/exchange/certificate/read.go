@@ -66,6 +66,9 @@ func (c *Certificate) Free() { c.moves.Free() }
 // Load reads a certificate file, which may be gzipped. Its error names the file.
 func Load(ctx context.Context, path string, space *spill.Space, progress func(board.Positions)) (*Certificate, error) {
 	certificate, err := loadCertificate(ctx, path, space, progress)
+	if err := space.Err(); err != nil {
+		return nil, err
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, exchange.WithoutPath(err))
 	}

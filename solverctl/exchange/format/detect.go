@@ -13,6 +13,7 @@ import (
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/book"
 	"lastpiece/solverctl/exchange/certificate"
+	"lastpiece/solverctl/exchange/ucilines"
 	"lastpiece/solverctl/exchange/watkins"
 )
 
@@ -48,6 +49,8 @@ func OfFile(path string) (Format, error) {
 		return Database, nil
 	case isText && certificate.Begins(head):
 		return Certificate, nil
+	case isText && ucilines.IsExported(head):
+		return Guide, nil
 	case watkins.HasName(path) || watkins.Begins(head, info.Size()):
 		return Watkins, nil
 	case suffix == ".bin" || suffix == ".book":

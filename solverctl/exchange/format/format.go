@@ -10,10 +10,9 @@ const (
 	Study       Format = "pgn"
 	Book        Format = "book"
 	Watkins     Format = "watkins"
+	// Guide is an exported guide. Other lines of moves pass for a Study.
+	Guide Format = "guide"
 )
-
-// Guide is an exported guide, which OfFile takes for a Study: both are text.
-const Guide Format = "guide"
 
 // The formats that only Import tells apart.
 const (

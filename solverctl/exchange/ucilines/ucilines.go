@@ -47,6 +47,16 @@ func Begins(head []byte) bool {
 	return false
 }
 
+// IsExported reports whether a text that starts so is an exported guide.
+func IsExported(head []byte) bool {
+	for text := plaintext.Lines(bytes.NewReader(head)); text.Scan(); {
+		if words, comment := split(text.Text()); len(words) > 0 || isMarker(comment) {
+			return len(words) == 0
+		}
+	}
+	return false
+}
+
 func split(line string) (moves, comment []string) {
 	before, after, _ := strings.Cut(line, "#")
 	return strings.Fields(strings.ToLower(before)), strings.Fields(after)
