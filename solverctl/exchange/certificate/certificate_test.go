@@ -21,8 +21,8 @@ import (
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/certificate"
-	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/exchange/study"
+	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/verify"
 )
 
