@@ -27,7 +27,7 @@ var growthWaits = flag.Int("waits", 18, "the waiting moves in BenchmarkGrowth's 
 var growthMemory = flag.Int("memory", 1024, "the MiB that each job of BenchmarkGrowth may hold")
 
 // storeInParts takes the loop's way: a proof of some 30,000 positions at a time, and minimax above them.
-// It counts the positions of all parts. Parts overlap, the more so in a larger proof, and each is checked whole.
+// It counts the positions that are replayed. Parts overlap, the more so in a larger proof.
 func storeInParts(b *workbenchtest.Bench, timer *testing.B, target solution.Target, waits workbenchtest.Dawdling) (checked board.Positions) {
 	const waitsInPart = 16
 	position := target.Line.End()

@@ -28,9 +28,10 @@ const (
 
 func (d *diskWatch) check(report *job.Reporter) error {
 	taken, free, err := d.file.Room()
+	if err != nil {
+		return nil //nolint:nilerr // Without figures, a full disk is met by a write, which fails whole.
+	}
 	switch {
-	case err != nil:
-		// A full disk is then met by a write, which fails whole.
 	case free < min(taken/2, leastRoom):
 		return fmt.Errorf("database %s: %w (%s are left); the work so far is saved: make room, and run the command again",
 			d.file.Path(), db.ErrDiskFull, humanize.IBytes(free))
