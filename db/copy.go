@@ -38,12 +38,18 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
 	}
-	draft := wholefile.NewDraft(filepath.Join(folder, filepath.Base(path)))
-	defer func() {
+	return s.writeDraft(ctx, wholefile.NewDraft(filepath.Join(folder, filepath.Base(path))))
+}
+
+// writeDraft replaces what a killed process has left of the same draft.
+func (s *Store) writeDraft(ctx context.Context, draft wholefile.Draft) error {
+	discard := func() {
 		for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
 			_ = os.Remove(draft.Hidden + suffix)
 		}
-	}()
+	}
+	discard()
+	defer discard()
 	if err := s.writeSnapshot(ctx, draft.Hidden); err != nil {
 		return err
 	}

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"time"
 
 	"github.com/pressly/goose/v3"
+
+	"lastpiece/internal/wholefile"
 )
 
 //go:embed migrations/*.sql
@@ -28,8 +31,13 @@ func migrate(ctx context.Context, s *Store) error {
 	for started, locked := time.Now(), false; ; locked = true {
 		// The holder of the lock may have set the file up and gone on to solve it.
 		found, err := versionOf(ctx, s)
-		if found == schemaVersion || err != nil {
+		if err != nil {
 			return err
+		}
+		if found == schemaVersion {
+			// A kill may have come just after the commit. The copy is safe under either name.
+			_ = keepCopies(s, found)
+			return nil
 		}
 		// Nobody solves a new file, so its lock is about to be released.
 		if locked && (found > 0 || time.Since(started) > setUpPatience) {
@@ -79,13 +87,52 @@ func applyMigrations(ctx context.Context, s *Store) error {
 	return upgrade(ctx, s, found, folder)
 }
 
+// NeedsUpgrade reports whether Open would first copy and upgrade the file, which takes long for a large one.
+func NeedsUpgrade(ctx context.Context, path string) bool {
+	var found version
+	return IsDatabase(path) && ViewForeign(ctx, path, func(tx *Tx) error {
+		found = versionIn(tx)
+		return nil
+	}) == nil && found > 0 && found < schemaVersion
+}
+
 // upgrade changes no file that holds work unless a copy of it is safe. Earlier releases can still open that.
+// The copy gets its own name only once the file has moved on, so attempts that fail do not pile copies up.
 func upgrade(ctx context.Context, s *Store, found version, folder fs.FS) error {
-	if found > 0 {
-		if err := s.CopyTo(ctx, s.CopyName(fmt.Sprint("schema", found))); err != nil {
-			return fmt.Errorf("this release must upgrade the file, and first keeps a copy: %w", err)
+	if found == 0 {
+		return runMigrations(ctx, s, folder)
+	}
+	// The file may have been worked on since an earlier attempt.
+	pending := pendingCopy(s, found)
+	_ = os.Remove(pending)
+	draft := wholefile.NewDraft(pending)
+	draft.Hidden = pending + ".part"
+	if err := s.writeDraft(ctx, draft); err != nil {
+		return fmt.Errorf("this release must upgrade the file, and cannot first keep a copy beside it: %w", err)
+	}
+	err := runMigrations(ctx, s, folder)
+	now, readErr := versionOf(ctx, s)
+	if readErr == nil && now == found {
+		_ = os.Remove(pending)
+	}
+	return errors.Join(err, keepCopies(s, now))
+}
+
+func pendingCopy(s *Store, of version) string { return fmt.Sprint(s.path, "-upgrading-from-", of) }
+
+// keepCopies names the copies of the versions that the file has left behind. Another process may be doing the same.
+func keepCopies(s *Store, now version) error {
+	for old := version(1); old < now; old++ {
+		if pending := pendingCopy(s, old); exists(pending) {
+			if err := os.Rename(pending, s.CopyName(fmt.Sprint("schema", old))); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
 		}
 	}
+	return nil
+}
+
+func runMigrations(ctx context.Context, s *Store, folder fs.FS) error {
 	pool := connect(s.path, patientSettings)
 	defer pool.Close()
 	provider, err := goose.NewProvider(goose.DialectSQLite3, pool, folder, goose.WithGoMigrations(

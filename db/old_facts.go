@@ -10,12 +10,14 @@ import (
 )
 
 // movesOldFacts is the migration before which wins and edges were rows of the tables facts and edges.
+// It is one transaction from schema 8, so an earlier release still opens a file whose upgrade was cut short. There is no 9.
 const movesOldFacts = 10
 
 // moveOldFacts leaves out the rows whose keys name no position, which no look-up could reach. Unreadable wins are
 // moved as they are, for a check to find.
 func moveOldFacts(ctx context.Context, transaction *sql.Tx) error {
 	t := &Tx{connection: transaction, ctx: ctx, cache: &lsm.Cache{}}
+	t.exec("CREATE TABLE IF NOT EXISTS blocks (id INTEGER PRIMARY KEY, content BLOB NOT NULL) STRICT")
 	if t.openTree() && (t.exists("SELECT 1 FROM facts") || t.exists("SELECT 1 FROM edges")) {
 		t.fail(t.tree.Replace(func(add func(*lsm.Record) error) error {
 			eachOldRecord(t, func(r *lsm.Record) { t.fail(add(r)) })

@@ -113,7 +113,7 @@ func TestAMigrationFirstKeepsACopyThatThisReleaseOpens(t *testing.T) {
 	if _, err := Open(s.Path()); !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), "update Lastpiece") {
 		t.Errorf("the upgraded file gives %v", err)
 	}
-	if len(copies()) != 2 {
+	if len(copies()) != 1 {
 		t.Fatalf("two attempts left the copies %q", copies())
 	}
 	for _, name := range copies() {

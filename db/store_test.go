@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/pressly/goose/v3"
 	"golang.org/x/sync/errgroup"
 
 	"lastpiece/board"
@@ -114,9 +115,14 @@ func TestFilesThatAreNotOursAreRefusedUntouched(t *testing.T) {
 func TestSchemaVersionIsTheLastMigration(t *testing.T) {
 	files, err := fs.Glob(migrations, "migrations/*.sql")
 	must(t, err)
-	const inGo = 1
-	if version(len(files)+inGo) != schemaVersion {
-		t.Errorf("%d migrations, but the version is %d", len(files), schemaVersion)
+	last := version(movesOldFacts)
+	for _, file := range files {
+		number, err := goose.NumericComponent(file)
+		must(t, err)
+		last = max(last, version(number))
+	}
+	if last != schemaVersion {
+		t.Errorf("the last migration is %d, but the version is %d", last, schemaVersion)
 	}
 }
 

@@ -68,6 +68,9 @@ func OpenWorkbench(path string, options job.Options) (*Workbench, error) {
 	return w, nil
 }
 
+// NeedsUpgrade reports whether OpenWorkbench would first copy and upgrade the file.
+func NeedsUpgrade(path string) bool { return db.NeedsUpgrade(context.Background(), path) }
+
 // Close releases the file. Calls in progress must have returned.
 func (w *Workbench) Close() error {
 	return errors.Join(w.Runners.Close(), w.Tables.Close(), w.Facts.DB.Close())

@@ -83,6 +83,9 @@ func (c *Call) WithOptions(missing ifMissing, options job.Options, work func(*so
 		defer os.RemoveAll(scratch)
 		path = filepath.Join(scratch, "empty.db")
 	}
+	if solverctl.NeedsUpgrade(path) {
+		c.Notef("Upgrading %s, and keeping a copy of it. A large file takes a while.", path)
+	}
 	workbench, err := solverctl.OpenWorkbench(path, options)
 	if err != nil {
 		return err
