@@ -31,12 +31,14 @@ func (s *Store) Integrity(ctx context.Context) (flaws []string, err error) {
 	if err == nil && len(flaws) == 0 {
 		err = s.View(ctx, func(tx *Tx) error {
 			if tx.openTree() {
-				tx.fail(lsm.CheckIndexes(tx.tree))
+				tx.fail(lsm.CheckDirectories(tx.tree))
 			}
 			return nil
 		})
 	}
 	switch {
+	case errors.Is(err, lsm.ErrDamaged):
+		return append(flaws, "the list of the blocks of facts is unreadable"), nil
 	case errors.Is(causeOf(err), ErrDamaged):
 		return append(flaws, err.Error()), nil
 	case err != nil:
@@ -45,36 +47,67 @@ func (s *Store) Integrity(ctx context.Context) (flaws []string, err error) {
 	return flaws, nil
 }
 
-// An UnreadableFact is a fact that no release can have written, or a block of them that fails its checksum.
+// An UnreadableFact is a fact that no release can have written, or a block of them or an index that fails its checksum.
 type UnreadableFact struct {
 	// Position is the zero Key if that is the part that cannot be read.
 	Position board.Key
-	// IsBlock marks a block. What could be saved of it can be read for the rest of the transaction, and may be wrong.
+	// IsBlock marks a block or an index. What could be saved of it can be read for the rest of the transaction.
 	// Any look-up that meets one of the others fails.
 	IsBlock bool
-	stored  lsm.Key
+	// Salvaged are the positions that were saved of a block. Their wins may be wrong.
+	Salvaged []board.Key
+	damage   lsm.Damage
+	stored   lsm.Key
 }
+
+// Covers reports whether the block may have held wins of a position, or edges to it.
+func (f *UnreadableFact) Covers(key board.Key) bool { return f.damage.Covers(treeKey(key)) }
 
 // UnreadableFacts reads every fact.
 func (t *Tx) UnreadableFacts() (unreadable []UnreadableFact) {
 	if !t.openTree() {
 		return nil
 	}
-	blocks, err := lsm.Salvage(t.tree, func(r *lsm.Record) bool {
-		key, err := positionKey(&r.Key)
-		if err == nil {
-			_, err = appendEdges(nil, key, r.Set)
-		}
-		return err == nil
-	})
+	damages, err := lsm.Salvage(t.tree, dropFalseEdges)
 	t.fail(err)
-	unreadable = slices.Repeat([]UnreadableFact{{IsBlock: true}}, blocks)
+	for _, damage := range damages {
+		block := UnreadableFact{IsBlock: true, damage: damage}
+		for i := range damage.Saved {
+			key, err := positionKey(&damage.Saved[i])
+			t.fail(err)
+			block.Salvaged = append(block.Salvaged, key)
+		}
+		unreadable = append(unreadable, block)
+	}
 	t.Facts().eachStored(func(r *lsm.Record) {
 		if key, _, err := decodeFact(r); err != nil {
 			unreadable = append(unreadable, UnreadableFact{Position: key, stored: r.Key})
 		}
 	})
 	return unreadable
+}
+
+// dropFalseEdges reports whether the record names a position.
+func dropFalseEdges(r *lsm.Record) bool {
+	child, err := positionKey(&r.Key)
+	if err != nil {
+		return false
+	}
+	rest := r.Set
+	for r.Set = nil; len(rest) > 0; {
+		var member []byte
+		member, rest = rest.Cut()
+		if edge, err := decodeEdge(child, member); err == nil && edge.canBePlayed() {
+			r.Set = append(r.Set, lsm.SetOf(member)...)
+		}
+	}
+	return true
+}
+
+func (e Edge) canBePlayed() bool {
+	parent := e.Parent.Position()
+	return parent.Outcome() == board.Ongoing && parent.IsLegal(e.Move) &&
+		slices.Contains(board.KeysOf(board.Successors(new(parent.After(e.Move)))), e.Child)
 }
 
 // DeleteUnreadable removes such a fact, or what could not be saved of such a block.

@@ -2,6 +2,7 @@ package db
 
 import (
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -179,9 +180,27 @@ func TestADamagedBlockCostsOnlyTheFactsAfterTheDamage(t *testing.T) {
 			t.Errorf("%d facts are lost", lost)
 		}
 	})
-	update(t, s, func(tx *Tx) { tx.exec("DELETE FROM blocks WHERE id = 1") })
+	// Without its index, nothing of a damaged block is saved. The other blocks lose nothing.
+	var left int
+	update(t, s, func(tx *Tx) {
+		left = len(allFacts(tx))
+		tx.exec("UPDATE blocks SET content = substr(content, 2) WHERE id IN (1, 4)")
+	})
+	update(t, s, func(tx *Tx) {
+		for _, fact := range tx.UnreadableFacts() {
+			tx.DeleteUnreadable(fact)
+		}
+	})
+	update(t, openAt(t, s.Path()), func(tx *Tx) {
+		found := 0
+		tx.Facts().WinsAt(slices.Collect(maps.Keys(facts)), func(board.Key, []proof.Win) { found++ })
+		if lost := left - found; lost < 60 || lost > 100 || found != len(allFacts(tx)) {
+			t.Errorf("look-ups find %d facts of %d, and a scan %d", found, left, len(allFacts(tx)))
+		}
+	})
+	update(t, s, func(tx *Tx) { tx.exec("DELETE FROM blocks WHERE id = (SELECT max(id) FROM blocks)") })
 	if flaws, err := s.Integrity(t.Context()); len(flaws) != 1 || err != nil {
-		t.Errorf("without an index: %q, %v", flaws, err)
+		t.Errorf("without a directory: %q, %v", flaws, err)
 	}
 }
 

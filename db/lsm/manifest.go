@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 )
 
-// manifestRef names the one blob that is ever replaced. A tree without any blob is empty.
+// manifestRef names the blob that each change replaces. A tree without any blob is empty.
 var manifestRef = ref{}
 
 // A manifest lists the runs, the newest first.
@@ -92,9 +92,12 @@ type index struct {
 }
 
 func (t *Tree) indexOf(s segment) (*index, error) {
-	content, err := t.readThrough(&t.cache.indexes, s.index)
-	if err != nil {
-		return nil, err
+	content, salvaged := t.salvaged[s.index]
+	if !salvaged {
+		var err error
+		if content, err = t.readThrough(&t.cache.indexes, s.index); err != nil {
+			return nil, err
+		}
 	}
 	filterAt := s.blocks * KeySize
 	if len(content) <= filterAt || (len(content)-filterAt)%lineSize != 0 {

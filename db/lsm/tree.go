@@ -11,7 +11,7 @@ type Tree struct {
 	cache *Cache
 	*manifest
 	pending memtable
-	// salvaged stands in for the blocks that Salvage has found damaged.
+	// salvaged stands in for the blobs that Salvage has found damaged.
 	salvaged map[ref][]byte
 }
 

@@ -290,7 +290,7 @@ func FuzzBlob(f *testing.F) {
 		if err == nil {
 			_, lookUpErr := tree.Set(keys[0])
 			_, salvageErr := Salvage(tree, func(*Record) bool { return true })
-			err = errors.Join(lookUpErr, salvageErr, CheckIndexes(tree), tree.Scan(keys[1], func(*Record) bool { return true }))
+			err = errors.Join(lookUpErr, salvageErr, CheckDirectories(tree), tree.Scan(keys[1], func(*Record) bool { return true }))
 		}
 		if err != nil && !errors.Is(err, ErrDamaged) {
 			t.Error(err)

@@ -18,9 +18,9 @@ type CheckOptions struct {
 
 // A Checkup is what a check found, and what it did about it.
 type Checkup struct {
-	// Damage lists SQLite's complaints. With any, nothing else is checked or changed.
+	// Damage lists what is beyond repair. With any, nothing else is checked or changed.
 	Damage []string
-	// Unreadable counts damaged blocks, and rows that hold no fact at all. With such a row, a dry run can check no others.
+	// Unreadable counts damaged blocks and indexes, and rows that hold no fact at all. With such a row, a dry run can check no others.
 	Unreadable int
 	// Positions counts those with a proven win that were checked.
 	Positions board.Positions

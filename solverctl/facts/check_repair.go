@@ -12,12 +12,7 @@ import (
 
 // repair first takes away all that may rest on a wrong win, and then builds up again what still holds.
 func (i *inspector) repair(checkup *Checkup) error {
-	for _, fact := range i.tx.UnreadableFacts() {
-		i.tx.DeleteUnreadable(fact)
-		if fact.Position != (board.Key{}) {
-			i.before[fact.Position] = nil
-		}
-	}
+	i.replaceUnreadable()
 	found, err := i.everything()
 	if err != nil {
 		return err

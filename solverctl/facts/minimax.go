@@ -138,8 +138,10 @@ func (l *Ledger) revalueParents(edges []db.Edge) {
 		edge.Child = (board.Key{})
 		if !done[edge] {
 			done[edge] = true
-			position := edge.Parent.Position()
-			l.Revalue(&position, edge.Move)
+			// No check reads the edges, and an illegal move could lead to a false win.
+			if position := edge.Parent.Position(); canPlay(&position, edge.Move) {
+				l.Revalue(&position, edge.Move)
+			}
 		}
 	}
 }

@@ -86,7 +86,7 @@ const mostWrongShown = 10
 func checkupAsText(checkup facts.Checkup) string {
 	var text strings.Builder
 	if len(checkup.Damage) > 0 {
-		fmt.Fprintf(&text, "The file is damaged, and was left as it is. SQLite says:\n  %s\n", strings.Join(checkup.Damage, "\n  "))
+		fmt.Fprintf(&text, "The file is damaged, and was left as it is:\n  %s\n", strings.Join(checkup.Damage, "\n  "))
 		return text.String() + "Go back to a backup. Without one, \".recover\" in the sqlite3 program may save much of it."
 	}
 	if checkup.Sound() {
