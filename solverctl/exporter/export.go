@@ -194,14 +194,14 @@ func (s Source) exportClosed(ctx context.Context, to destination, options Option
 	case options.Format != format.Study || options.Trim:
 		return Exported{}, fmt.Errorf("%w, with %s open: export a proven reply by itself, or all of them as an untrimmed study", notProven, parts.OpenText())
 	}
-	closed, err := s.openWork.Replay(ctx, s.Target, parts, options.Progress)
+	closed, err := s.openWork.Replay(ctx, s.Target, parts, s.space, options.Progress)
 	if err != nil {
 		return Exported{}, err
 	}
 	exported := Exported{Plies: closed.Plies + board.Plies(len(parts.Fork.Moves)-len(s.Target.Line.Moves)), Positions: closed.Positions(), Parts: parts}
 	err = writeStudies(ctx, closed, study.Options{Prelude: parts.Fork, Open: parts.Open, Depth: options.Depth}, options.Split, to, &exported)
 	exported.Warning = parts.LeftOut()
-	return exported, err
+	return exported, cmp.Or(s.space.Err(), err)
 }
 
 func writeStudies(ctx context.Context, of exchange.Solution, how study.Options, several bool, to destination, exported *Exported) (err error) {

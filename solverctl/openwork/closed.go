@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/solution"
 	"lastpiece/solverctl/verify"
 )
@@ -46,51 +46,68 @@ type Closed struct {
 	// Plies is the length of the longest closed reply, from the fork.
 	Plies  board.Plies
 	winner board.Color
-	wins   map[board.Key]proof.Win
+	wins   *spill.Map[board.Key, proof.Win]
 }
 
-// Replay has the checker replay each closed reply.
-func (w *Service) Replay(ctx context.Context, target solution.Target, parts Parts, progress func(board.Positions)) (*Closed, error) {
-	closed, differ := &Closed{Parts: parts, winner: target.Winner, wins: map[board.Key]proof.Win{}}, false
+// Replay has the checker replay each closed reply. The result lives in the space, which may be nil.
+func (w *Service) Replay(ctx context.Context, target solution.Target, parts Parts, space *spill.Space, progress func(board.Positions)) (*Closed, error) {
+	closed, differ := &Closed{Parts: parts, winner: target.Winner, wins: spill.NewMap[board.Key, proof.Win](space)}, false
 	for _, part := range parts.Targets(target) {
-		replayed, _, err := w.Solutions.ReplayStored(ctx, part, nil, progress)
+		replayed, _, err := w.Solutions.ReplayStored(ctx, part, space, progress)
 		if err != nil {
 			return nil, err
 		}
-		closed.Plies = max(closed.Plies, replayed.Plies+1)
-		for key, win := range replayed.Wins() {
-			held, met := closed.wins[key]
-			if differ = differ || met && held.Move != win.Move; !met || win.Plies > held.Plies {
-				closed.wins[key] = win
-			}
-		}
+		differ = closed.absorb(replayed) || differ
 	}
 	if differ {
 		// One reply comes to a position at a higher clock than another, and its slower move must now serve both.
-		return closed, closed.replayJoined(ctx)
+		return closed, closed.replayJoined(ctx, space)
 	}
-	return closed, nil
+	return closed, space.Err()
 }
 
-func (c *Closed) replayJoined(ctx context.Context) error {
-	moves := make(verify.Moves, len(c.wins))
-	for key, win := range c.wins {
-		moves[key] = win.Move
-	}
-	clear(c.wins)
-	for _, move := range c.Closed {
-		replayed, err := verify.Check(ctx, verify.Task{Root: c.Fork.Then(move).End(), Winner: c.winner, Strategy: moves})
-		if err != nil {
-			return fmt.Errorf("the closed replies must be taken one at a time, since they play different moves in one position: %w", err)
+// absorb keeps the longer win of each position, and frees the proof. It reports whether any had another move before.
+func (c *Closed) absorb(replayed *verify.Proof) (differ bool) {
+	defer replayed.Free()
+	c.Plies = max(c.Plies, replayed.Plies+1)
+	for key, win := range replayed.Wins() {
+		i, held, met := c.wins.Find(&key)
+		differ = differ || met && held.Move != win.Move
+		if !met {
+			c.wins.Add(&key, win)
+		} else if win.Plies > held.Plies {
+			c.wins.Set(i, &key, win)
 		}
-		c.Plies = max(c.Plies, replayed.Plies+1)
-		maps.Insert(c.wins, replayed.Wins())
 	}
-	return nil
+	return differ
+}
+
+// joined is the moves of all closed replies, as a verify.Strategy.
+type joined struct {
+	wins *spill.Map[board.Key, proof.Win]
+}
+
+func (j joined) Choose(position *board.Position) (proof.Win, error) {
+	_, win, _ := j.wins.Find(new(position.Key()))
+	return proof.Win{Move: win.Move}, nil
+}
+
+func (c *Closed) replayJoined(ctx context.Context, space *spill.Space) error {
+	moves := joined{c.wins}
+	defer moves.wins.Free()
+	c.wins = spill.NewMap[board.Key, proof.Win](space)
+	for _, move := range c.Closed {
+		replayed, err := verify.Check(ctx, verify.Task{Root: c.Fork.Then(move).End(), Winner: c.winner, Strategy: moves, Space: space})
+		if err != nil {
+			return cmp.Or(space.Err(), fmt.Errorf("the closed replies must be taken one at a time, since they play different moves in one position: %w", err))
+		}
+		c.absorb(replayed)
+	}
+	return space.Err()
 }
 
 // Positions counts the positions to know.
-func (c *Closed) Positions() board.Positions { return board.Positions(len(c.wins)) }
+func (c *Closed) Positions() board.Positions { return board.Positions(c.wins.Len()) }
 
 // Root is the fork.
 func (c *Closed) Root() board.Position { return c.Fork.End() }
@@ -103,9 +120,17 @@ func (c *Closed) Complete() bool { return true }
 
 // Win gives a position's move and its length.
 func (c *Closed) Win(position *board.Position) (proof.Win, bool) {
-	win, found := c.wins[position.Key()]
+	_, win, found := c.wins.Find(new(position.Key()))
 	return win, found
 }
 
 // Wins yields each position once.
-func (c *Closed) Wins() iter.Seq2[board.Key, proof.Win] { return maps.All(c.wins) }
+func (c *Closed) Wins() iter.Seq2[board.Key, proof.Win] {
+	return func(yield func(board.Key, proof.Win) bool) {
+		for _, entry := range c.wins.All() {
+			if !yield(entry.Key, entry.Value) {
+				return
+			}
+		}
+	}
+}

@@ -60,6 +60,12 @@ func TestAStudyOfAnUnfinishedSolutionSaysSoAndNoProofIsWritten(t *testing.T) {
 			t.Errorf("the study lacks %q", want)
 		}
 	}
+	var spilled bytes.Buffer
+	b.Facts.Limits.Bytes = 1
+	_, err = b.Exporter.Export(t.Context(), root, &spilled, exporter.Options{Format: format.Study})
+	if err != nil || spilled.String() != study.String() {
+		t.Errorf("the study differs without memory: %v", err)
+	}
 	for _, kind := range []format.Format{format.Certificate, format.Book, format.Watkins} {
 		if _, err := b.Exporter.Export(t.Context(), root, io.Discard, exporter.Options{Format: kind}); !errors.Is(err, solution.ErrNotProven) || !strings.Contains(err.Error(), "a6, b6") {
 			t.Errorf("as %s: %v", kind, err)
