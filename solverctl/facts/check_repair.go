@@ -17,7 +17,10 @@ func (i *inspector) repair(checkup *Checkup) error {
 	if err != nil {
 		return err
 	}
+	// The wrong wins of a damaged block have gone by now, and are still to be reported.
+	gone := slices.DeleteFunc(slices.Clone(checkup.Wrong), i.isStored)
 	checkup.note(found)
+	checkup.Wrong = append(gone, checkup.Wrong...)
 	if err := i.purge(found.flaws); err != nil {
 		return err
 	}
@@ -41,6 +44,10 @@ func (i *inspector) repair(checkup *Checkup) error {
 	i.tx.Advance(db.Extended)
 	i.tx.Advance(db.Revised)
 	return nil
+}
+
+func (i *inspector) isStored(wrong WrongWin) bool {
+	return slices.ContainsFunc(i.tx.Facts().Wins(wrong.Position.Key()), func(w proof.Win) bool { return w.Move == wrong.Move && w.Plies == wrong.Plies })
 }
 
 // purge drops wins until all that are left hold. Edges lead to most parents at once, but not every parent has one,
