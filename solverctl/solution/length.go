@@ -2,6 +2,7 @@ package solution
 
 import (
 	"context"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
@@ -12,23 +13,32 @@ import (
 // ExactLength gives the length of a proven position's certificate without walking the solution, where that is sure.
 //
 // Backing up keeps each stored length exact as long as every position below plays its shortest win. The clock, a new
-// table or a pin can make one play another. Overrides are few, so their ancestors alone are worked out again.
+// table or a pin can make one play another. Overrides are few, and so are the lines on which the clock may matter, so
+// those alone are worked out again.
 func (s *Scope) ExactLength(position *board.Position) (board.Plies, bool) {
+	_, plies, exact := s.exactOverlay(position)
+	return plies, exact
+}
+
+// mostReworked is how many positions are worked out again for each of those two reasons.
+const mostReworked = 5000
+
+func (s *Scope) exactOverlay(position *board.Position) (_ *overlay, _ board.Plies, exact bool) {
 	if s.HasPins {
-		return 0, false
+		return nil, 0, false
 	}
 	above, ok := s.AboveOverrides()
 	if !ok {
-		return 0, false
+		return nil, 0, false
 	}
-	win, ok := (&overlay{Scope: s, above: above, known: map[board.Key]proof.Win{}}).winAt(position)
+	o := &overlay{Scope: s, above: above, known: map[board.Key]proof.Win{}, clockLooks: mostReworked}
+	win, ok := o.winAt(position)
 	ownEndings := win.Basis&proof.OwnEndings != 0 && s.TablePieces > 0
-	return win.Plies, ok && !ownEndings && !s.Endings.MayShorten(position.Variant())
+	return o, win.Plies, ok && !ownEndings && !s.Endings.MayShorten(position.Variant())
 }
 
 // AboveOverrides finds the positions whose override departs from the shortest win, and all their ancestors.
 func (s *Scope) AboveOverrides() (above map[board.Key]bool, ok bool) {
-	const mostAncestors = 5000
 	var level []board.Key
 	for key, move := range s.Overrides {
 		position := key.Position()
@@ -50,7 +60,7 @@ func (s *Scope) AboveOverrides() (above map[board.Key]bool, ok bool) {
 	}
 	for above = map[board.Key]bool{}; len(level) > 0; {
 		level = facts.MarkRead(above, level)
-		if len(above) > mostAncestors {
+		if len(above) > mostReworked {
 			return nil, false
 		}
 		edges := s.Tx.Facts().EdgesTo(level...)
@@ -62,12 +72,14 @@ func (s *Scope) AboveOverrides() (above map[board.Key]bool, ok bool) {
 	return above, true
 }
 
-// An overlay values positions with the overrides played. It gives up wherever the clock or a cycle might matter.
+// An overlay values positions with the overrides played. It gives up wherever the clock changes a move, or a cycle might matter.
 type overlay struct {
 	*Scope
 	above map[board.Key]bool
 	// known holds the zero Win for the positions on the line at hand.
 	known map[board.Key]proof.Win
+	// clockLooks is how many more positions may be looked at because the clock might matter below them.
+	clockLooks int
 }
 
 func (o *overlay) winAt(position *board.Position) (win proof.Win, sure bool) {
@@ -84,9 +96,40 @@ func (o *overlay) winAt(position *board.Position) (win proof.Win, sure bool) {
 		}
 		sure = win.Plies > 0
 	default:
-		win, sure = o.WinAt(position, o.Winner, proof.Proven)
+		if win, sure = o.WinAt(position, o.Winner, proof.Proven); sure && !playsShortest(position, win) {
+			win, sure = o.despiteClock(position, win)
+		}
 	}
-	return win, sure && position.Clock()+win.ShortestDTZ <= board.ClockLimit
+	return win, sure && playsShortest(position, win)
+}
+
+func playsShortest(position *board.Position, win proof.Win) bool {
+	return position.Clock()+win.ShortestDTZ <= board.ClockLimit
+}
+
+// despiteClock values a win that is not known to play the shortest wins below it, if it turns out to at this clock and
+// all lower ones. One doubtful line marks all its ancestors, and a hard proof always has one.
+func (o *overlay) despiteClock(position *board.Position, chosen proof.Win) (proof.Win, bool) {
+	key := position.Key()
+	if win := o.known[key]; win.Plies > 0 && playsShortest(position, win) {
+		return win, true
+	}
+	isRival := func(w proof.Win) bool {
+		return w.Trust == proof.Proven && w.Plies <= chosen.Plies && w.Move != chosen.Move
+	}
+	if o.clockLooks == 0 || chosen.Gate == proof.TablebaseGate || slices.ContainsFunc(o.WinsOf(key), isRival) {
+		return proof.Win{}, false
+	}
+	o.clockLooks--
+	next := position.After(chosen.Move)
+	win, sure := o.winAt(&next)
+	if !sure {
+		return proof.Win{}, false
+	}
+	win = facts.OnePlyEarlier(win, next.Clock())
+	win.ShortestDTZ, win.Basis = board.ClockLimit-position.Clock(), win.Basis|chosen.Basis
+	o.known[key] = win
+	return win, true
 }
 
 // play values the move that the solution plays at any clock that allows it. It gives the zero Win if it is not sure.
@@ -124,8 +167,8 @@ type PlayedWin func(*board.Position) (board.Move, board.Plies)
 
 // playedWins looks lengths up where that is exact, and otherwise walks the solution.
 func (s *Scope) playedWins(ctx context.Context, root *board.Position, space *spill.Space) (PlayedWin, error) {
-	if _, exact := s.ExactLength(root); exact {
-		return s.StoredWins(), nil
+	if o, _, exact := s.exactOverlay(root); exact {
+		return o.played, nil
 	}
 	proof, err := s.Replay(ctx, root, space, nil)
 	return func(position *board.Position) (board.Move, board.Plies) {
@@ -137,14 +180,15 @@ func (s *Scope) playedWins(ctx context.Context, root *board.Position, space *spi
 // StoredWins is a PlayedWin from look-ups alone. It knows overrides, but no other pins.
 func (s *Scope) StoredWins() PlayedWin {
 	above, _ := s.AboveOverrides()
-	overridden := overlay{Scope: s, above: above, known: map[board.Key]proof.Win{}}
-	return func(position *board.Position) (board.Move, board.Plies) {
-		win, _ := s.ProvenWin(position)
-		if len(above) > 0 {
-			if exact, sure := overridden.winAt(position); sure {
-				win.Plies = exact.Plies
-			}
+	return (&overlay{Scope: s, above: above, known: map[board.Key]proof.Win{}}).played
+}
+
+func (o *overlay) played(position *board.Position) (board.Move, board.Plies) {
+	win, _ := o.ProvenWin(position)
+	if len(o.above) > 0 || len(o.known) > 0 {
+		if exact, sure := o.winAt(position); sure {
+			win.Plies = exact.Plies
 		}
-		return win.Move, win.Plies
 	}
+	return win.Move, win.Plies
 }

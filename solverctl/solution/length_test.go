@@ -1,0 +1,50 @@
+package solution_test
+
+import (
+	"testing"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/internal/workbenchtest"
+	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/search"
+	"lastpiece/solverctl/solution"
+)
+
+func TestADoubtAboutTheClockNeedsNoWalkUnlessAMoveChanges(t *testing.T) {
+	b, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 d5")
+	b.Prove(target, search.SolveOptions{})
+	root, want := target.Line.End(), b.Certificate(target).Plies
+	exactLength := func() (plies board.Plies, exact bool) {
+		workbenchtest.Must(t, b.Solutions.Within(t.Context(), target, func(s *solution.Scope) error {
+			plies, exact = s.ExactLength(&root)
+			return nil
+		}))
+		return plies, exact
+	}
+	honest := map[board.Key][]proof.Win{}
+	// The bench audits its facts at the end.
+	defer b.Change(func(l *facts.Ledger) { l.Tx.Facts().PutWins(honest) })
+	b.Change(func(l *facts.Ledger) {
+		doubted := map[board.Key][]proof.Win{}
+		l.Tx.Facts().EachFact(func(key board.Key, wins []proof.Win) {
+			win := wins[0]
+			win.Plies, win.ShortestDTZ = win.Plies+2, proof.UnsafeDTZ
+			honest[key], doubted[key] = wins, []proof.Win{win}
+		})
+		l.Tx.Facts().PutWins(doubted)
+	})
+	if plies, exact := exactLength(); !exact || plies != want {
+		t.Errorf("got %d plies (exact: %t), want %d", plies, exact, want)
+	}
+
+	b.Change(func(l *facts.Ledger) {
+		played := l.WinsOf(root.Key())[0]
+		root = root.WithClock(board.ClockLimit - played.DTZ)
+		faster := proof.Win{Move: workbenchtest.MoveIn(t, target, "Nf3"), Plies: played.DTZ + 2, DTZ: played.DTZ + 1, Trust: proof.Proven, Gate: proof.ProofGate}
+		l.Tx.Facts().PutWins(map[board.Key][]proof.Win{root.Key(): {faster, played}})
+	})
+	if _, exact := exactLength(); exact {
+		t.Error("a length is called exact, although the clock rules the shortest win out")
+	}
+}
