@@ -172,7 +172,9 @@ func (r *reader) findWin(p *board.Position, legal []board.Move, hash board.Hash,
 	record := r.table.load(hash)
 	held, ok := record.settles(p.Clock(), promised, certain)
 	ok = ok && held.isWon() && slices.Contains(legal, record.winMove())
-	if facts := r.question.Known; facts != nil {
+	// Half of all wins end with the next move, and a look-up would cost more than replaying one.
+	const endsAtOnce = 2
+	if facts := r.question.Known; facts != nil && (!ok || held.plies > endsAtOnce) {
 		if fact, found := facts.ProvenWin(p); found && fact.Plies <= allowed && (fact.Plies <= held.plies || !ok && fact.Plies <= promised) {
 			return fact, true, true
 		}

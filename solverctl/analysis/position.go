@@ -42,7 +42,6 @@ func analysisAt(l *facts.Ledger, position board.Position) Analysis {
 	}
 	mover, othersSafe := position.Turn(), true
 	stored, _ := l.WinAt(&position, mover, proof.Proven)
-	l.FetchPositions(board.Successors(&position))
 	for _, move := range position.Moves() {
 		judged := Move{Move: move, Verdict: verdictAt(l, new(position.After(move))).earlier()}
 		if move == stored.Move && judged.Open() {

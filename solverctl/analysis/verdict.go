@@ -134,7 +134,6 @@ const capturesFollowed = 3
 // safetyBelow finds the sides that cannot lose by the tables and the stored wins, a move on.
 func safetyBelow(l *facts.Ledger, position *board.Position) (safe [2]bool) {
 	mover, next := position.Turn(), board.Successors(position)
-	l.FetchPositions(next)
 	safe[mover.Other()] = true
 	for i := range next {
 		after := storedVerdict(l, &next[i])

@@ -217,7 +217,6 @@ func (g *guideWriter) size(position *board.Position) board.Positions {
 	if win.Plies > 2 {
 		next := position.After(win.Move)
 		defended := board.Successors(&next)
-		g.FetchPositions(slices.DeleteFunc(slices.Clone(defended), func(p board.Position) bool { return g.sizes[p.Hash()%cachedSizes].hash == p.Hash() }))
 		for i := 0; i < len(defended) && size < g.LeaveOut; i++ {
 			size += g.size(&defended[i])
 		}

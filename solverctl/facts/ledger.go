@@ -111,20 +111,6 @@ func (l *Ledger) Fetch(keys []board.Key) {
 	l.Tx.Facts().WinsAt(MarkRead(l.cache, keys), func(key board.Key, ws []proof.Win) { l.cache[key] = ws })
 }
 
-// FetchPositions is fetch for those of the positions that can have a row.
-func (l *Ledger) FetchPositions(positions []board.Position) {
-	var keys []board.Key
-	for i := range positions {
-		position := &positions[i]
-		if _, cached := l.cache[position.Key()]; !cached && position.Outcome() == board.Ongoing {
-			if _, inTables := l.tablebaseGate(position); !inTables {
-				keys = append(keys, position.Key())
-			}
-		}
-	}
-	l.Fetch(keys)
-}
-
 // MarkRead gives the keys that a cache lacks, and enters them as empty.
 func MarkRead[Value any](cache map[board.Key]Value, keys []board.Key) (missing []board.Key) {
 	for _, key := range keys {

@@ -85,7 +85,6 @@ func rivalsOf(s *solution.Scope, position *board.Position, options []db.Option, 
 	for _, option := range options[:min(len(options), mostRivals)] {
 		rival, next := Rival{Move: option.Move, Plies: option.Plies, Forecast: ForecastOf(option.Effort+option.Inherited, option.Estimate)}, position.After(option.Move)
 		defended := board.Successors(&next)
-		s.FetchPositions(defended)
 		for i := range defended {
 			if _, proven := s.WinAt(&defended[i], s.Winner, proof.Proven); proven {
 				rival.Closed++

@@ -4,9 +4,11 @@ import (
 	"testing"
 	"time"
 
+	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/search"
+	"lastpiece/solverctl/solution"
 )
 
 func TestEachReplyHasItsOwnTime(t *testing.T) {
@@ -16,8 +18,13 @@ func TestEachReplyHasItsOwnTime(t *testing.T) {
 	target.Winner = target.Winner.Other()
 	result := b.Prove(target, search.SolveOptions{})
 	b.Restart()
-	times, err := b.Solutions.ReplyTimes(t.Context(), target)
-	workbenchtest.Must(t, err)
+	times := map[board.Move]time.Duration{}
+	workbenchtest.Must(t, b.Solutions.Within(t.Context(), target, func(s *solution.Scope) error {
+		for _, move := range new(target.Line.End()).Moves() {
+			times[move] = s.Tx.Solutions().ReplyTime(s.Solution.ID, new(target.Line.Then(move).End()).Key())
+		}
+		return nil
+	}))
 	var total time.Duration
 	for move, spent := range times {
 		total += spent

@@ -19,19 +19,6 @@ func (w *Service) History(ctx context.Context, solution record.SolutionID) (hist
 	return history, err
 }
 
-// ReplyTimes gives the time spent solving each reply, if the target is its solution's first choice of the defender.
-// Searches of the positions above count for no reply, so one that they settled has no time.
-func (w *Service) ReplyTimes(ctx context.Context, target Target) (map[board.Move]time.Duration, error) {
-	position, times := target.Line.End(), map[board.Move]time.Duration{}
-	return times, w.Within(ctx, target, func(s *Scope) error {
-		for _, move := range position.Moves() {
-			next := position.After(move)
-			times[move] = s.Tx.Solutions().ReplyTime(s.Solution.ID, next.Key())
-		}
-		return nil
-	})
-}
-
 // mostConcluded takes some ten seconds and 200 MB to count. Verify and Export count any size.
 const mostConcluded board.Positions = 2_000_000
 

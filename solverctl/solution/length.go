@@ -151,7 +151,6 @@ func (o *overlay) play(position *board.Position) proof.Win {
 
 func (o *overlay) against(position *board.Position) (all proof.Win, sure bool) {
 	defended := board.Successors(position)
-	o.FetchPositions(defended)
 	for i := range defended {
 		win, sure := o.winAt(&defended[i])
 		if !sure {

@@ -166,7 +166,6 @@ func (s *Scope) refutation(position *board.Position) (winning, holding board.Mov
 // countClosed counts the defences of a position with the defender to move.
 func (s *Scope) countClosed(position *board.Position) (closed, all int) {
 	defended := board.Successors(position)
-	s.FetchPositions(defended)
 	for i := range defended {
 		if _, won := s.WinAt(&defended[i], s.Winner, proof.Claimed); won {
 			closed++
