@@ -100,7 +100,6 @@ func TestAServerAndAWorkerInThreeCommands(t *testing.T) {
 		t.Errorf("joined as %q", joined.Name)
 	}
 	proven := next[result](server)
-	u.exportRefereed(moves("e4"), proven)
 	response, err := http.Get(at.API + "/api/credits")
 	if err != nil {
 		t.Fatal(err)
@@ -114,9 +113,20 @@ func TestAServerAndAWorkerInThreeCommands(t *testing.T) {
 	u.run("token", "revoke", "Ann Lee").exits(done)
 	u.run("worker", at.Workers, "--token", token).exits(failed).complains("refused the token")
 	server.stop()
+	u.exportRefereedAfterServing(moves("e4"), proven)
 	if all := u.contributors(); proven.Nodes != 0 || len(all) != 1 || all[0].Accepted == 0 || all[0].Rejected > 0 || !all[0].Revoked {
 		t.Errorf("the server searched %d nodes, and the credits are %+v", proven.Nodes, all)
 	}
+}
+
+// exportRefereedAfterServing allows for the workers, who go on to shorten the win that the server has announced.
+func (u user) exportRefereedAfterServing(position []string, announced result) {
+	u.Helper()
+	last := u.json("status", position).result()
+	if announced.State != "proven" || last.Plies > announced.Plies {
+		u.Errorf("the server announced %+v, and left %+v", announced, last)
+	}
+	u.exportRefereed(position, last)
 }
 
 func TestAWorkerSwitchesToAPublishedBuildThatWorks(t *testing.T) {

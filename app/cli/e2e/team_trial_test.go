@@ -117,7 +117,8 @@ func TestTeamTrial(t *testing.T) {
 			if proven.State != "proven" || proven.Nodes != 0 || all[0].Rejected+all[1].Rejected > 0 {
 				t.Fatal("that is not a clean proof by the workers alone")
 			}
-			u.exportRefereed(position, proven)
+			server.stop()
+			u.exportRefereedAfterServing(position, proven)
 		})
 	}
 }
