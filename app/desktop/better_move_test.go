@@ -27,6 +27,11 @@ func TestAMoveOnTheBoardIsTriedBesideThePresentOne(t *testing.T) {
 		}
 		u.untilNotice(step[1])
 	}
+	u.press(fyne.KeyT)
+	u.until("the plot ends at the shorter win", func() bool {
+		history := u.Replies.History
+		return len(history) > 0 && history[len(history)-1].Plies == 2
+	})
 }
 
 func TestABetterMoveIsLookedForOnTheBoardAheadOfOtherWork(t *testing.T) {

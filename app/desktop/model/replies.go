@@ -9,6 +9,7 @@ import (
 	"lastpiece/db/record"
 	"lastpiece/solverctl"
 	"lastpiece/solverctl/replies"
+	"lastpiece/solverctl/solution"
 )
 
 // repliesRecountTime spaces out the counting during a run, since the replies' sizes take a walk over the whole solution.
@@ -62,7 +63,7 @@ func (r *Replies) load() {
 	}
 	Load(r.m.File, &r.feed, fmt.Sprint(sol.ID), func(ctx context.Context, bench *solverctl.Workbench) (read reading, err error) {
 		if read.table, err = bench.Replies.Read(ctx, sol); err == nil {
-			read.history, err = bench.Solutions.History(ctx, sol.ID)
+			read.history, err = HistoryOf(ctx, bench, sol)
 		}
 		return read, err
 	}, func(read reading) {
@@ -71,6 +72,20 @@ func (r *Replies) load() {
 		r.Changed.Fire()
 		r.count()
 	})
+}
+
+// HistoryOf ends at the solution's present length. Only runs from the root are on record, and a tried move, a run
+// further down or an import can change the length too.
+func HistoryOf(ctx context.Context, bench *solverctl.Workbench, sol record.Solution) ([]record.Milestone, error) {
+	history, err := bench.Solutions.History(ctx, sol.ID)
+	if err != nil {
+		return nil, err
+	}
+	now, err := bench.Solutions.ResultAtOnce(ctx, cursorAtRoot(sol).Root())
+	if err == nil && now.State == solution.Proven && (len(history) == 0 || history[len(history)-1].Plies != now.Plies) {
+		history = append(history, record.Milestone{Time: time.Now(), Plies: now.Plies, AtLeast: now.AtLeast})
+	}
+	return history, err
 }
 
 // count has the sizes brought up to date. Storing them changes the file, which has the table read again.

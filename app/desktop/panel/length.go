@@ -97,15 +97,15 @@ func (p *Length) reload() {
 	if !p.Showing {
 		return
 	}
-	target, root, id := p.nav.Cursor.Inside(), p.nav.Cursor.Root(), p.nav.Cursor.Solution.ID
+	target, root, sol := p.nav.Cursor.Inside(), p.nav.Cursor.Root(), p.nav.Cursor.Solution
 	p.subject = model.TargetID(target)
 	type reading struct {
 		lines   []solution.LongLine
 		history []record.Milestone
 	}
 	model.Load(p.file, &p.feed, p.subject, func(ctx context.Context, bench *solverctl.Workbench) (read reading, err error) {
-		if read.lines, err = longLines(ctx, bench, target); err == nil && id != 0 {
-			read.history, err = bench.Solutions.History(ctx, id)
+		if read.lines, err = longLines(ctx, bench, target); err == nil && sol.ID != 0 {
+			read.history, err = model.HistoryOf(ctx, bench, sol)
 		}
 		return read, err
 	}, func(read reading) {
