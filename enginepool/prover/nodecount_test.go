@@ -8,11 +8,13 @@ import (
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
 	"lastpiece/enginepool/tablebase"
+	"lastpiece/internal/fixture"
 )
 
 // One thread searches the same nodes on every machine. A refactoring must leave these counts alone, and a commit that
 // means to change the search or a net states the new ones.
 func TestOneThreadNodeCounts(t *testing.T) {
+	fixture.SkipIfRacing(t)
 	const (
 		e4     = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b - - 0 1"
 		d4     = "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b - - 0 1"

@@ -17,6 +17,7 @@ import (
 	"lastpiece/enginepool/internal/games"
 	"lastpiece/enginepool/nnue"
 	"lastpiece/enginepool/prover"
+	"lastpiece/internal/fixture"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -129,6 +130,7 @@ func TestAnOpeningIsProven(t *testing.T) {
 }
 
 func TestPolishingShortensWinsAndNeverLengthensOne(t *testing.T) {
+	fixture.SkipIfRacing(t)
 	text, err := os.ReadFile("testdata/suite.txt")
 	if err != nil {
 		t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
+	"lastpiece/internal/fixture"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/analysis"
 )
@@ -85,6 +86,7 @@ func gameAboveTables(dice *rand.Rand, variant board.Variant) board.Line {
 }
 
 func TestRandomGamesFromAboveTheTablesAgreeWithThem(t *testing.T) {
+	fixture.SkipIfRacing(t)
 	b := workbenchtest.NewBenchWith(t, workbenchtest.WithTables(t, "KKvK", "KRvK", "KKvR", "KRvR", "RRvK", "RRvR", "atomic-KRvK"))
 	tables, dice := b.Tables.Endgames(), rand.New(rand.NewPCG(20, 2))
 	for variant, games := range [...]int{board.Antichess: 12, board.Atomic: 30} {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"lastpiece/internal/fixture"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/exchange/format"
 	"lastpiece/solverctl/exchange/study"
@@ -16,6 +17,7 @@ import (
 )
 
 func TestALargeStudyIsWrittenInPartsThatMakeUpTheWhole(t *testing.T) {
+	fixture.SkipIfRacing(t)
 	b, root := workbenchtest.NewBench(t), workbenchtest.Caged(t)
 	b.Take(workbenchtest.SavedAs(t, "proof.txt", workbenchtest.CertificateText(t, workbenchtest.ProofBy(t, root, workbenchtest.Dawdling(17)))), importer.Options{})
 	var whole, joined bytes.Buffer

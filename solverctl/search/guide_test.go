@@ -12,6 +12,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/db"
 	"lastpiece/internal/fakeengine"
+	"lastpiece/internal/fixture"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/advice"
 	"lastpiece/solverctl/exchange/format"
@@ -81,10 +82,14 @@ func randomGuide(random *rand.Rand, root board.Position) string {
 }
 
 func TestAGuideOfBadMovesChangesNoResult(t *testing.T) {
+	seeds := uint64(3)
+	if fixture.Racing {
+		seeds = 1
+	}
 	for target, want := range map[*solution.Target]solution.State{
 		new(workbenchtest.Opening(t, "e3 d5")): solution.Proven, new(workbenchtest.Opening(t, workbenchtest.WonByForce)): solution.Proven, new(workbenchtest.Opening(t, workbenchtest.LostByForce)): solution.Refuted,
 	} {
-		for seed := range uint64(3) {
+		for seed := range seeds {
 			text := randomGuide(rand.New(rand.NewPCG(seed, 2)), target.Line.End())
 			b, options := workbenchtest.NewBench(t), search.SolveOptions{Guides: []string{writeGuide(t, "bad.txt", text)}, Budgets: job.BudgetsFor(1 << 20)}
 			if want == solution.Proven {

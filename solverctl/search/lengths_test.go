@@ -10,6 +10,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/enginepool"
+	"lastpiece/internal/fixture"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/guide"
@@ -21,6 +22,7 @@ import (
 )
 
 func TestAFirstProofIsPolished(t *testing.T) {
+	fixture.SkipIfRacing(t)
 	b, shortened := workbenchtest.NewBenchWith(t, job.Options{Threads: 1}), 0
 	options := search.SolveOptions{Budgets: job.BudgetsFor(1 << 21), Watcher: job.Watcher{Log: func(e job.Event) {
 		if strings.HasPrefix(e.Text, "shortened to") {

@@ -8,6 +8,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/enginepool"
+	"lastpiece/internal/fixture"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/search"
@@ -17,6 +18,7 @@ import (
 
 // The commands, the API and the window all take their refutations from a View's rows.
 func TestEveryRefutationWinsByTheTables(t *testing.T) {
+	fixture.SkipIfRacing(t)
 	options := workbenchtest.WithTables(t, "KvRP")
 	folder, err := tables.Open(options.TableConfig())
 	workbenchtest.Must(t, err)
@@ -65,6 +67,7 @@ func TestEveryRefutationWinsByTheTables(t *testing.T) {
 }
 
 func TestAnOverrideSaysWhatBecameOfIt(t *testing.T) {
+	fixture.SkipIfRacing(t)
 	for move, want := range map[string]string{"Qg4": "2. Qg4 is refuted by 2", "Ba6": "where the shortest known win is #"} {
 		b, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 g6")
 		b.Prove(target, search.SolveOptions{})
