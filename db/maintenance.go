@@ -273,7 +273,7 @@ func (r *FactReader) EachFact(part int, found func(board.Key, []proof.Win)) {
 }
 
 func (r *FactReader) fail(damage error) {
-	if damage != nil && r.err == nil {
-		r.err = fmt.Errorf("%w: %w", ErrDamaged, damage)
+	if r.err == nil {
+		r.err = damaged(damage)
 	}
 }

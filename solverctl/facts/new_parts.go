@@ -25,7 +25,7 @@ func (n *newParts) Choose(position *board.Position) (proof.Win, error) {
 	if move == board.NoMove {
 		return proof.Win{}, nil
 	}
-	if stored, same := n.storedAs(key, move); same && position.Clock()+stored.ShortestDTZ <= board.ClockLimit && !n.addsBelow(position, move) {
+	if stored, same := n.storedAs(key, move); same && PlaysShortest(position, stored) && !n.addsBelow(position, move) {
 		return proof.Win{}, nil
 	}
 	return proof.Win{Move: move}, nil

@@ -73,6 +73,11 @@ func supersedes(a, b proof.Win) bool {
 // IsUnprovenLeaf reports whether a win is itself someone's word, and not worked out from the positions below it.
 func IsUnprovenLeaf(w proof.Win) bool { return w.Trust != proof.Proven && w.Gate != proof.MinimaxGate }
 
+// PlaysShortest reports whether the position's clock is known to let every position below a win play its shortest one.
+func PlaysShortest(position *board.Position, w proof.Win) bool {
+	return position.Clock()+w.ShortestDTZ <= board.ClockLimit
+}
+
 // OnePlyEarlier is a win as seen one move earlier, given the clock that the move led to.
 func OnePlyEarlier(w proof.Win, clock board.Plies) proof.Win {
 	w.Plies++

@@ -96,22 +96,18 @@ func (o *overlay) winAt(position *board.Position) (win proof.Win, sure bool) {
 		}
 		sure = win.Plies > 0
 	default:
-		if win, sure = o.WinAt(position, o.Winner, proof.Proven); sure && !playsShortest(position, win) {
+		if win, sure = o.WinAt(position, o.Winner, proof.Proven); sure && !facts.PlaysShortest(position, win) {
 			win, sure = o.despiteClock(position, win)
 		}
 	}
-	return win, sure && playsShortest(position, win)
-}
-
-func playsShortest(position *board.Position, win proof.Win) bool {
-	return position.Clock()+win.ShortestDTZ <= board.ClockLimit
+	return win, sure && facts.PlaysShortest(position, win)
 }
 
 // despiteClock values a win that is not known to play the shortest wins below it, if it turns out to at this clock and
 // all lower ones. One doubtful line marks all its ancestors, and a hard proof always has one.
 func (o *overlay) despiteClock(position *board.Position, chosen proof.Win) (proof.Win, bool) {
 	key := position.Key()
-	if win := o.known[key]; win.Plies > 0 && playsShortest(position, win) {
+	if win := o.known[key]; win.Plies > 0 && facts.PlaysShortest(position, win) {
 		return win, true
 	}
 	isRival := func(w proof.Win) bool {
