@@ -35,6 +35,9 @@ type Ledger struct {
 	Tables  *tables.Folder
 	Endings Endings
 	Limits  spill.Limits
+	// Merging breaks ties between equally long wins by their order alone, so that imports give the same in any order.
+	// Otherwise the move that is played stays: people learn it.
+	Merging bool
 
 	cache  map[board.Key]Wins
 	bounds map[board.Key][]db.Bound

@@ -42,7 +42,10 @@ func (l *Ledger) AddReplayed(facts []ReplayedFact) error {
 			return fmt.Errorf("the store does not bear out the checker on %s in %s", replayed.Move, position.FEN())
 		}
 		win.Gate = proof.ProofGate
-		l.addShortest(replayed.Key, win)
+		// The proof above may need a lower DTZ than the played move has.
+		if !l.tiesWithPlayed(replayed.Key, win, board.ClockLimit-win.DTZ) {
+			l.addShortest(replayed.Key, win)
+		}
 		if replayed.DTZ < win.DTZ {
 			win.Plies, win.DTZ, win.ShortestDTZ = replayed.Plies, replayed.DTZ, proof.UnsafeDTZ
 			l.addWin(replayed.Key, win)
@@ -56,6 +59,14 @@ func (l *Ledger) addWin(key board.Key, win proof.Win) {
 	if win.Trust == proof.Proven || !l.isDisproved(key, win) {
 		l.setWins(key, l.WinsOf(key).with(win))
 	}
+}
+
+// tiesWithPlayed reports whether a win is to be left out for the played move, which is as long, and safe at the clock.
+func (l *Ledger) tiesWithPlayed(key board.Key, win proof.Win, clock board.Plies) bool {
+	stored := l.WinsOf(key)
+	played, won := stored.Best(proof.Proven, 0)
+	isStored := slices.ContainsFunc(stored, func(w proof.Win) bool { return w.Move == win.Move && w.Plies == win.Plies })
+	return won && !l.Merging && !isStored && played.Move != win.Move && played.Plies == win.Plies && played.SafeAt(clock)
 }
 
 // addShortest is addWin for a move's value at clock 0, which also renews what is remarked on that move.
@@ -90,6 +101,9 @@ func (l *Ledger) Revalue(position *board.Position, move board.Move) {
 	}
 	key, fresh := position.Key(), position.WithClock(0)
 	if win, won := l.MinimaxGate(&fresh, move, proof.Proven); won {
+		if l.tiesWithPlayed(key, win, position.Clock()) {
+			return
+		}
 		l.addShortest(key, win)
 		if !win.SafeAt(position.Clock()) {
 			l.addByMinimax(position, move, proof.Proven)

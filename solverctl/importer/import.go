@@ -169,6 +169,7 @@ func (im *run) takeTurn(ctx context.Context, body func(l *facts.Ledger, timeIsUp
 	started, asked := time.Now(), 0
 	var ends time.Time
 	err := im.Facts.Write(ctx, func(l *facts.Ledger) error {
+		l.Merging = true
 		err := body(l, func() bool {
 			asked++
 			if asked <= 2 {

@@ -7,6 +7,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/internal/workbenchtest"
+	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/importer"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/search"
@@ -51,4 +52,16 @@ func TestAShorterMoveDisplacesAnOverride(t *testing.T) {
 	b.Decide(target, review.Ruling{Action: record.Override, Move: workbenchtest.MoveIn(t, target, "Rh1")})
 	b.Prove(target, search.SolveOptions{})
 	try(b, target, "Ra3", "is shorter, and is played: #1, where 1. Rh1")
+}
+
+func TestAnEquallyLongMoveIsNotPlayed(t *testing.T) {
+	// Rb2 and Rd2 both offer the rook to the king at once.
+	for _, moves := range [][2]string{{"Rb2", "Rd2"}, {"Rd2", "Rb2"}} {
+		b, target := workbenchtest.NewBench(t), workbenchtest.Ending(t, "8/8/8/8/8/2k5/7R/8 w")
+		try(b, target, moves[0], "and is played")
+		workbenchtest.Must(t, b.Analyser.Search(t.Context(), target.Line, analysis.Options{Nodes: 1 << 14}, nil))
+		if o := try(b, target, moves[1], "the solution plays 1. "+moves[0]); o.Tried.After.Plies+1 != o.After.Plies {
+			t.Errorf("%s is not as long: %+v", moves[1], o)
+		}
+	}
 }
