@@ -38,7 +38,6 @@ type exportJSON struct {
 func exportCommand(c *call.Call) *cobra.Command {
 	var where call.PositionFlags
 	var options exporter.Options
-	var guide exporter.GuideOptions
 	var path string
 	command := &cobra.Command{
 		Use:   "export -o FILE",
@@ -59,11 +58,6 @@ A guide holds the upper lines with their lengths, from which solve --guide prove
 			if err != nil {
 				return err
 			}
-			if options.Format == format.Guide {
-				return runExportGuide(command.Context(), c, target, path, options, guide)
-			} else if guide.Comment != "" || guide.LeaveOut > 0 {
-				return call.Wrong("--comment and --leave-out are for --format guide")
-			}
 			return runExport(command.Context(), c, target, path, options)
 		},
 	}
@@ -77,9 +71,9 @@ A guide holds the upper lines with their lengths, from which solve --guide prove
 	flags.BoolVar(&options.Split, "split", false, "write as many studies as the solution needs: NAME.pgn, NAME-2.pgn and so on")
 	flags.BoolVar(&options.Parts, "parts", false, "write a large study in parts that Lichess takes one at a time: NAME-part1.pgn and so on")
 	flags.BoolVar(&options.Replace, "force", false, "let --split and --parts replace files other than FILE")
-	flags.StringVar(&guide.Comment, "comment", "", "put this `TEXT`, such as a credit, at the top of a guide")
+	flags.StringVar(&options.Comment, "comment", "", "put this `TEXT`, such as a credit, at the top of a guide")
 	flags.Func("leave-out", fmt.Sprintf("leave out of a guide the wins of fewer than `N` positions (default: %d)", exporter.DefaultLeaveOut),
-		call.Into(&guide.LeaveOut, func(text string) (board.Positions, error) {
+		call.Into(&options.LeaveOut, func(text string) (board.Positions, error) {
 			return call.ParseCount[board.Positions](text, math.MaxInt32)
 		}))
 	call.Require(command, "output")
@@ -89,6 +83,8 @@ A guide holds the upper lines with their lengths, from which solve --guide prove
 
 func checkExportFlags(path string, options exporter.Options) error {
 	switch {
+	case (options.Comment != "" || options.LeaveOut > 0) && options.Format != format.Guide:
+		return call.Wrong("--comment and --leave-out are for --format guide")
 	case options.Depth > 0 && options.Format != format.Study:
 		return call.Wrong("--depth cuts a study; a proof must be whole")
 	case options.Trim && options.Format != format.Study && options.Format != format.Book:
@@ -97,37 +93,6 @@ func checkExportFlags(path string, options exporter.Options) error {
 		return call.Wrong("--split and --parts are for a study that is written to a file")
 	}
 	return nil
-}
-
-func runExportGuide(ctx context.Context, c *call.Call, target solution.Target, path string, others exporter.Options, options exporter.GuideOptions) error {
-	if err := checkExportFlags(path, others); err != nil {
-		return err
-	}
-	var exported exporter.ExportedGuide
-	err := c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) (err error) {
-		reached, stop := c.WatchWalk("exporting")
-		defer stop()
-		options.Progress = reached
-		if path == call.StandardOutput {
-			exported, err = workbench.Exporter.ExportGuide(ctx, target, c.Output, options)
-		} else {
-			exported, err = workbench.Exporter.ExportGuideFile(ctx, target, path, options)
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	c.NoteAll(exported.Warning)
-	if path == call.StandardOutput {
-		return nil
-	}
-	shown := exportJSON{
-		File: path, Format: format.Guide, Plies: exported.Plies, Positions: exported.Positions, Lines: exported.Lines,
-		Warning: exported.Warning, Open: wire.OpenReplies(target.Line, exported.Parts),
-	}
-	return call.Show(c, shown, fmt.Sprintf("Wrote %s: a guide of %s (%s, %s)\n",
-		path, display.Counted(exported.Lines, "line"), display.Counted(exported.Plies, "ply"), display.Counted(exported.Positions, "position")))
 }
 
 func runExport(ctx context.Context, c *call.Call, target solution.Target, path string, options exporter.Options) error {
@@ -168,6 +133,8 @@ func runExport(ctx context.Context, c *call.Call, target solution.Target, path s
 		what = "a book"
 	case options.Format == format.Watkins:
 		what = "a Watkins proof"
+	case options.Format == format.Guide:
+		what = "a guide of " + display.Counted(exported.Lines, "line")
 	}
 	written := path
 	if len(exported.Files) > 1 {
@@ -180,7 +147,7 @@ func runExport(ctx context.Context, c *call.Call, target solution.Target, path s
 	if exported.NeedsParts() && !options.Parts {
 		c.Notef("This is more than Lichess takes at a time: --parts writes it in several files.")
 	}
-	return call.Show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), 0, exported.Cut, exported.Files, exported.Warning, wire.OpenReplies(target.Line, exported.Parts)},
+	return call.Show(c, exportJSON{path, options.Format, exported.Plies, exported.Positions, len(exported.Chapters), exported.Lines, exported.Cut, exported.Files, exported.Warning, wire.OpenReplies(target.Line, exported.Parts)},
 		fmt.Sprintf("Wrote %s: %s (%s, %s)\n%s",
 			written, what, display.Counted(exported.Plies, "ply"), display.Counted(exported.Positions, "position"), exported.Cut))
 }

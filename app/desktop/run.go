@@ -36,7 +36,9 @@ func Run(ctx context.Context, options model.Options) (err error) {
 	open, closing := context.WithCancel(ctx)
 	defer closing()
 	idle := &idleLoop{ctx: open}
-	w := newWindow(program, options, (&mailbox{deliver: idle.deliver}).post)
+	news := &mailbox{deliver: idle.deliver}
+	w := newWindow(program, options, news.post)
+	w.awaitNews = news.emptyUntil
 	// An entry's cursor blinks.
 	w.closing, idle.busy = closing, func() bool { return w.frame.Canvas().Focused() != nil }
 	program.Lifecycle().SetOnEnteredForeground(func() { w.behind = false })

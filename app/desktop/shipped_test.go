@@ -11,6 +11,7 @@ import (
 
 	"lastpiece/app/desktop/model"
 	"lastpiece/internal/workbenchtest"
+	"lastpiece/solverctl/exchange/format"
 	"lastpiece/solverctl/exporter"
 	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/solution"
@@ -21,7 +22,7 @@ func TestOurGuidesAreBrowsedUnprovenAndThenProven(t *testing.T) {
 	for _, reply := range []string{"d5", "d6"} {
 		target := workbenchtest.Opening(t, "e3 "+reply)
 		b.Prove(target, search.SolveOptions{})
-		_, err := b.Exporter.ExportGuideFile(t.Context(), target, filepath.Join(packaged, "e3-"+reply+".txt.gz"), exporter.GuideOptions{LeaveOut: 1})
+		_, err := b.Exporter.ExportFile(t.Context(), target, filepath.Join(packaged, "e3-"+reply+".txt.gz"), exporter.Options{Format: format.Guide, LeaveOut: 1})
 		workbenchtest.Must(t, err)
 	}
 	u := launchWith(t, model.Options{DefaultDatabase: filepath.Join(folder, "solutions.db"), Guides: os.DirFS(packaged)},

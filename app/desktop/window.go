@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -23,6 +24,8 @@ type window struct {
 	app   fyne.App
 	frame fyne.Window
 	post  func(func())
+	// awaitNews runs what is posted, until done says so or the time is up.
+	awaitNews func(done func() bool, limit time.Duration)
 	// closing is called before Fyne's loop is told to end.
 	closing func()
 	// behind is set while another window has the keyboard.
@@ -64,7 +67,7 @@ type look struct {
 }
 
 func newWindow(app fyne.App, options model.Options, post func(func())) *window {
-	w := &window{app: app, post: post, closing: func() {}}
+	w := &window{app: app, post: post, awaitNews: func(func() bool, time.Duration) {}, closing: func() {}}
 	w.Model = model.New(options, w)
 	w.applyLook()
 	w.frame = app.NewWindow("Lastpiece")
@@ -76,6 +79,7 @@ func newWindow(app fyne.App, options model.Options, post func(func())) *window {
 	w.frame.SetOnDropped(w.dropped)
 	w.frame.Resize(fyne.NewSize(w.Prefs.Settings.Width, w.Prefs.Settings.Height))
 	w.installCommands()
+	w.drawMovesWhole()
 	w.Prefs.Changed.Listen(w.applyLook, w.showMenus)
 	w.File.Reopened.Listen(func() { w.frame.SetTitle(filepath.Base(w.File.Session.Path) + " – Lastpiece") })
 	w.Nav.Changed.Fire()

@@ -45,14 +45,21 @@ type Options struct {
 	Parts bool
 	// Replace lets Split and Parts overwrite files other than the one that was named.
 	Replace bool
+	// LeaveOut is the size from which a guide gives a win: its positions, each counted once for every line to it.
+	// The longest lines go further. Zero is DefaultLeaveOut.
+	LeaveOut board.Positions
+	// Comment heads a guide, such as a credit.
+	Comment string
 	// Progress, which may be nil, hears the number of positions so far.
 	Progress func(positions board.Positions)
 }
 
 // Exported says what an export holds.
 type Exported struct {
-	Plies     board.Plies
+	Plies board.Plies
+	// Positions are those that the file gives a move for, and Lines are a guide's.
 	Positions board.Positions
+	Lines     int
 	// Chapters are those of all the Studies.
 	Chapters []study.Chapter
 	Studies  int
@@ -77,11 +84,18 @@ func (e Exported) NeedsParts() bool {
 	return size > study.MaxUploadBytes
 }
 
-// Export writes the solution below the target. With io.Discard it gives a preview.
+// Export writes the solution below the target.
 func (w *Exporter) Export(ctx context.Context, target solution.Target, out io.Writer, options Options) (Exported, error) {
 	space := spill.NewSpace(w.Facts.Limits)
 	defer space.Close()
 	return w.sourceOf(target, space).Export(ctx, ToStream(out), options)
+}
+
+// Preview says what ExportFile would write.
+func (w *Exporter) Preview(ctx context.Context, target solution.Target, options Options) (Exported, error) {
+	space := spill.NewSpace(w.Facts.Limits)
+	defer space.Close()
+	return w.sourceOf(target, space).Export(ctx, func(_ int, write func(io.Writer) error) error { return write(io.Discard) }, options)
 }
 
 // ExportFile is Export to a file, whole or not at all, and gzipped if its name ends in ".gz".
@@ -147,10 +161,13 @@ func (s Source) ExportFile(ctx context.Context, path string, options Options) (E
 	return exported, nil
 }
 
-// Export writes only what the checker has just replayed.
+// Export writes no proof but one that the checker has just replayed.
 func (s Source) Export(ctx context.Context, to destination, options Options) (Exported, error) {
 	if err := Check(s.Target, "", options.Format); err != nil {
 		return Exported{}, err
+	}
+	if options.Format == format.Guide && s.openWork != nil {
+		return s.exportGuide(ctx, to, options)
 	}
 	proof, name, err := s.Replay(ctx, options.Progress)
 	if errors.Is(err, solution.ErrNotProven) && s.openWork != nil {

@@ -13,54 +13,29 @@ import (
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db/record"
-	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/ucilines"
 	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/solution"
 )
 
-// DefaultLeaveOut is GuideOptions.LeaveOut unless told otherwise.
+// DefaultLeaveOut is Options.LeaveOut unless told otherwise.
 const DefaultLeaveOut = 1024
 
-// GuideOptions choose what a guide holds.
-type GuideOptions struct {
-	// LeaveOut is the size from which a win is written: its positions, each counted once for every line to it.
-	// The longest lines go further. Zero is DefaultLeaveOut.
-	LeaveOut board.Positions
-	// Comment is for people, such as a credit.
-	Comment string
-	// Progress, which may be nil, hears the number of positions so far.
-	Progress func(positions board.Positions)
-}
-
-// An ExportedGuide says what a guide holds. Its Positions are those that it gives a move for.
-type ExportedGuide struct {
-	Exported
-	Lines int
-}
-
-// ExportGuideFile is ExportGuide to a file, whole or not at all, and gzipped if its name ends in ".gz".
-func (w *Exporter) ExportGuideFile(ctx context.Context, target solution.Target, path string, options GuideOptions) (exported ExportedGuide, err error) {
-	err = exchange.WriteOutput(path, func(out io.Writer) (err error) {
-		exported, err = w.ExportGuide(ctx, target, out, options)
-		return err
-	})
-	return exported, err
-}
-
-// ExportGuide writes the upper part of the solution below the target, or of its closed replies, as lines of moves with
-// their lengths. A guide is only advice, so nothing is replayed.
-func (w *Exporter) ExportGuide(ctx context.Context, target solution.Target, out io.Writer, options GuideOptions) (exported ExportedGuide, err error) {
+// exportGuide writes the upper part of the solution, or of its closed replies, as lines of moves with their lengths.
+// A guide is only advice, so nothing is replayed.
+func (s Source) exportGuide(ctx context.Context, to destination, options Options) (exported Exported, err error) {
 	options.LeaveOut = cmp.Or(options.LeaveOut, DefaultLeaveOut)
-	err = w.Solutions.Within(ctx, target, func(s *solution.Scope) error {
+	err = s.openWork.Solutions.Within(ctx, s.Target, func(scope *solution.Scope) error {
 		// Pins for size have no stored lengths, and a run that follows the guide would not keep them.
-		s.HasPins = false
-		g := guideWriter{
-			Scope: s, GuideOptions: options, out: bufio.NewWriter(out), played: s.StoredWins(),
-			allowed: map[board.Hash]board.Plies{}, sizes: make([]cachedSize, cachedSizes),
-		}
-		exported, err = g.write(target.Line)
-		return err
+		scope.HasPins = false
+		return to(1, func(out io.Writer) (err error) {
+			g := guideWriter{
+				Scope: scope, Options: options, out: bufio.NewWriter(out), played: scope.StoredWins(),
+				allowed: map[board.Hash]board.Plies{}, sizes: make([]cachedSize, cachedSizes),
+			}
+			exported, err = g.write(s.Target.Line)
+			return err
+		})
 	})
 	return exported, err
 }
@@ -68,7 +43,7 @@ func (w *Exporter) ExportGuide(ctx context.Context, target solution.Target, out 
 // A guideWriter walks the upper part of a solution. Only that is ever in memory.
 type guideWriter struct {
 	*solution.Scope
-	GuideOptions
+	Options
 	out    *bufio.Writer
 	played solution.PlayedWin
 	walk   *proof.Walk
@@ -81,7 +56,7 @@ type guideWriter struct {
 	counted board.Positions
 }
 
-func (g *guideWriter) write(target board.Line) (exported ExportedGuide, err error) {
+func (g *guideWriter) write(target board.Line) (exported Exported, err error) {
 	tops, parts := g.topsOf(target)
 	if len(tops) == 0 {
 		if _, won := g.ProvenWin(new(target.End())); won {

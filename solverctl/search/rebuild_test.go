@@ -10,6 +10,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/db/record"
 	"lastpiece/internal/workbenchtest"
+	"lastpiece/solverctl/exchange/format"
 	"lastpiece/solverctl/exporter"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/review"
@@ -22,10 +23,10 @@ func oneThread(t *testing.T) *workbenchtest.Bench {
 	return workbenchtest.NewBenchWith(t, job.Options{Threads: 1})
 }
 
-func guideText(t *testing.T, b *workbenchtest.Bench, target solution.Target, options exporter.GuideOptions) string {
+func guideText(t *testing.T, b *workbenchtest.Bench, target solution.Target, options exporter.Options) string {
 	t.Helper()
 	var text strings.Builder
-	_, err := b.Exporter.ExportGuide(t.Context(), target, &text, options)
+	_, err := b.Exporter.Export(t.Context(), target, &text, options)
 	workbenchtest.Must(t, err)
 	return text.String()
 }
@@ -46,7 +47,7 @@ func TestAnExportedGuideRebuildsAWinNoLonger(t *testing.T) {
 		t.Fatalf("the first proof has %d plies and the best %d, so a guide would show nothing", first.Plies, short.Plies)
 	}
 	for _, leaveOut := range []board.Positions{1, 100, 1 << 30} {
-		options := search.SolveOptions{Guides: []string{writeGuide(t, "guide.txt", guideText(t, source, target, exporter.GuideOptions{LeaveOut: leaveOut}))}}
+		options := search.SolveOptions{Guides: []string{writeGuide(t, "guide.txt", guideText(t, source, target, exporter.Options{Format: format.Guide, LeaveOut: leaveOut}))}}
 		proven := oneThread(t)
 		proven.Prove(target, search.SolveOptions{})
 		for name, b := range map[string]*workbenchtest.Bench{"an empty file": oneThread(t), "a longer proof": proven} {
@@ -60,7 +61,7 @@ func TestAnExportedGuideRebuildsAWinNoLonger(t *testing.T) {
 func TestWrongLengthsCostOnlyTime(t *testing.T) {
 	source, target := oneThread(t), workbenchtest.Opening(t, "e3 d5")
 	source.Prove(target, search.SolveOptions{})
-	text := guideText(t, source, target, exporter.GuideOptions{LeaveOut: 100})
+	text := guideText(t, source, target, exporter.Options{Format: format.Guide, LeaveOut: 100})
 	for plies, warnings := range map[string]int{"1": 1, "24": 1, "4000": 0} {
 		var log []string
 		wrong := regexp.MustCompile(`(?m)^([a-h].*) #.*$`).ReplaceAllString(text, "$1") + target.Line.UCI() + " " + source.View(target).Move.String() + " # " + plies
@@ -75,7 +76,7 @@ func TestAFolderOfGuidesRebuildsItsRepliesAndNoOthers(t *testing.T) {
 	source, root, folder := oneThread(t), workbenchtest.Unsolvable(t), t.TempDir()
 	_, err := source.Solutions.Create(t.Context(), root)
 	workbenchtest.Must(t, err)
-	if _, err := source.Exporter.ExportGuide(t.Context(), root, io.Discard, exporter.GuideOptions{}); err == nil {
+	if _, err := source.Exporter.Export(t.Context(), root, io.Discard, exporter.Options{Format: format.Guide}); err == nil {
 		t.Error("nothing is proven, and yet there is a guide")
 	}
 	want := map[board.Move]board.Plies{}
@@ -85,9 +86,9 @@ func TestAFolderOfGuidesRebuildsItsRepliesAndNoOthers(t *testing.T) {
 	}
 	d5 := workbenchtest.Opening(t, "e3 d5")
 	source.Decide(d5, review.Ruling{Action: record.Override, Move: source.View(d5).Move})
-	exported, err := source.Exporter.ExportGuideFile(t.Context(), root, filepath.Join(folder, "e3.txt.gz"), exporter.GuideOptions{})
+	exported, err := source.Exporter.ExportFile(t.Context(), root, filepath.Join(folder, "e3.txt.gz"), exporter.Options{Format: format.Guide})
 	workbenchtest.Must(t, err)
-	text := guideText(t, source, root, exporter.GuideOptions{Comment: "With thanks"})
+	text := guideText(t, source, root, exporter.Options{Format: format.Guide, Comment: "With thanks"})
 	if exported.Lines != strings.Count(text, "\ne2e3") || !strings.Contains(text, "With thanks\n") || !strings.Contains(text, "followed: none. Moves that a person chose: 1.") {
 		t.Errorf("%d lines: %s", exported.Lines, text)
 	}
@@ -102,7 +103,7 @@ func TestAFolderOfGuidesRebuildsItsRepliesAndNoOthers(t *testing.T) {
 			t.Errorf("%s is %s in %d plies, and the guide has %d", row.SAN, row.After.State, row.After.Plies, plies)
 		}
 	}
-	if text := guideText(t, b, root, exporter.GuideOptions{}); !strings.Contains(text, "followed: "+filepath.Base(folder)) {
+	if text := guideText(t, b, root, exporter.Options{Format: format.Guide}); !strings.Contains(text, "followed: "+filepath.Base(folder)) {
 		t.Errorf("a guide has helped, but: %s", text)
 	}
 }

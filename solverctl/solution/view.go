@@ -186,9 +186,15 @@ func sortRows(rows []Row, forWinner bool) {
 		}
 		return 3
 	}
+	size := func(r Row) board.Positions {
+		if r.Ending.Result != enginepool.EndingUnknown {
+			// An ending takes seconds to count, and its rows would move while someone reads them.
+			return 0
+		}
+		return r.After.Positions
+	}
 	slices.SortFunc(rows, func(a, b Row) int {
-		order := cmp.Or(cmp.Compare(promise(a), promise(b)), cmp.Compare(a.After.Plies, b.After.Plies),
-			cmp.Compare(a.After.Positions, b.After.Positions))
+		order := cmp.Or(cmp.Compare(promise(a), promise(b)), cmp.Compare(a.After.Plies, b.After.Plies), cmp.Compare(size(a), size(b)))
 		if !forWinner {
 			order = -order
 		}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2/container"
@@ -40,6 +40,8 @@ var formats = map[format.Format]struct{ name, extension, about string }{
 		"A book holds the moves and their lengths, in the format in which the record is kept."},
 	format.Watkins: {"Watkins proof", ".done",
 		"A Watkins proof is a tree of moves, in the format of the first solution of antichess."},
+	format.Guide: {"Guide", "-guide.txt.gz",
+		"A guide holds the upper lines with their lengths. It is small enough to mail, and proves the rest again quickly."},
 }
 
 // An exportDialog previews an export, and writes it.
@@ -69,6 +71,7 @@ func Export(h *Host, nav *model.Navigator, solutions *model.Solutions) {
 	if start := d.at.Line.Start; start.Variant() == board.Antichess {
 		offered = append(offered, format.Book, format.Watkins)
 	}
+	offered = append(offered, format.Guide)
 	d.format = widgets.NewChoice(format.Study, func(format format.Format) string { return formats[format].name }, offered...)
 	d.trim = widgets.NewToggle("Leave out the easy ends", func(bool) {
 		if d.format.Value() == format.Book {
@@ -179,8 +182,10 @@ func (d *exportDialog) preview() {
 	widgets.Enable(d.trim, studyValue || d.format.Value() == format.Book)
 	d.chapters.SetRows(nil)
 	d.chapters.SetHint(formats[d.format.Value()].about)
+	split := widgets.Ticked(d.split)
 	d.run(func(ctx context.Context, bench *solverctl.Workbench, target solution.Target, options exporter.Options) (exporter.Exported, error) {
-		return bench.Exporter.Export(ctx, target, io.Discard, options)
+		options.Split = split
+		return bench.Exporter.Preview(ctx, target, options)
 	}, func(exported exporter.Exported) {
 		rows := make([]sheet.Row, len(exported.Chapters))
 		for i, chapter := range exported.Chapters {
@@ -190,26 +195,28 @@ func (d *exportDialog) preview() {
 			}
 		}
 		d.chapters.SetRows(rows)
-		summary := fmt.Sprintf("The solution has %s, and %d plies on its longest line.", display.Counted(exported.Positions, "position"), exported.Plies)
-		if studyValue {
-			summary += fmt.Sprintf(" It takes %d of the %d chapters that Lichess allows. %s", len(rows), study.MaxChapters, display.Sentence(exported.Cut))
-		} else {
-			summary += " " + strings.TrimSpace(display.Sentence(exported.Cut)+" "+exported.Warning)
-		}
-		if widgets.Ticked(d.split) && exported.Cut != "" {
-			summary += " If one study has too little room, Save goes on in files that end in -2.pgn and so on."
-		}
-		if studyValue && exported.Warning != "" {
-			summary += " " + exported.Warning
-		}
 		d.needsParts = exported.NeedsParts()
-		if d.needsParts && widgets.Ticked(d.parts) {
-			summary += " Lichess takes only so much at a time, so Save writes files that end in -part1.pgn and so on. Add them in order."
-		} else if d.needsParts {
-			summary += " That is more than Lichess takes at a time."
-		}
-		d.say(summary, widget.MediumImportance)
+		d.say(d.summaryOf(exported), widget.MediumImportance)
 	})
+}
+
+func (d *exportDialog) summaryOf(exported exporter.Exported) string {
+	sentences := []string{fmt.Sprintf("The solution has %s, and %d plies on its longest line.", display.Counted(exported.Positions, "position"), exported.Plies)}
+	switch {
+	case d.format.Value() == format.Guide:
+		sentences[0] = fmt.Sprintf("The guide has %s, of a win in %d plies.", display.Counted(exported.Lines, "line"), exported.Plies)
+	case exported.Studies > 1:
+		sentences = append(sentences, fmt.Sprintf("It takes %d chapters in %d studies. The files after the first end in -2.pgn and so on.", len(exported.Chapters), exported.Studies))
+	case d.format.Value() == format.Study:
+		sentences = append(sentences, fmt.Sprintf("It takes %d of the %d chapters that Lichess allows.", len(exported.Chapters), study.MaxChapters))
+	}
+	sentences = append(sentences, display.Sentence(exported.Cut), exported.Warning)
+	if exported.NeedsParts() && widgets.Ticked(d.parts) {
+		sentences = append(sentences, "Lichess takes only so much at a time, so Save writes files that end in -part1.pgn and so on. Add them in order.")
+	} else if exported.NeedsParts() {
+		sentences = append(sentences, "That is more than Lichess takes at a time.")
+	}
+	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }
 
 func (d *exportDialog) copyStudy() {

@@ -290,6 +290,10 @@ func (p *Practice) ShowMove() {
 		case !p.Active() || !p.YourMove:
 		case move == board.NoMove:
 			p.say("No move is proven best here. The prover judges the one that you play.", Neutral)
+		case position.CountMoves() == 1:
+			p.say(position.SAN(move)+" is the only legal move.", Neutral)
+			p.Round.Shown = move
+			p.m.Nav.ArrowsChanged.Fire()
 		default:
 			p.say("The move is "+position.SAN(move)+".", Neutral)
 			p.miss(move, board.NoMove)
