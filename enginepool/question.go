@@ -37,6 +37,8 @@ type Question struct {
 	Moves []board.Move
 	// Polish goes on for a while after the first win, to make it shorter.
 	Polish bool
+	// PolishAsAfter gives a win that came cheaply the polishing that one of so many nodes would get.
+	PolishAsAfter proof.Nodes
 
 	// Budget ends the search after about this much effort. Zero sets no limit.
 	Budget proof.Nodes

@@ -15,6 +15,7 @@ import (
 	"lastpiece/app/desktop/widgets/boardview"
 	"lastpiece/board"
 	"lastpiece/board/pgn"
+	"lastpiece/internal/fixture"
 	"lastpiece/internal/spill"
 	"lastpiece/solverctl/solution"
 )
@@ -172,4 +173,13 @@ func TestTheEditorSetsAPositionUp(t *testing.T) {
 	if position := u.Nav.Cursor.Position(); position.FEN() != rookEnding {
 		t.Errorf("the board has %s", position.FEN())
 	}
+}
+
+func TestANewFENDropsTheBoardsMoves(t *testing.T) {
+	u := launch(t, t.TempDir())
+	u.Nav.SetUp(fixture.Line(t, board.Antichess, "", "1. e4"))
+	u.show.NewSolution()
+	inDialog[*widgets.Field](u)[1].SetText("8/8/8/8/1p6/8/8/R7 w")
+	u.confirm("Create")
+	u.untilSheetHas(u.list.Sheet, "1 v 1 pieces")
 }

@@ -28,8 +28,9 @@ func polish(ctx context.Context, w *worker, j *job, best result) result {
 		ctx, cancel = context.WithTimeout(ctx, time.Until(end)/4)
 		defer cancel()
 	}
-	first, step := float64(j.nodes.Load()), polishStep
-	for failures := 0; failures < 2 && float64(j.nodes.Load()) < first*(1+polishShare) && ctx.Err() == nil; {
+	spent := float64(j.nodes.Load())
+	first, step := max(spent, float64(j.PolishAsAfter)), polishStep
+	for failures := 0; failures < 2 && float64(j.nodes.Load()) < spent+first*polishShare && ctx.Err() == nil; {
 		spare := max(0, best.plies-likelyPlies(&j.Position, j.Winner)-usualSpare)
 		question := j.Question
 		question.Within, question.Budget = best.plies-max(2, board.Plies(step*float64(best.plies))), proof.Nodes(first*min(float64(spare)*polishPlyShare, polishTryShare))

@@ -34,6 +34,8 @@ const (
 	firstBudget, budgetGrowth, largestBudget proof.Nodes = 1 << 9, 4, 1 << 23
 	// underdogShare is the part of its budget that a side gets while the other is the favourite.
 	underdogShare = 4
+	// People compare the lengths of moves, and most verdicts take too few nodes to earn any polishing.
+	polishAsAfter proof.Nodes = 1 << 17
 	// partSize is how many positions of a large proof are checked and stored at once.
 	partSize = 1 << 15
 )
@@ -192,7 +194,7 @@ func (s *search) ask(ctx context.Context, each *subject, question enginepool.Que
 		}
 		return err
 	}
-	question.Known, question.Polish = facts.LatestWins{Store: s.Facts.DB}, true
+	question.Known, question.Polish, question.PolishAsAfter = facts.LatestWins{Store: s.Facts.DB}, true, polishAsAfter
 	question.Parts = enginepool.Parts{Size: partSize, Keep: func(position board.Position, part proof.Strategy) bool {
 		return store(board.Line{Start: position}, part) == nil // a failure comes again with the whole strategy
 	}}

@@ -26,6 +26,13 @@ func NewSolution(h *Host, nav *model.Navigator, solutions *model.Solutions) {
 	if played.Start != board.Start(played.Start.Variant()) {
 		fen.Text = played.Start.FEN()
 	}
+	fen.OnChanged = func(string) {
+		// The board's moves and winner were not meant for another position.
+		if moves.Text == played.String() && len(played.Moves) > 0 {
+			moves.SetText("")
+			winner.Radio.SetSelected(sideToMove)
+		}
+	}
 	solve := &widget.Check{Text: "Start solving", Checked: true}
 	h.form("New solution", "Create", widget.NewForm(
 		widget.NewFormItem("Moves", moves), widget.NewFormItem("From FEN", fen),

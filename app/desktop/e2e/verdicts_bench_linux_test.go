@@ -102,6 +102,7 @@ func timeSteps(b *testing.B, p *xscreen.Program) {
 		clock, processor = append(clock, took), append(processor, cost)
 	}
 	p.Quit()
+	b.Log("each step:", clock)
 	slices.Sort(clock)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(clock[len(clock)/2].Milliseconds()), "median-ms")
