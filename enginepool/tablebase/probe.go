@@ -155,8 +155,14 @@ func (p *prober) WinningMoves(position *board.Position) []board.Move {
 	}
 	var buffer board.MoveBuffer
 	var winning []board.Move
+	onlyOffers := needsEveryCapture(position, ending.Plies)
 	for _, move := range position.AppendMoves(buffer[:0]) {
 		next := position.After(move)
+		if onlyOffers {
+			if _, captures := next.CountAntichessMoves(); !captures {
+				continue
+			}
+		}
 		v, err := p.value(&next)
 		if err != nil || v.wins() || v.heldByRule() {
 			continue
@@ -170,4 +176,12 @@ func (p *prober) WinningMoves(position *board.Position) []board.Move {
 		}
 	}
 	return winning
+}
+
+// needsEveryCapture reports an antichess win that is only so short if each of the defender's moves takes a piece. Most
+// played-out endings are such, and moves that offer nothing would each cost the decoding of a row.
+func needsEveryCapture(position *board.Position, plies board.Plies) bool {
+	// So few pieces can be without a move only if one is a pawn.
+	winner := position.Turn()
+	return position.Variant() == board.Antichess && position.Pieces(winner, board.Pawn) == 0 && plies == 2*board.Plies(position.Side(winner).Count())
 }
