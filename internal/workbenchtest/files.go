@@ -103,7 +103,7 @@ func CertificateText(t testing.TB, proof *verify.Proof) string {
 // BookOf leaves out the wins of at most so many plies.
 func BookOf(t testing.TB, proof *verify.Proof, omit board.Plies) []byte {
 	t.Helper()
-	outline, err := exchange.NewOutline(t.Context(), proof)
+	outline, err := exchange.NewOutline(t.Context(), proof, nil)
 	Must(t, err)
 	var written bytes.Buffer
 	_, err = exchange.WriteSolution(t.Context(), &written, outline, func(position *board.Position) bool {

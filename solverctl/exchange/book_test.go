@@ -20,7 +20,7 @@ func TestABookIsWrittenToTheByte(t *testing.T) {
 		position := fixture.Line(t, board.Antichess, root, before).End()
 		strategy[position.Key()], _ = board.ParseUCI(uci)
 	}
-	outline, err := exchange.NewOutline(t.Context(), workbenchtest.Checked(t, fixture.Line(t, board.Antichess, root, "").Start, board.White, strategy))
+	outline, err := exchange.NewOutline(t.Context(), workbenchtest.Checked(t, fixture.Line(t, board.Antichess, root, "").Start, board.White, strategy), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,13 +38,13 @@ const twoKings = "7k/p7/8/8/8/8/P7/7k w - - 0 1"
 
 func TestSizesCountEachPositionOnce(t *testing.T) {
 	proof := workbenchtest.PawnWalk(t, twoKings)
-	outline, err := exchange.NewOutline(t.Context(), proof)
+	outline, err := exchange.NewOutline(t.Context(), proof, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for key := range proof.Wins() {
 		position := key.Position()
-		if got, want := outline.Size(&position), workbenchtest.Checked(t, position, board.White, workbenchtest.PawnWalker{}).Positions; got != int64(want) {
+		if got, want := outline.Size(&position), workbenchtest.Checked(t, position, board.White, workbenchtest.PawnWalker{}).Positions; got != want {
 			t.Fatalf("%s has %d positions, not %d", position.EPD(), want, got)
 		}
 	}

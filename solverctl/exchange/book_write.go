@@ -1,12 +1,15 @@
 package exchange
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"lastpiece/board"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/exchange/book"
 )
 
@@ -19,32 +22,55 @@ func WriteSolution(ctx context.Context, w io.Writer, outline *Outline, easy func
 	if len(outline.tops) == 0 {
 		return 0, errors.New("the game ends before the winner has a move, so a book would be empty")
 	}
-	const (
-		unreached = iota
-		reached
-		first
-	)
-	states, records := make([]uint8, len(outline.nodes)), []book.Record{}
-	for _, top := range outline.tops {
-		states[top] = first
+	reached, parts := spill.NewArray[bool](outline.space), newParts(outline.space)
+	for range outline.nodes.Len() {
+		reached.Append(false)
 	}
-	for i := outlineIndex(len(outline.nodes)) - 1; i >= 0; i-- {
-		n := &outline.nodes[i]
-		switch position := n.key.Position(); {
-		case ctx.Err() != nil:
-			return 0, ctx.Err()
+	var children []outlineIndex
+	for i := outline.nodes.Len() - 1; i >= 0; i-- {
+		n := outline.nodes.Get(i)
+		switch position := n.Key.Position(); {
+		case ctx.Err() != nil || outline.space.Err() != nil:
+			return 0, cmp.Or(outline.space.Err(), ctx.Err())
 		case position.Variant() != board.Antichess:
 			return 0, ErrBookVariant
-		case n.Plies > book.MostPlies:
+		case n.Value.Plies > book.MostPlies:
 			return 0, fmt.Errorf("a book cannot hold a win of more than %d plies", book.MostPlies)
-		case states[i] == first || states[i] == reached && (easy == nil || !easy(&position)):
-			records = append(records, book.Record{Key: book.KeyOf(&position), Move: n.Move, Weight: book.WinIn(n.Plies), Learn: n.size})
-			for _, child := range outline.childrenOf(i) {
-				states[child] = max(states[child], reached)
+		case slices.Contains(outline.tops, outlineIndex(i)) || reached.Get(i) && (easy == nil || !easy(&position)):
+			key := book.KeyOf(&position)
+			parts[key>>(64-partBits)].Append(book.Record{Key: key, Move: n.Value.Move, Weight: book.WinIn(n.Value.Plies), Learn: outline.sizes.Get(i)})
+			children = outline.appendChildren(children[:0], outlineIndex(i))
+			for _, child := range children {
+				reached.Set(int(child), true)
 			}
+		default:
+			omitted++
 		}
 	}
-	return len(outline.nodes) - len(records), book.Write(w, records)
+	var records []book.Record
+	for _, part := range parts {
+		records = records[:0]
+		for _, record := range part.All() {
+			records = append(records, record)
+		}
+		if err := cmp.Or(outline.space.Err(), ctx.Err()); err != nil {
+			return 0, err
+		}
+		if err := book.Write(w, records); err != nil {
+			return 0, err
+		}
+	}
+	return omitted, nil
+}
+
+// Keys are spread evenly, so their first bits divide a book into parts that can be sorted in memory one by one.
+const partBits = 7
+
+func newParts(space *spill.Space) (parts [1 << partBits]*spill.Array[book.Record]) {
+	for i := range parts {
+		parts[i] = spill.NewArray[book.Record](space)
+	}
+	return parts
 }
 
 var ErrChessBook = fmt.Errorf("this is a book of standard or atomic chess, with castling rights: %w", ErrBookVariant)

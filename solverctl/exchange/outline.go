@@ -8,117 +8,134 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/internal/spill"
 )
 
-// An Outline is a solution's positions with the ways between them, and how many lie below each.
+// An Outline is a solution's positions with the ways between them, and how many lie below each. It lasts as long as its space.
 type Outline struct {
-	index map[board.Key]outlineIndex
-	// nodes are the shortest wins first, which puts each after those below it.
-	nodes []outlineNode
-	// below holds the children of one node after another. tops are the root, or the positions after each defence there.
-	below, tops []outlineIndex
+	space *spill.Space
+	// nodes has each position after those below it.
+	nodes *spill.Map[board.Key, proof.Win]
+	// below holds the children of one node after another, those of node i from starts[i] on.
+	below  *spill.Array[outlineIndex]
+	starts *spill.Array[int]
+	// sizes count the distinct positions from each node down.
+	sizes *spill.Array[uint32]
+	// tops are the root, or the positions after each defence there.
+	tops []outlineIndex
 }
 
-type outlineIndex int32
+type outlineIndex uint32
 
-type outlineNode struct {
-	key board.Key
-	proof.Win
-	// size counts the distinct positions from this one down.
-	size     uint32
-	children struct{ from, to int }
-}
-
-// NewOutline returns ErrIncomplete unless the solution is complete.
-func NewOutline(ctx context.Context, solution Solution) (*Outline, error) {
+// NewOutline returns ErrIncomplete unless the solution is complete. The space may be nil.
+func NewOutline(ctx context.Context, solution Solution, space *spill.Space) (o *Outline, err error) {
 	if !solution.Complete() {
 		return nil, ErrIncomplete
 	}
-	o := &Outline{index: map[board.Key]outlineIndex{}}
-	for key, win := range solution.Wins() {
-		o.nodes = append(o.nodes, outlineNode{key: key, Win: win})
+	o = &Outline{
+		space: space, nodes: spill.NewMap[board.Key, proof.Win](space),
+		below: spill.NewArray[outlineIndex](space), starts: spill.NewArray[int](space), sizes: spill.NewArray[uint32](space),
 	}
-	slices.SortStableFunc(o.nodes, func(a, b outlineNode) int { return cmp.Compare(a.Plies, b.Plies) })
-	for i := range o.nodes {
-		if i%4096 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		n, from := &o.nodes[i], len(o.below)
-		var err error
-		if o.below, err = o.appendChildren(o.below, new(n.key.Position()), n.Move); err != nil {
-			return nil, err
-		}
-		o.index[n.key], n.children.from, n.children.to = outlineIndex(i), from, len(o.below)
-	}
+	o.starts.Append(0)
 	root := solution.Root()
-	if top, found := o.index[root.Key()]; found {
+	if win, found := solution.Win(&root); found {
+		var top outlineIndex
+		top, err = o.add(ctx, solution, root.Key(), win)
 		o.tops = []outlineIndex{top}
-		return o, o.count(ctx)
+	} else {
+		o.tops, err = o.addChildren(ctx, solution, &root, proof.Win{Plies: board.MaxLinePlies})
 	}
-	tops, err := o.appendChildren(nil, &root, board.NoMove)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = o.count(ctx)
 	}
-	o.tops = tops
-	return o, o.count(ctx)
+	return o, cmp.Or(space.Err(), err)
 }
 
-func (o *Outline) appendChildren(children []outlineIndex, position *board.Position, move board.Move) ([]outlineIndex, error) {
-	for _, next := range proof.Children(position, move) {
-		if child, found := o.index[next.Key()]; found {
-			children = append(children, child)
-		} else if next.Outcome() == board.Ongoing {
-			return nil, fmt.Errorf("%w: it has no move for %s", ErrIncomplete, next.EPD())
+func (o *Outline) add(ctx context.Context, solution Solution, key board.Key, win proof.Win) (outlineIndex, error) {
+	children, err := o.addChildren(ctx, solution, new(key.Position()), win)
+	for _, child := range children {
+		o.below.Append(child)
+	}
+	o.starts.Append(o.below.Len())
+	return outlineIndex(o.nodes.Add(&key, win)), cmp.Or(err, o.space.Err(), ctx.Err())
+}
+
+func (o *Outline) addChildren(ctx context.Context, solution Solution, position *board.Position, win proof.Win) (children []outlineIndex, err error) {
+	for _, next := range proof.Children(position, win.Move) {
+		key := next.Key()
+		i, _, found := o.nodes.Find(&key)
+		child := outlineIndex(i)
+		if !found {
+			if next.Outcome() != board.Ongoing {
+				continue
+			}
+			below, found := solution.Win(next)
+			if !found || below.Plies >= win.Plies {
+				return nil, fmt.Errorf("%w: it has no move for %s", ErrIncomplete, next.EPD())
+			}
+			if child, err = o.add(ctx, solution, key, below); err != nil {
+				return nil, err
+			}
 		}
+		children = append(children, child)
 	}
 	return children, nil
 }
 
-func (o *Outline) childrenOf(i outlineIndex) []outlineIndex {
-	return o.below[o.nodes[i].children.from:o.nodes[i].children.to]
+func (o *Outline) appendChildren(children []outlineIndex, i outlineIndex) []outlineIndex {
+	for at, end := o.starts.Get(int(i)), o.starts.Get(int(i)+1); at < end; at++ {
+		children = append(children, o.below.Get(at))
+	}
+	return children
 }
 
 // Sizes do not add across transpositions, so each takes a walk, and all of them together could take the square of the
-// solution's size. The walks may take this many steps, and this many more a position.
+// solution's size. The walks may take freeSteps, and stepsPerPosition more for each position.
 const (
 	freeSteps        = 1 << 28
 	stepsPerPosition = 1 << 10
+	// ExactSize is the size up to which a position is counted even when the steps are used up.
+	ExactSize = 256
 )
 
-// count gives every node its size. Once the steps are used up, all but the tops get a lower bound.
+// count gives every node its size. While the steps are used up, large ones other than the tops get a lower bound.
 func (o *Outline) count(ctx context.Context) error {
-	steps, visitedFor := freeSteps+stepsPerPosition*len(o.nodes), make([]outlineIndex, len(o.nodes))
-	var pending []outlineIndex
-	for i := range outlineIndex(len(o.nodes)) {
-		n, children := &o.nodes[i], o.childrenOf(i)
-		if (len(children) < 2 || steps < 0) && !slices.Contains(o.tops, i) {
-			for _, child := range children {
-				n.size = max(n.size, o.nodes[child].size)
-			}
-			n.size++
-			continue
-		}
-		if err := ctx.Err(); err != nil {
+	// Node 0 has no children, so a mark of 0 is none.
+	steps, visitedFor := freeSteps+stepsPerPosition*o.nodes.Len(), spill.NewArray[outlineIndex](o.space)
+	defer visitedFor.Free()
+	var children, pending []outlineIndex
+	for i := range outlineIndex(o.nodes.Len()) {
+		if err := cmp.Or(o.space.Err(), ctx.Err()); err != nil {
 			return err
 		}
-		// Node 0 has no children, so a mark of 0 is none.
-		for pending = append(pending, i); len(pending) > 0; n.size++ {
-			children := o.childrenOf(pending[len(pending)-1])
-			pending, steps = pending[:len(pending)-1], steps-len(children)
-			for _, child := range children {
-				if visitedFor[child] != i {
-					visitedFor[child], pending = i, append(pending, child)
+		visitedFor.Append(0)
+		var least, size uint32
+		children = o.appendChildren(children[:0], i)
+		for _, child := range children {
+			least = max(least, o.sizes.Get(int(child)))
+		}
+		whole := steps >= 0 && len(children) > 1 || slices.Contains(o.tops, i)
+		if whole || len(children) > 1 && least < ExactSize {
+			for pending = append(pending[:0], i); len(pending) > 0 && (whole || size <= ExactSize); size++ {
+				children = o.appendChildren(children[:0], pending[len(pending)-1])
+				pending, steps = pending[:len(pending)-1], steps-len(children)
+				for _, child := range children {
+					if visitedFor.Get(int(child)) != i {
+						visitedFor.Set(int(child), i)
+						pending = append(pending, child)
+					}
 				}
 			}
 		}
+		o.sizes.Append(max(size, least+1))
 	}
 	return nil
 }
 
 // Size counts the positions from one of the solution's down, or is 0 for any other.
-func (o *Outline) Size(position *board.Position) int64 {
-	if i, found := o.index[position.Key()]; found {
-		return int64(o.nodes[i].size)
+func (o *Outline) Size(position *board.Position) board.Positions {
+	if i, _, found := o.nodes.Find(new(position.Key())); found {
+		return board.Positions(o.sizes.Get(i))
 	}
 	return 0
 }

@@ -239,7 +239,7 @@ func writeStudies(ctx context.Context, of exchange.Solution, how study.Options, 
 const verifiedPlies = 150
 
 func (s Source) writeBook(ctx context.Context, proof *verify.Proof, to destination, options Options, exported *Exported) error {
-	outline, err := exchange.NewOutline(ctx, proof)
+	outline, err := exchange.NewOutline(ctx, proof, s.space)
 	if err != nil {
 		return err
 	}

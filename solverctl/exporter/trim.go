@@ -9,6 +9,7 @@ import (
 	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/enginepool/prover"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/verify"
 )
@@ -17,7 +18,7 @@ const (
 	// easyBudget is a moment: some milliseconds on one thread.
 	easyBudget proof.Nodes = 20_000
 	// easySize spares the prover the positions that it would hardly prove in that.
-	easySize = 256
+	easySize = exchange.ExactSize
 )
 
 // An easyJudge finds the positions where the prover wins in a moment, and as fast as the solution does.
@@ -28,7 +29,7 @@ type easyJudge struct {
 	endgames enginepool.Endgames
 	proof    *verify.Proof
 	outline  *exchange.Outline
-	verdicts map[board.Key]bool
+	verdicts *spill.Map[board.Key, bool]
 	err      error
 }
 
@@ -37,9 +38,9 @@ func (s Source) withEasy(ctx context.Context, trim bool, proof *verify.Proof, ou
 	if !trim {
 		return write(nil)
 	}
-	j := &easyJudge{ctx: ctx, endgames: enginepool.EndgamesWithContext(ctx, s.endgames), proof: proof, outline: outline, verdicts: map[board.Key]bool{}}
+	j := &easyJudge{ctx: ctx, endgames: enginepool.EndgamesWithContext(ctx, s.endgames), proof: proof, outline: outline, verdicts: spill.NewMap[board.Key, bool](s.space)}
 	if outline == nil {
-		if j.outline, err = exchange.NewOutline(ctx, proof); err != nil {
+		if j.outline, err = exchange.NewOutline(ctx, proof, s.space); err != nil {
 			return err
 		}
 	}
@@ -51,10 +52,11 @@ func (s Source) withEasy(ctx context.Context, trim bool, proof *verify.Proof, ou
 }
 
 func (j *easyJudge) isEasy(position *board.Position) bool {
-	easy, judged := j.verdicts[position.Key()]
+	key := position.Key()
+	_, easy, judged := j.verdicts.Find(&key)
 	if !judged {
 		easy = j.judge(position)
-		j.verdicts[position.Key()] = easy
+		j.verdicts.Add(&key, easy)
 	}
 	return easy
 }

@@ -1,6 +1,7 @@
 package facts_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/importer"
 	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/search"
 	"lastpiece/solverctl/solution"
 )
 
@@ -75,5 +77,21 @@ func TestAFailedTemporaryFileCleansNothingAway(t *testing.T) {
 	b.Facts.Limits = roomy
 	if verdict, err := b.Solutions.Verify(t.Context(), root, nil); err != nil || verdict.Positions != replayed.Positions {
 		t.Errorf("afterwards: %+v, %v", verdict, err)
+	}
+}
+
+func TestABookDoesNotDependOnItsMemory(t *testing.T) {
+	b, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "1. e3 Na6")
+	b.Prove(target, search.SolveOptions{})
+	for _, trim := range []bool{false, true} {
+		var books [2]bytes.Buffer
+		for i, limits := range []spill.Limits{{}, {Bytes: 1, Folder: t.TempDir()}} {
+			b.Facts.Limits = limits
+			_, err := b.Exporter.Export(t.Context(), target, &books[i], exporter.Options{Format: format.Book, Trim: trim})
+			workbenchtest.Must(t, err)
+		}
+		if books[0].Len() == 0 || !bytes.Equal(books[0].Bytes(), books[1].Bytes()) {
+			t.Errorf("trimmed %v: %d bytes, and with enough memory %d", trim, books[1].Len(), books[0].Len())
+		}
 	}
 }
