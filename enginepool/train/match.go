@@ -46,7 +46,7 @@ func (p *Plan) playMatch(ctx context.Context, challenger, holder *nnue.Net, line
 			if err := errors.Join(err, theirErr); err != nil || ctx.Err() != nil {
 				return err
 			}
-			if min(ours, theirs) < 2*matchBudget {
+			if min(ours, theirs) < 2*inVariant(p.Variant, matchBudget) {
 				const setUp = 1000 // nodes that keep the smallest proofs from counting as much as the large
 				scoring.Lock()
 				m.Positions++
@@ -90,9 +90,9 @@ func (p *Plan) nodesToWin(ctx context.Context, net *nnue.Net, game games.Game) (
 	if err != nil {
 		return 0, err
 	}
-	answer, err := searcher.Settle(ctx, enginepool.Question{Position: game.Position, Winner: game.Winner, Budget: matchBudget})
+	answer, err := searcher.Settle(ctx, enginepool.Question{Position: game.Position, Winner: game.Winner, Budget: inVariant(p.Variant, matchBudget)})
 	if answer.Verdict != enginepool.Won {
-		answer.Nodes = 2 * matchBudget
+		answer.Nodes = 2 * inVariant(p.Variant, matchBudget)
 	}
 	return answer.Nodes, errors.Join(err, searcher.Close())
 }

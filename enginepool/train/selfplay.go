@@ -23,6 +23,14 @@ const (
 	searchMemory enginepool.Bytes = 128 << 20
 )
 
+// inVariant scales a budget. An atomic node takes several times as long, and a round would see only a few games.
+func inVariant(variant board.Variant, budget proof.Nodes) proof.Nodes {
+	if variant == board.Atomic {
+		return budget / 8
+	}
+	return budget
+}
+
 // A player is one thread of self-play.
 type player struct {
 	*Plan
@@ -68,6 +76,7 @@ func (p *player) playGame(ctx context.Context) error {
 	for budget < mostBudget && p.random.IntN(2) == 0 {
 		budget *= 2
 	}
+	budget = inVariant(p.Variant, budget)
 	if len(p.lines.positions) > 0 && p.random.IntN(3) > 0 {
 		_, err := p.search(ctx, p.lines.start(p.random), budget)
 		return err
@@ -77,7 +86,7 @@ func (p *player) playGame(ctx context.Context) error {
 	game := games.New(p.random, p.Variant)
 	for range mostSearches {
 		// Few moves of a hopeless search are ever proven, so it teaches little: most stop after a first look.
-		look, err := p.Settle(ctx, enginepool.Question{Position: game.Position, Winner: game.Winner, Budget: leastBudget / 16})
+		look, err := p.Settle(ctx, enginepool.Question{Position: game.Position, Winner: game.Winner, Budget: inVariant(p.Variant, leastBudget/16)})
 		if err == nil && look.Verdict == enginepool.Open {
 			look, err = game.Ask(p.Prover, 0, 1)
 		}

@@ -189,8 +189,12 @@ func (g *guideWriter) size(position *board.Position) board.Positions {
 		g.Progress(g.counted)
 	}
 	size := board.Positions(1)
-	if win.Plies > 2 {
-		next := position.After(win.Move)
+	switch next := position.After(win.Move); {
+	case win.Plies <= 2:
+	case win.Plies <= 4:
+		// Each defence loses to one move. Half of all positions are those, and need not be looked up.
+		size += board.Positions(next.CountMoves())
+	default:
 		defended := board.Successors(&next)
 		for i := 0; i < len(defended) && size < g.LeaveOut; i++ {
 			size += g.size(&defended[i])
