@@ -46,8 +46,9 @@ func (p *Plan) playMatch(ctx context.Context, challenger, holder *nnue.Net, line
 			if err := errors.Join(err, theirErr); err != nil || ctx.Err() != nil {
 				return err
 			}
-			if min(ours, theirs) < 2*inVariant(p.Variant, matchBudget) {
-				const setUp = 1000 // nodes that keep the smallest proofs from counting as much as the large
+			// These nodes keep the smallest proofs from counting as much as the large. What both win in fewer tells nothing.
+			const setUp = 1000
+			if min(ours, theirs) < 2*inVariant(p.Variant, matchBudget) && max(ours, theirs) >= setUp {
 				scoring.Lock()
 				m.Positions++
 				m.lead += math.Log2(float64(theirs+setUp) / float64(ours+setUp))
