@@ -43,9 +43,7 @@ func (l *Ledger) AddReplayed(facts []ReplayedFact) error {
 		}
 		win.Gate = proof.ProofGate
 		// The proof above may need a lower DTZ than the played move has.
-		if !l.tiesWithPlayed(replayed.Key, win, board.ClockLimit-win.DTZ) {
-			l.addShortest(replayed.Key, win)
-		}
+		l.addShortest(replayed.Key, win, board.ClockLimit-win.DTZ)
 		if replayed.DTZ < win.DTZ {
 			win.Plies, win.DTZ, win.ShortestDTZ = replayed.Plies, replayed.DTZ, proof.UnsafeDTZ
 			l.addWin(replayed.Key, win)
@@ -63,21 +61,24 @@ func (l *Ledger) addWin(key board.Key, win proof.Win) {
 
 // tiesWithPlayed reports whether a win is to be left out for the played move, which is as long, and safe at the clock.
 func (l *Ledger) tiesWithPlayed(key board.Key, win proof.Win, clock board.Plies) bool {
-	stored := l.WinsOf(key)
-	played, won := stored.Best(proof.Proven, 0)
-	isStored := slices.ContainsFunc(stored, func(w proof.Win) bool { return w.Move == win.Move && w.Plies == win.Plies })
-	return won && !l.Merging && !isStored && played.Move != win.Move && played.Plies == win.Plies && played.SafeAt(clock)
+	played, _ := l.WinsOf(key).Best(proof.Proven, 0)
+	return !l.Merging && played.Plies == win.Plies && played.Move != win.Move && played.SafeAt(clock)
 }
 
 // addShortest is addWin for a move's value at clock 0, which also renews what is remarked on that move.
-func (l *Ledger) addShortest(key board.Key, win proof.Win) {
+// The clock is that at which a played move of the same length must be safe, to stay.
+func (l *Ledger) addShortest(key board.Key, win proof.Win, clock board.Plies) {
 	old := l.WinsOf(key)
-	l.replaceWins(key, old, old.edited(win.Move, func(stored *proof.Win) {
+	ws := old.edited(win.Move, func(stored *proof.Win) {
 		stored.ShortestDTZ = proof.UnsafeDTZ
 		if stored.Plies == win.Plies {
 			stored.ShortestDTZ, stored.Basis = win.ShortestDTZ, win.Basis
 		}
-	}).with(win))
+	})
+	if !l.tiesWithPlayed(key, win, clock) {
+		ws = ws.with(win)
+	}
+	l.replaceWins(key, old, ws)
 }
 
 // Link stores the edges by which a change after the winner's move will reach the position.
@@ -101,10 +102,7 @@ func (l *Ledger) Revalue(position *board.Position, move board.Move) {
 	}
 	key, fresh := position.Key(), position.WithClock(0)
 	if win, won := l.MinimaxGate(&fresh, move, proof.Proven); won {
-		if l.tiesWithPlayed(key, win, position.Clock()) {
-			return
-		}
-		l.addShortest(key, win)
+		l.addShortest(key, win, position.Clock())
 		if !win.SafeAt(position.Clock()) {
 			l.addByMinimax(position, move, proof.Proven)
 		}
@@ -119,7 +117,7 @@ func (l *Ledger) Revalue(position *board.Position, move board.Move) {
 }
 
 func (l *Ledger) addByMinimax(position *board.Position, move board.Move, trust proof.Trust) {
-	if win, won := l.MinimaxGate(position, move, trust); won {
+	if win, won := l.MinimaxGate(position, move, trust); won && !l.tiesWithPlayed(position.Key(), win, position.Clock()) {
 		l.addWin(position.Key(), win)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"lastpiece/enginepool"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/importer"
 )
 
 func TestEarlierWinsMayStopAtAnyFivePieceCapture(t *testing.T) {
@@ -27,5 +28,14 @@ func TestEarlierWinsMayStopAtAnyFivePieceCapture(t *testing.T) {
 	b.Change(func(l *facts.Ledger) { l.Tx.Facts().PutEnding(board.Antichess, db.StoredEnding, db.AnyMaterial) })
 	if got := probe(); got.Result != enginepool.EndingLoss {
 		t.Errorf("in an upgraded file it is %s", got.Result)
+	}
+}
+
+func TestAFileIsImportedBesideAFivePieceTable(t *testing.T) {
+	options := workbenchtest.WithTables(t, "KvR")
+	workbenchtest.Must(t, os.WriteFile(filepath.Join(options.Tablebase, "QQQQvQ.dtw"), nil, 0o600))
+	certificate := workbenchtest.CertificateText(t, workbenchtest.PawnWalk(t, "7k/p7/8/8/8/8/P7/7k w - - 0 1"))
+	if imported := workbenchtest.NewBenchWith(t, options).Take(workbenchtest.SavedAs(t, "proof.txt", certificate), importer.Options{}); imported.New == 0 {
+		t.Errorf("got %v", imported)
 	}
 }

@@ -37,13 +37,19 @@ func (im *run) stage(ctx context.Context, h *destination, ask moveSource) error 
 func (im *run) stageInto(ctx context.Context, o *staged, h *destination, root board.Line, ask moveSource) error {
 	w := walker{run: im, ctx: ctx, staged: o, dest: h, Walk: proof.NewWalk(root), rootPlies: len(root.Moves), ask: ask}
 	// The tables are all that the walk needs of a ledger, so it holds no snapshot of the file.
-	w.endings = im.Facts.NewLedger(ctx, nil)
+	err := im.Facts.Read(ctx, func(l *facts.Ledger) error {
+		w.probe = l.Probe
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	position := root.End()
 	if position.Turn() == h.target.Winner {
 		_, err := w.visit(&position, 0)
 		return err
 	}
-	_, err := w.visitChildren(&position, board.NoMove, 0)
+	_, err = w.visitChildren(&position, board.NoMove, 0)
 	return err
 }
 
@@ -52,7 +58,7 @@ type walker struct {
 	*run
 	*proof.Walk
 	ctx       context.Context
-	endings   *facts.Ledger
+	probe     func(*board.Position) enginepool.Ending
 	staged    *staged
 	dest      *destination
 	ask       moveSource
@@ -84,7 +90,7 @@ func (w *walker) visit(position *board.Position, parent entryIndex) (coverage, e
 		}
 		return seen.covered, nil
 	}
-	ending := w.endings.Probe(position).Result
+	ending := w.probe(position).Result
 	if ending == enginepool.EndingWin {
 		return answered, nil
 	}

@@ -41,9 +41,12 @@ type Outcome struct {
 	Before, After solution.Result
 }
 
-// Shorter reports whether the move is proven, and no win that was known before is as short.
+// Shorter reports whether the move is proven, and shorter than the solution's was. The work may have shortened that too.
 func (o Outcome) Shorter() bool {
-	return o.Tried.After.State == solution.Proven && (o.Before.State != solution.Proven || o.Tried.After.Plies+1 < o.Before.Plies)
+	beats := func(other solution.Result) bool {
+		return other.State != solution.Proven || o.Tried.After.Plies+1 < other.Plies
+	}
+	return o.Tried.After.State == solution.Proven && beats(o.Before) && (o.After.Move == o.Tried.Move || beats(o.After))
 }
 
 // Try records the decision, and works on the move until it is shorter, is shown not to be, or ctx is done, which is no

@@ -65,3 +65,15 @@ func TestAnEquallyLongMoveIsNotPlayed(t *testing.T) {
 		}
 	}
 }
+
+func TestAMoveIsNotCalledShorterIfThePlayedOneHasCaughtUp(t *testing.T) {
+	played, tried := board.NewMove(0, 1, board.NoRole), board.NewMove(0, 2, board.NoRole)
+	o := trial.Outcome{
+		Tried:  solution.Row{Move: tried, After: solution.Result{State: solution.Proven, Plies: 9}},
+		Before: solution.Result{State: solution.Proven, Move: played, Plies: 14},
+		After:  solution.Result{State: solution.Proven, Move: played, Plies: 10},
+	}
+	if o.Shorter() {
+		t.Error("it is called shorter")
+	}
+}
