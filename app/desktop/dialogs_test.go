@@ -12,6 +12,7 @@ import (
 
 	"lastpiece/app/desktop/dialog"
 	"lastpiece/app/desktop/model"
+	"lastpiece/app/desktop/widgets"
 	"lastpiece/app/desktop/widgets/boardview"
 	"lastpiece/board"
 	"lastpiece/board/pgn"
