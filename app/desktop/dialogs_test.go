@@ -182,5 +182,5 @@ func TestANewFENDropsTheBoardsMoves(t *testing.T) {
 	u.show.NewSolution()
 	inDialog[*widgets.Field](u)[1].SetText("8/8/8/8/1p6/8/8/R7 w")
 	u.confirm("Create")
-	u.untilSheetHas(u.list.Sheet, "1 v 1 pieces")
+	u.untilSheetHas(u.list.Sheet, " #1")
 }
