@@ -1,7 +1,6 @@
 package exporter
 
 import (
-	"io"
 	"testing"
 
 	"lastpiece/board"
@@ -16,7 +15,6 @@ func TestABookThatTheSolverWouldRejectCarriesAWarning(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	discard := func(_ int, write func(io.Writer) error) error { return write(io.Discard) }
 	for opening, warns := range map[int]bool{148: false, 149: true} {
 		var exported Exported
 		source := Source{Target: solution.Target{Line: board.Line{Moves: make([]board.Move, opening)}}}

@@ -26,6 +26,9 @@ func ToStream(out io.Writer) destination {
 	}
 }
 
+// discard is the destination of a preview.
+func discard(_ int, write func(io.Writer) error) error { return write(io.Discard) }
+
 // A fileSet is the files of one export.
 type fileSet struct {
 	path             string

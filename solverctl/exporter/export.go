@@ -86,16 +86,18 @@ func (e Exported) NeedsParts() bool {
 
 // Export writes the solution below the target.
 func (w *Exporter) Export(ctx context.Context, target solution.Target, out io.Writer, options Options) (Exported, error) {
-	space := spill.NewSpace(w.Facts.Limits)
-	defer space.Close()
-	return w.sourceOf(target, space).Export(ctx, ToStream(out), options)
+	return w.exportTo(ctx, target, ToStream(out), options)
 }
 
 // Preview says what ExportFile would write.
 func (w *Exporter) Preview(ctx context.Context, target solution.Target, options Options) (Exported, error) {
+	return w.exportTo(ctx, target, discard, options)
+}
+
+func (w *Exporter) exportTo(ctx context.Context, target solution.Target, to destination, options Options) (Exported, error) {
 	space := spill.NewSpace(w.Facts.Limits)
 	defer space.Close()
-	return w.sourceOf(target, space).Export(ctx, func(_ int, write func(io.Writer) error) error { return write(io.Discard) }, options)
+	return w.sourceOf(target, space).Export(ctx, to, options)
 }
 
 // ExportFile is Export to a file, whole or not at all, and gzipped if its name ends in ".gz".

@@ -189,13 +189,13 @@ func (g *guideWriter) size(position *board.Position) board.Positions {
 		g.Progress(g.counted)
 	}
 	size := board.Positions(1)
-	switch next := position.After(win.Move); {
+	switch {
 	case win.Plies <= 2:
 	case win.Plies <= 4:
 		// Each defence loses to one move. Half of all positions are those, and need not be looked up.
-		size += board.Positions(next.CountMoves())
+		size += board.Positions(new(position.After(win.Move)).CountMoves())
 	default:
-		defended := board.Successors(&next)
+		defended := board.Successors(new(position.After(win.Move)))
 		for i := 0; i < len(defended) && size < g.LeaveOut; i++ {
 			size += g.size(&defended[i])
 		}

@@ -60,8 +60,8 @@ func (l *Ledger) addWin(key board.Key, win proof.Win) {
 }
 
 // tiesWithPlayed reports whether a win is to be left out for the played move, which is as long, and safe at the clock.
-func (l *Ledger) tiesWithPlayed(key board.Key, win proof.Win, clock board.Plies) bool {
-	played, _ := l.WinsOf(key).Best(proof.Proven, 0)
+func (l *Ledger) tiesWithPlayed(stored Wins, win proof.Win, clock board.Plies) bool {
+	played, _ := stored.Best(proof.Proven, 0)
 	return !l.Merging && played.Plies == win.Plies && played.Move != win.Move && played.SafeAt(clock)
 }
 
@@ -75,7 +75,7 @@ func (l *Ledger) addShortest(key board.Key, win proof.Win, clock board.Plies) {
 			stored.ShortestDTZ, stored.Basis = win.ShortestDTZ, win.Basis
 		}
 	})
-	if !l.tiesWithPlayed(key, win, clock) {
+	if !l.tiesWithPlayed(old, win, clock) {
 		ws = ws.with(win)
 	}
 	l.replaceWins(key, old, ws)
@@ -117,7 +117,7 @@ func (l *Ledger) Revalue(position *board.Position, move board.Move) {
 }
 
 func (l *Ledger) addByMinimax(position *board.Position, move board.Move, trust proof.Trust) {
-	if win, won := l.MinimaxGate(position, move, trust); won && !l.tiesWithPlayed(position.Key(), win, position.Clock()) {
+	if win, won := l.MinimaxGate(position, move, trust); won && !l.tiesWithPlayed(l.WinsOf(position.Key()), win, position.Clock()) {
 		l.addWin(position.Key(), win)
 	}
 }
