@@ -126,7 +126,9 @@ func oneMoveEarlier(score uci.Score) uci.Score {
 func (l *lookAhead) defences(line board.Line) (hardest []board.Move) {
 	position := line.End()
 	if l.guide != nil {
-		hardest = l.guide.Defences(l.ctx, line)
+		for _, defence := range l.guide.Defences(l.ctx, line) {
+			hardest = append(hardest, defence.Move)
+		}
 	}
 	if len(hardest) == 0 && position.CountMoves() > hardDefences {
 		for _, found := range l.search(position, hardDefences) {

@@ -17,14 +17,20 @@ type Guide interface {
 	Move(line board.Line) board.Move
 	// Defences lists the defender's moves at the end of a line, first the one with the most below it.
 	// It is empty where the guide gives no sizes.
-	Defences(ctx context.Context, line board.Line) []board.Move
+	Defences(ctx context.Context, line board.Line) []Defence
 }
 
-// A size is how much of a guide lies below a position, in the guide's own unit.
-type size int64
+// A Defence is a move of the defender, with what the guide has below it.
+type Defence struct {
+	Move board.Move
+	Size Size
+}
+
+// A Size is how much of a guide lies below a position, in the guide's own unit.
+type Size int64
 
 // byPosition is a guide that knows a position by whatever line it is reached.
-type byPosition func(*board.Position) (board.Move, size)
+type byPosition func(*board.Position) (board.Move, Size)
 
 func (find byPosition) Move(line board.Line) board.Move {
 	position := line.End()
@@ -38,15 +44,14 @@ func (find byPosition) Move(line board.Line) board.Move {
 	return board.NoMove
 }
 
-func (find byPosition) Defences(_ context.Context, line board.Line) []board.Move {
-	position, sizes := line.End(), map[board.Move]size{}
-	defences := position.Moves()
-	for _, defence := range defences {
-		next := position.After(defence)
-		_, sizes[defence] = find(&next)
+func (find byPosition) Defences(_ context.Context, line board.Line) (defences []Defence) {
+	position := line.End()
+	for _, move := range position.Moves() {
+		_, size := find(new(position.After(move)))
+		defences = append(defences, Defence{move, size})
 	}
-	slices.SortStableFunc(defences, func(a, b board.Move) int { return cmp.Compare(sizes[b], sizes[a]) })
-	if len(defences) == 0 || sizes[defences[0]] == 0 {
+	slices.SortStableFunc(defences, func(a, b Defence) int { return cmp.Compare(b.Size, a.Size) })
+	if len(defences) == 0 || defences[0].Size == 0 {
 		return nil
 	}
 	return defences

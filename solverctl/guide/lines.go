@@ -39,9 +39,9 @@ type lineEntry struct {
 
 func newLines() *lines {
 	g := &lines{entries: map[board.Hash]lineEntry{}}
-	g.byPosition = func(position *board.Position) (board.Move, size) {
+	g.byPosition = func(position *board.Position) (board.Move, Size) {
 		found := g.entries[position.Hash()]
-		return found.move, size(found.below)
+		return found.move, Size(found.below)
 	}
 	return g
 }

@@ -80,6 +80,17 @@ func (s *Set) Length(line board.Line) Length {
 	return Length{}
 }
 
+// Lines counts those through the end of a line, in the guide of lines that has the most.
+func (s *Set) Lines(line board.Line) (most int) {
+	hash := new(line.End()).Hash()
+	for _, m := range s.members {
+		if lines, areLines := m.Guide.(*lines); areLines {
+			most = max(most, int(lines.entries[hash].below))
+		}
+	}
+	return most
+}
+
 // GivenAreExported reports whether guides were given, and all are exported ones. Those hold whole replies, so a reply
 // for which they state no length has no guide.
 func (s *Set) GivenAreExported() bool {
@@ -90,7 +101,7 @@ func (s *Set) GivenAreExported() bool {
 }
 
 // Defences implements Guide.
-func (s *Set) Defences(ctx context.Context, line board.Line) []board.Move {
+func (s *Set) Defences(ctx context.Context, line board.Line) []Defence {
 	for _, m := range s.members {
 		if defences := m.Defences(ctx, line); len(defences) > 0 {
 			return defences

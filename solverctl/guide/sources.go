@@ -10,7 +10,7 @@ import (
 
 // OfStrategy advises the moves of a certificate. It has no sizes.
 func OfStrategy(moveAt func(*board.Position) board.Move) Guide {
-	return byPosition(func(position *board.Position) (board.Move, size) { return moveAt(position), 0 })
+	return byPosition(func(position *board.Position) (board.Move, Size) { return moveAt(position), 0 })
 }
 
 // A Book is one of the record's books, or a solution with all its files.
@@ -20,10 +20,10 @@ type Book interface {
 
 // OfBooks advises the move of the first book that has one.
 func OfBooks(books ...Book) Guide {
-	return byPosition(func(position *board.Position) (board.Move, size) {
+	return byPosition(func(position *board.Position) (board.Move, Size) {
 		for _, b := range books {
 			if record, found := b.Find(position); found && record.Move != board.NoMove {
-				return record.Move, size(record.Learn)
+				return record.Move, Size(record.Learn)
 			}
 		}
 		return board.NoMove, 0
@@ -42,10 +42,10 @@ func (p watkinsProof) Move(line board.Line) board.Move {
 	return board.NoMove
 }
 
-func (p watkinsProof) Defences(ctx context.Context, line board.Line) (defences []board.Move) {
+func (p watkinsProof) Defences(ctx context.Context, line board.Line) (defences []Defence) {
 	branches, _ := p.Branches(ctx, line)
 	for _, branch := range branches {
-		defences = append(defences, branch.Move)
+		defences = append(defences, Defence{branch.Move, Size(branch.Size)})
 	}
 	return defences
 }

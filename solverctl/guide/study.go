@@ -37,7 +37,7 @@ func checkSize(ctx context.Context, positions int) error {
 }
 
 func ofEntries(entries map[board.Key]entry) Guide {
-	return byPosition(func(position *board.Position) (board.Move, size) {
+	return byPosition(func(position *board.Position) (board.Move, Size) {
 		found := entries[position.Key()]
 		return found.move, found.below
 	})
@@ -50,11 +50,11 @@ type study struct {
 
 type entry struct {
 	move  board.Move
-	below size
+	below Size
 }
 
 // add takes in the moves from a position, and counts them with all that follow.
-func (s study) add(position board.Position, moves []*pgn.Node) (below size) {
+func (s study) add(position board.Position, moves []*pgn.Node) (below Size) {
 	key, winnerMoves := position.Key(), position.Turn() == s.winner
 	// The move is entered on the way down, so that a line which comes back to the position does not replace it.
 	if first := slices.IndexFunc(moves, isSound); winnerMoves && first >= 0 && s.entries[key].move == board.NoMove {

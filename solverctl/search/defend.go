@@ -9,6 +9,7 @@ import (
 	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/enginepool/prover"
+	"lastpiece/solverctl/guide"
 )
 
 // defend descends from a position where the defender is to move. Its status is that of the worst defence.
@@ -100,22 +101,26 @@ func (d *descent) recall(s *step) {
 }
 
 func (d *descent) sortDefences(s *step, defences []*step, doubtful bool) {
-	var hardestFirst []board.Move
-	if len(defences) > 1 && s.above.isGuided(s.move) {
-		hardestFirst = d.guides.Defences(d.Ctx, s.line())
+	sizes := map[board.Move]guide.Size{}
+	if len(defences) > 1 && (s.above.isGuided(s.move) || s.above == nil && d.guides != nil) {
+		for _, defence := range d.guides.Defences(d.Ctx, s.line()) {
+			sizes[defence.Move] = defence.Size
+		}
 	}
 	// Each gets a turn before any gets twice as much: the easy ones close and are saved, and one that refutes the move is
 	// met early. Staying until the effort has doubled keeps the prover's table warm. A person's attention brings a turn forward.
+	// A guide's defences get turns in proportion to their sizes: one that is small there but resists most often transposes
+	// into a large one, and is cheap once that is proven.
 	turn := func(defence *step) int {
-		return bits.Len64(uint64(s.Option(defence.move).Effort)) - defence.steer().Doublings()
+		return bits.Len64(uint64(s.Option(defence.move).Effort)/uint64(1+max(sizes[defence.move], 0))) - defence.steer().Doublings()
 	}
 	slices.SortStableFunc(defences, func(a, b *step) int {
 		switch {
 		case s.followsLongWin() || s.goal.kind == lowering && s.above == nil:
 			return cmp.Compare(s.Option(a.move).Estimate, s.Option(b.move).Estimate)
-		case doubtful && hardestFirst == nil:
+		case doubtful && len(sizes) == 0:
 			return cmp.Compare(s.rank(a.move), s.rank(b.move))
 		}
-		return cmp.Or(cmp.Compare(turn(a), turn(b)), cmp.Compare(uint(slices.Index(hardestFirst, a.move)), uint(slices.Index(hardestFirst, b.move))))
+		return cmp.Or(cmp.Compare(turn(a), turn(b)), cmp.Compare(sizes[b.move], sizes[a.move]))
 	})
 }

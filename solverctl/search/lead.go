@@ -39,7 +39,7 @@ const GraceStep = job.DefaultPatience >> 5
 
 const (
 	// nearRoot is the number of the winner's choices whose rivals get one part in rivalShare of the work on a shorter win,
-	// whatever they cost. Otherwise a cheap long win would hide a dearer short one for good.
+	// whatever they cost, once that work could have paid for the long win. Otherwise that would hide a dearer short one for good.
 	nearRoot, rivalShare = 3, 4
 	// claimedShare leaves the prover one part in so many beside an engine's move.
 	claimedShare = 8
@@ -124,7 +124,7 @@ func (d *descent) areRivalsDue(s *step) bool {
 	switch s.lead.kind {
 	case longWin:
 		// A position gets short enough by another move, or when all the long defences to its own do. Ties go deeper.
-		return s.choices < nearRoot && s.Effort >= d.Budgets.Split && rivalShare*rivals < s.Effort || s.ownPrice() < d.priceBelow(s)
+		return s.choices < nearRoot && s.Effort >= max(d.Budgets.Split, s.guidedCost) && rivalShare*rivals < s.Effort || s.ownPrice() < d.priceBelow(s)
 	case guided:
 		// Nothing while the guide makes progress. After that the moves nearest to where it is stuck get the most.
 		return stalledShare*rivals < s.Stalled
@@ -155,6 +155,7 @@ func (d *descent) askGuide(s *step) {
 	if d.guides != nil {
 		line := s.line()
 		move, s.stated = d.guides.Move(line), d.guides.Length(line).Plies
+		s.guidedCost = d.Budgets.FirstSlice * proof.Nodes(d.guides.Lines(line))
 		if move == board.NoMove && s.above == nil && !s.goal.isBounded() {
 			d.report.Log(job.Warning, line, "the guide has no move here")
 		}

@@ -106,8 +106,11 @@ func (s *step) rivalEffort() proof.Nodes {
 }
 
 // ownPrice is what another move within the length will cost: at least as much again as has failed to find one.
+// Where the long win was dear, a rival that does not succeed at once is likely to be dear too.
 func (s *step) ownPrice() proof.Nodes {
-	return s.least + s.rivalEffort()>>min(2*s.steer().MoreTime, 16)
+	failed := s.rivalEffort()
+	price := max(failed, proof.Nodes(math.Sqrt(float64(failed)*float64(s.guidedCost))))
+	return s.least + price>>min(2*s.steer().MoreTime, 16)
 }
 
 // rating is that of the position, by those of its moves.

@@ -33,6 +33,8 @@ type node struct {
 	guideAsked, followed, walked bool
 	// stated is the length that the guide gives for its move, or zero.
 	stated board.Plies
+	// guidedCost is about what the proof by the guide's move takes, or zero if the guide does not tell.
+	guidedCost proof.Nodes
 	// searched says that the prover has had the position in this run.
 	searched bool
 	// consultation is the last question put to the engine, and candidates the prover's last word on the moves.

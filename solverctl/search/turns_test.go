@@ -1,0 +1,68 @@
+package search
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/internal/fixture"
+	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/guide"
+	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/solution"
+)
+
+// guidedDescent has a guide with a hundred lines in 1.e3 c6, one in 1.e3 d5, and none in the other replies.
+func guidedDescent(t *testing.T, moves string) (*descent, *step) {
+	path, line := filepath.Join(t.TempDir(), "guide.txt"), fixture.Line(t, board.Antichess, "", moves)
+	if err := os.WriteFile(path, []byte(strings.Repeat("e2e3 c7c6 f1b5\n", 100)+"e2e3 d7d5 e3e4\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	guides, err := guide.OpenSet(t.Context(), []string{path}, nil, solution.Target{Line: line, Winner: board.White}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := &run{guides: guides, tree: newTree(), Plan: Plan{SolveOptions: SolveOptions{Budgets: job.BudgetsFor(0)}}}
+	return &descent{run: r, Ledger: &facts.Ledger{}}, &step{node: new(node), goal: &goal{kind: solving, line: line, winner: board.White}, position: line.End()}
+}
+
+func TestAGuidesDefencesGetTurnsInProportionToTheirSizes(t *testing.T) {
+	for efforts, want := range map[[3]proof.Nodes][]string{
+		{0, 0, 0}:                 {"c6", "d5", "a6"},
+		{10_000, 1000, 1000}:      {"c6", "d5", "a6"},
+		{1_000_000, 10_000, 1000}: {"a6", "d5", "c6"},
+	} {
+		d, s := guidedDescent(t, "e3")
+		var defences []*step
+		for i, name := range slices.Backward([]string{"c6", "d5", "a6"}) {
+			move, _ := s.position.ParseMove(name)
+			s.Option(move).Effort, defences = efforts[i], append(defences, s.then(move))
+		}
+		d.sortDefences(s, defences, false)
+		for i, defence := range defences {
+			if got := s.position.SAN(defence.move); got != want[i] {
+				t.Errorf("after %v nodes, turn %d is that of %s, want %s", efforts, i, got, want[i])
+			}
+		}
+	}
+}
+
+func TestRivalsOfALargeGuidedWinSoonLookDear(t *testing.T) {
+	priceAfter := func(moves string, failed proof.Nodes) proof.Nodes {
+		d, s := guidedDescent(t, moves)
+		d.askGuide(s)
+		s.Effort = failed
+		return s.ownPrice()
+	}
+	const little, much = 1 << 16, 1 << 30
+	if large, unguided := priceAfter("e3 c6", little), priceAfter("e3 h5", little); large != 10*little || unguided != little {
+		t.Errorf("the price is %d beside a hundred lines, and %d beside none", large, unguided)
+	}
+	if untried, tried := priceAfter("e3 c6", 0), priceAfter("e3 c6", much); untried != 0 || tried != much {
+		t.Errorf("the price is %d at first, and %d after %d nodes", untried, tried, much)
+	}
+}
