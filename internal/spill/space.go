@@ -28,8 +28,10 @@ type Space struct {
 	limits Limits
 	arrays []evictable
 	// held is the bytes in memory, by kind.
-	held    [2]int64
-	failure atomic.Pointer[error]
+	held [2]atomic.Int64
+	// twin, if there is one, shares the limit and the failure.
+	twin    *Space
+	failure *atomic.Pointer[error]
 }
 
 // A kind says how dear an array is to read from disk.
@@ -54,7 +56,19 @@ func NewSpace(limits Limits) *Space {
 	if limits.Bytes == 0 {
 		return nil
 	}
-	return &Space{limits: limits}
+	return &Space{limits: limits, failure: new(atomic.Pointer[error])}
+}
+
+// Twin gives the Space in which one more goroutine may write meanwhile. Either keeps more than half of the limit only
+// while the other leaves room. They close together.
+func (s *Space) Twin() *Space {
+	if s == nil {
+		return nil
+	}
+	if s.twin == nil {
+		s.twin = &Space{limits: s.limits, twin: s, failure: s.failure}
+	}
+	return s.twin
 }
 
 // Within gives work a Space, and closes it. A failure of the Space comes before the error of work, which it may have caused.
@@ -70,8 +84,13 @@ func Within(limits Limits, work func(*Space) error) error {
 
 // Close frees every container, and removes the files.
 func (s *Space) Close() {
-	for s != nil && len(s.arrays) > 0 {
-		s.arrays[0].Free()
+	if s == nil {
+		return
+	}
+	for _, space := range []*Space{s, s.twin} {
+		for space != nil && len(space.arrays) > 0 {
+			space.arrays[0].Free()
+		}
 	}
 }
 
@@ -92,12 +111,22 @@ func (s *Space) fail(err error) {
 // recordsShare is the part of the memory that buckets leave to records.
 const recordsShare = 8
 
+func (s *Space) bytes() int64 { return s.held[records].Load() + s.held[buckets].Load() }
+
+// allowance is what the twin leaves of the limit.
+func (s *Space) allowance() int64 {
+	if s.twin == nil {
+		return s.limits.Bytes
+	}
+	return s.limits.Bytes - min(s.twin.bytes(), s.limits.Bytes/2)
+}
+
 // hold counts a chunk that has filled up, and makes room for it.
 func (s *Space) hold(of kind, bytes int64) {
-	s.held[of] += bytes
-	for s.held[records]+s.held[buckets] > s.limits.Bytes && s.Err() == nil {
+	s.held[of].Add(bytes)
+	for allowed := s.allowance(); s.bytes() > allowed && s.Err() == nil; {
 		leaving := buckets
-		if s.held[records] > s.limits.Bytes/recordsShare {
+		if s.held[records].Load() > allowed/recordsShare {
 			leaving = records
 		}
 		largest := slices.MaxFunc(s.arrays, func(a, b evictable) int { return cmp.Compare(a.fullBytes(leaving), b.fullBytes(leaving)) })

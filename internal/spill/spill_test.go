@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -32,8 +33,8 @@ func TestAMapIsGosMapAtAnyMemory(t *testing.T) {
 				m.Set(i, &key, step)
 				model[key] = step
 			}
-			if space != nil && space.held[records]+space.held[buckets] > bytes {
-				t.Fatalf("%v bytes are held, over %d", space.held, bytes)
+			if space != nil && space.bytes() > bytes {
+				t.Fatalf("%v bytes are held, over %d", space.bytes(), bytes)
 			}
 		}
 		m.Edit(func(value *int) { *value++ })
@@ -47,7 +48,7 @@ func TestAMapIsGosMapAtAnyMemory(t *testing.T) {
 			t.Errorf("%d bytes: %d of %d listed, spilled: %v, %v", bytes, listed, len(order), spilled, space.Err())
 		}
 		space.Close()
-		if left, _ := os.ReadDir(folder); len(left) > 0 || space != nil && space.held != [2]int64{} {
+		if left, _ := os.ReadDir(folder); len(left) > 0 || space != nil && space.bytes() != 0 {
 			t.Errorf("%d bytes: %v is left", bytes, left)
 		}
 	}
@@ -159,5 +160,33 @@ func TestASortedFindsWhatWasAppendedAndNothingElse(t *testing.T) {
 	}
 	if listed != len(model) || s.blocks.evicted == 0 || s.firsts.evicted == 0 {
 		t.Errorf("%d of %d are listed, with %d chunks on disk", listed, len(model), s.blocks.evicted)
+	}
+}
+
+func TestTwinsShareTheLimit(t *testing.T) {
+	const bytes, elements = 1 << 20, 1 << 19
+	space := NewSpace(Limits{Bytes: bytes, Folder: t.TempDir()})
+	arrays := []*Array[int64]{NewArray[int64](space), NewArray[int64](space.Twin())}
+	fill := func(a *Array[int64]) {
+		for range elements {
+			a.Append(int64(a.Len()))
+		}
+	}
+	fill(arrays[0])
+	if space.bytes() <= bytes/2 {
+		t.Errorf("beside an empty twin only %d bytes are used", space.bytes())
+	}
+	var both sync.WaitGroup
+	for _, a := range arrays {
+		both.Go(func() { fill(a) })
+	}
+	both.Wait()
+	fill(arrays[0])
+	if held := space.bytes() + space.Twin().bytes(); held > bytes || arrays[0].Get(7) != 7 || arrays[1].Get(7) != 7 {
+		t.Errorf("%d bytes are held, or an element is lost: %v", held, space.Err())
+	}
+	space.Close()
+	if arrays[1].Len() != 0 {
+		t.Error("the twin has outlasted the space")
 	}
 }

@@ -35,7 +35,7 @@ func (s *Scope) replay(ctx context.Context, position *board.Position, space *spi
 	last, _ := s.Tx.Solutions().Size(position, s.Winner, s.Solution.ID)
 	stored := newStoredStrategy(s.Tx, space, last.Stored, limit)
 	defer stored.free()
-	task := verify.Task{Root: *position, Winner: s.Winner, Endgames: s.Endgames, PlayOut: true, Strategy: stored, Space: space, Progress: progress}
+	task := verify.Task{Root: *position, Winner: s.Winner, Endgames: s.Endgames, PlayOut: true, TwoThreads: true, Strategy: stored, Space: space, Progress: progress}
 	pins := &playablePins{scope: s, setAside: map[board.Key]bool{}}
 	if s.HasPins || len(s.Overrides) > 0 {
 		task.Pins = pins

@@ -16,6 +16,8 @@ const (
 	playedOut
 	tableLeaf
 	knownLeaf
+	// queued is a table win that the second goroutine plays out.
+	queued
 	sourceCount
 )
 
@@ -49,7 +51,10 @@ func (r *replay) pick(n node, met bool, position *reference.Position, named *boa
 	case !found:
 		return choice{}, r.reject(NoMove, "the game goes on, and no winning move is given for %s", r.task.Winner.Title())
 	case picked.source == tableLeaf && r.task.PlayOut && position.Pieces() > r.task.LeafPieces:
-		return r.playOut(position)
+		if r.endings == nil {
+			return r.playOut(position)
+		}
+		return choice{source: queued, span: picked.span}, r.queue(ending{*position, *named, picked.span.plies})
 	case picked.source.isLeaf():
 		return picked, r.checkLeaf(picked.span, position.Clock())
 	}

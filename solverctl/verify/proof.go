@@ -26,11 +26,16 @@ type Proof struct {
 
 	root   board.Position
 	winner board.Color
-	memo   *memo
+	// memos have no position in common.
+	memos []*memo
 }
 
 // Free gives the proof's part of the Space back early. Only its figures may be used afterwards.
-func (p *Proof) Free() { p.memo.Free() }
+func (p *Proof) Free() {
+	for _, m := range p.memos {
+		m.Free()
+	}
+}
 
 // Root is the position that is proven won.
 func (p *Proof) Root() board.Position { return p.root }
@@ -44,11 +49,12 @@ func (p *Proof) Complete() bool { return p.TableLeaves == 0 && p.KnownLeaves == 
 // Win gives the replayed move of a position, whatever its clock.
 func (p *Proof) Win(position *board.Position) (proof.Win, bool) {
 	plain := reference.From(position)
-	_, n, _ := p.memo.Find(plain.Key())
-	if n.state != closed || n.source.isLeaf() {
-		return proof.Win{}, false
+	for _, m := range p.memos {
+		if _, n, _ := m.Find(plain.Key()); n.state == closed && !n.source.isLeaf() {
+			return n.win(), true
+		}
 	}
-	return n.win(), true
+	return proof.Win{}, false
 }
 
 // Wins yields every position that Positions counts, in an order that is the same on every run.
@@ -63,19 +69,21 @@ func (p *Proof) StoredWins() iter.Seq2[board.Key, proof.Win] {
 
 func (p *Proof) wins(wanted func(source) bool) iter.Seq2[board.Key, proof.Win] {
 	return func(yield func(board.Key, proof.Win) bool) {
-		for _, entry := range p.memo.All() {
-			n := entry.Value
-			if n.state != closed || !wanted(n.source) {
-				continue
-			}
-			setup := entry.Key.Setup()
-			position, err := setup.Position()
-			if err != nil {
-				panic("verify: legal play led to a position that board refuses: " + err.Error())
-			}
-			if !yield(position.Key(), n.win()) {
-				return
+		for _, m := range p.memos {
+			for _, entry := range m.All() {
+				if n := entry.Value; n.state == closed && wanted(n.source) && !yield(boardKey(&entry.Key), n.win()) {
+					return
+				}
 			}
 		}
 	}
+}
+
+func boardKey(key *reference.Key) board.Key {
+	setup := key.Setup()
+	position, err := setup.Position()
+	if err != nil {
+		panic("verify: legal play led to a position that board refuses: " + err.Error())
+	}
+	return position.Key()
 }

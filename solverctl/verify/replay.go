@@ -7,6 +7,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/reference"
+	"lastpiece/internal/spill"
 )
 
 // checkInterval is how many positions pass between looks at the context: some 10 ms, even from a database.
@@ -34,6 +35,8 @@ type replay struct {
 	tablePieces int
 
 	memo *memo
+	// endings, if set, takes the table wins.
+	endings *endingReplay
 	// line leads from the root to the position at hand.
 	line []board.Move
 	// defences is a stack of the move lists along the line.
@@ -45,6 +48,14 @@ type replay struct {
 	revised, settled bool
 	tally            tally
 	visits           uint64
+}
+
+func newReplay(ctx context.Context, task Task) *replay {
+	r := &replay{ctx: ctx, task: task, memo: spill.NewMap[reference.Key, node](task.Space), win: board.WinFor(task.Winner)}
+	if task.Endgames != nil {
+		r.tablePieces = task.Endgames.MaxPieces()
+	}
+	return r
 }
 
 func (r *replay) fromRoot() (span, error) {
@@ -105,8 +116,15 @@ func (r *replay) attack(position *reference.Position, parent *board.Position, la
 		return span{}, r.reject(RulesDisagree, "the two move generators disagree, which is a fault in Lastpiece")
 	}
 	picked, err := r.pick(n, met, position, &named)
-	if err != nil {
+	switch {
+	case err != nil:
 		return span{}, err
+	case picked.source == queued && met:
+		return span{}, errOneWalk
+	case picked.source == queued:
+		return picked.span, nil
+	case r.endings != nil && position.Pieces() <= r.tablePieces:
+		r.endings.mayOverlap = true
 	}
 	if n.state == closed {
 		r.revised = true
@@ -170,7 +188,11 @@ func (r *replay) poll() error {
 		return nil
 	}
 	if r.task.Progress != nil {
-		r.task.Progress(board.Positions(r.memo.Len()))
+		reached := board.Positions(r.memo.Len())
+		if r.endings != nil {
+			reached += board.Positions(r.endings.reached.Load())
+		}
+		r.task.Progress(reached)
 	}
 	return cmp.Or(r.task.Space.Err(), r.ctx.Err())
 }

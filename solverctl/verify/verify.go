@@ -11,10 +11,10 @@ package verify
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
-	"lastpiece/board/reference"
 	"lastpiece/enginepool"
 	"lastpiece/internal/spill"
 )
@@ -51,6 +51,8 @@ type Task struct {
 	// LeafPieces leaves the table wins with at most so many pieces as leaves in spite of PlayOut, for someone who has
 	// those tables and no larger ones.
 	LeafPieces int
+	// TwoThreads lets a second goroutine play the table wins out. Only the order of the Proof's wins depends on it.
+	TwoThreads bool
 	Strategy   Strategy
 	// Known supplies wins that are already proven. They are leaves, taken on trust if they are safe at the clock.
 	Known enginepool.Facts
@@ -61,18 +63,30 @@ type Task struct {
 	Progress func(reached board.Positions)
 }
 
-// Check replays a task on the calling goroutine. Its error is a *Rejection if the win does not hold, ctx's error if
+// Check replays a task. Its error is a *Rejection if the win does not hold, ctx's error if
 // the check was stopped, or an error of a Strategy or of the Space. A position takes up to 64 bytes of the Space.
 func Check(ctx context.Context, task Task) (*Proof, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	task.Endgames = enginepool.EndgamesWithContext(ctx, task.Endgames)
-	r := replay{ctx: ctx, task: task, memo: spill.NewMap[reference.Key, node](task.Space), win: board.WinFor(task.Winner)}
-	if task.Endgames != nil {
-		r.tablePieces = task.Endgames.MaxPieces()
+	if task.TwoThreads && task.PlayOut && task.Endgames != nil && task.Pins == nil {
+		if proof, err := check(ctx, task, true); !errors.Is(err, errOneWalk) {
+			return proof, err
+		}
 	}
-	span, err := r.fromRoot()
+	return check(ctx, task, false)
+}
+
+func check(ctx context.Context, task Task, endingsApart bool) (_ *Proof, err error) {
+	r := newReplay(ctx, task)
+	var span span
+	var endings *memo
+	if endingsApart {
+		span, endings, err = r.fromRootApart()
+	} else {
+		span, err = r.fromRoot()
+	}
 	if err == nil && r.revised {
 		// Lengths above a revised choice are out of date, and some positions may no longer be reached.
 		r.memo.Edit(func(n *node) { n.state = unvisited })
@@ -88,7 +102,10 @@ func Check(ctx context.Context, task Task) (*Proof, error) {
 		Plies: span.plies, DTZ: span.dtz,
 		Positions: r.tally[fromStrategy] + r.tally[playedOut], Stored: r.tally[fromStrategy],
 		TableLeaves: r.tally[tableLeaf], KnownLeaves: r.tally[knownLeaf],
-		root: task.Root, winner: task.Winner, memo: r.memo,
+		root: task.Root, winner: task.Winner, memos: []*memo{r.memo},
+	}
+	if endings != nil {
+		proof.memos = append(proof.memos, endings)
 	}
 	if win, ok := proof.Win(&task.Root); ok {
 		proof.Move = win.Move
