@@ -16,6 +16,7 @@ type Result struct {
 	Move   string `json:"move,omitempty"`
 	// Plies is null without a win, since a game that is already won has the length 0.
 	Plies          *board.Plies    `json:"plies"`
+	PliesAsStored  bool            `json:"plies_as_stored,omitempty"`
 	ClaimedPlies   board.Plies     `json:"claimed_plies,omitempty"`
 	AssumedPlies   board.Plies     `json:"assumed_plies,omitempty"`
 	AtLeast        board.Plies     `json:"at_least"`
@@ -33,7 +34,7 @@ type Result struct {
 func ResultOf(position board.Position, result solution.Result) Result {
 	shown := Result{
 		State: result.State.String(), Winner: result.Winner.String(), Move: UCI(result.Move),
-		ClaimedPlies: result.ClaimedPlies, AssumedPlies: result.AssumedPlies,
+		PliesAsStored: result.PliesAsStored, ClaimedPlies: result.ClaimedPlies, AssumedPlies: result.AssumedPlies,
 		AtLeast: result.AtLeast, BestPossible: result.BestPossible(), Headline: result.Headline(position),
 		Positions: result.Positions, Stored: result.Stored, PositionsExact: result.PositionsExact,
 		TablesMissing: result.TablesMissing, Nodes: result.Nodes, Seconds: result.Elapsed.Seconds(),

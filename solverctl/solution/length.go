@@ -20,6 +20,12 @@ func (s *Scope) ExactLength(position *board.Position) (board.Plies, bool) {
 	return plies, exact
 }
 
+// mostWalkedFacts take about a minute to walk. Tests lower it.
+var mostWalkedFacts board.Positions = 4_000_000
+
+// isQuickToWalk reports whether the file is so small that a length is worth a walk.
+func (s *Scope) isQuickToWalk() bool { return s.Tx.Facts().AtMost() <= mostWalkedFacts }
+
 // mostReworked is how many positions are worked out again for each of those two reasons.
 const mostReworked = 5000
 
@@ -160,10 +166,12 @@ func (o *overlay) against(position *board.Position) (all proof.Win, sure bool) {
 // A PlayedWin gives the move and the length of a solution in one of its positions.
 type PlayedWin func(*board.Position) (board.Move, board.Plies)
 
-// playedWins looks lengths up where that is exact, and otherwise walks the solution.
+// playedWins looks lengths up where that is exact or the file is large, and otherwise walks the solution.
 func (s *Scope) playedWins(ctx context.Context, root *board.Position, space *spill.Space) (PlayedWin, error) {
 	if o, _, exact := s.exactOverlay(root); exact {
 		return o.played, nil
+	} else if !s.isQuickToWalk() {
+		return s.StoredWins(), nil
 	}
 	proof, err := s.Replay(ctx, root, space, nil)
 	return func(position *board.Position) (board.Move, board.Plies) {

@@ -48,3 +48,27 @@ func TestADoubtAboutTheClockNeedsNoWalkUnlessAMoveChanges(t *testing.T) {
 		t.Error("a length is called exact, although the clock rules the shortest win out")
 	}
 }
+
+func TestALargeFileIsNotWalkedForALength(t *testing.T) {
+	b, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 Na6")
+	b.Prove(target, search.SolveOptions{})
+	root, move := target.Line.End(), b.View(target).Move
+	b.Change(func(l *facts.Ledger) { l.Tx.Solutions().AddPin(l.Tx.Solutions().All()[0].ID, root.Key(), move) })
+	// No size is kept below the root.
+	target = target.Then(move)
+	small, _, err := b.Solutions.StatusUpTo(t.Context(), target, 0)
+	workbenchtest.Must(t, err)
+	solution.TakeFilesForLarge(t)
+	large, measured, err := b.Solutions.StatusUpTo(t.Context(), target, 0)
+	workbenchtest.Must(t, err)
+	if small.PliesAsStored || !small.PositionsExact || !large.PliesAsStored || measured != nil || large.Plies != small.Plies {
+		t.Errorf("a small file gives %+v, and a large one %+v", small.Result, large.Result)
+	}
+	lines, err := b.Solutions.LongestLines(t.Context(), target, 1)
+	if err != nil || len(lines) != 1 || lines[0].Plies != small.Plies {
+		t.Errorf("the longest lines are %v, %v", lines, err)
+	}
+	if counted, _, _ := b.Solutions.StatusUpTo(t.Context(), target, solution.QuickCount); counted.PliesAsStored {
+		t.Error("a length that has been counted is still called stored")
+	}
+}

@@ -119,7 +119,7 @@ func (r *Result) setSize(size db.Size, current bool) {
 }
 
 func (r *Result) setLength(plies board.Plies) {
-	r.Plies = plies
+	r.Plies, r.PliesAsStored = plies, false
 	if r.ClaimedPlies >= plies {
 		r.ClaimedPlies = 0
 	}

@@ -67,6 +67,9 @@ func length(result solution.Result) string {
 	if result.State.Closed() && result.Plies > 0 {
 		parts = append(parts, display.Counted(result.Plies, "ply"))
 	}
+	if result.PliesAsStored {
+		parts = append(parts, "`verify` may count another length")
+	}
 	if result.ClaimedPlies > 0 {
 		parts = append(parts, fmt.Sprintf("an engine claims %d", result.ClaimedPlies))
 	}
