@@ -22,7 +22,7 @@ type Store struct {
 }
 
 // A Ledger is the facts as one transaction sees them. It remembers what it has read, and writes in sorted batches.
-// Nothing is cached between transactions, so any process may add facts at any time.
+// Any process may add facts between two transactions.
 type Ledger struct {
 	Tx *db.Tx
 	// Ctx is the transaction's. Its end cuts slow probes short and fails the transaction, so nothing comes to rest on one.
@@ -174,6 +174,21 @@ func (l *Ledger) commit() {
 	if revised {
 		l.Tx.Advance(db.Revised)
 	}
+}
+
+// A WinCache keeps what a reader has looked up from one snapshot to the next.
+type WinCache struct {
+	extended int64
+	wins     map[board.Key]Wins
+}
+
+// Reuse has an unused ledger that only reads share a cache, which starts afresh if any win has changed.
+func (l *Ledger) Reuse(cache *WinCache) {
+	if extended := l.Tx.Count(db.Extended); extended != cache.extended || cache.wins == nil {
+		*cache = WinCache{extended, l.cache}
+	}
+	l.cache = cache.wins
+	l.Forget()
 }
 
 // cachedPositions limits what a long walk keeps of its look-ups.

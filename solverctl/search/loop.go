@@ -34,6 +34,8 @@ type run struct {
 	guides *guide.Set
 	// known spares the prover's small searches for shorter wins their look-ups.
 	known *facts.Recalled
+	// wins spare each descent the look-ups of the last, which passed the same positions.
+	wins facts.WinCache
 	// steered is the store's counter as of the last round, and again says that another round is due at once.
 	steered int64
 	again   bool
@@ -116,6 +118,7 @@ func (r *run) wait(ctx context.Context, ticker *time.Ticker) (ticked bool, err e
 }
 
 func (r *run) round(ctx context.Context, l *facts.Ledger, ticked bool) error {
+	l.Reuse(&r.wins)
 	now := l.Tx.Count(db.Steered)
 	steered := now != r.steered
 	first := r.steered < 0
