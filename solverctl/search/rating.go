@@ -141,8 +141,9 @@ func (s *step) attackRating() db.Rating {
 	rating := s.Option(best).Rating
 	rating.Disproof = 0
 	if s.lead.move == board.NoMove && rating.Proof > 0 {
-		// The prover's numbers grow too slowly to tell a hard position from a very hard one, and what it has resisted does.
-		rating.Estimate = max(rating.Estimate, s.Effort-s.Advanced)
+		// The prover's numbers grow too slowly to tell a hard position from a very hard one, and what it has resisted does:
+		// the work without progress, or that on moves which came to nothing.
+		rating.Estimate = max(rating.Estimate, s.Effort-min(s.Advanced, s.Option(best).Effort, s.Effort))
 	}
 	for _, option := range s.Options {
 		rating.Disproof = min(rating.Disproof+option.Disproof, unreachable)

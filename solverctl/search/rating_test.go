@@ -9,6 +9,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
+	"lastpiece/db"
 	"lastpiece/internal/fixture"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/guide"
@@ -64,5 +65,19 @@ func TestRivalsOfALargeGuidedWinSoonLookDear(t *testing.T) {
 	}
 	if untried, tried := priceAfter("e3 c6", 0), priceAfter("e3 c6", much); untried != 0 || tried != much {
 		t.Errorf("the price is %d at first, and %d after %d nodes", untried, tried, much)
+	}
+}
+
+func TestTheWorkLeftIsAtLeastWhatFailedMovesHaveHad(t *testing.T) {
+	const spent, hoped = 1 << 24, 1000
+	for onBest, want := range map[proof.Nodes]proof.Nodes{spent / 4: 3 * spent / 4, spent: hoped} {
+		_, s := guidedDescent(t, "e3 h5")
+		// Some defence to some move has only just closed.
+		s.Effort, s.Advanced = spent, spent
+		best := s.Option(s.position.Moves()[0])
+		best.Effort, best.Rating = onBest, db.Rating{Proof: 1, Disproof: 1, Estimate: hoped}
+		if left := s.rating().Estimate; left != want {
+			t.Errorf("with %d nodes on the best move, %d are left, want %d", onBest, left, want)
+		}
 	}
 }
