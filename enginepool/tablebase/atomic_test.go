@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/internal/fixture"
 )
 
 func parseAtomic(t testing.TB, fen string) board.Position {
@@ -64,7 +65,7 @@ func TestAtomicRowsKnowTheirChecksAndCaptures(t *testing.T) {
 }
 
 func TestEveryEntryOfSmallAtomicTablesFollowsFromTheSecondGenerator(t *testing.T) {
-	if fewerTables {
+	if fixture.Racing {
 		t.Skip("this takes long, and has no concurrent code")
 	}
 	set := sharedSetWith(t, "atomic-KPvK")

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"lastpiece/board"
+	"lastpiece/internal/fixture"
 )
 
 // wholeSetVariable names a folder that holds the standard sets of both variants. The tests and benchmarks then use that.
@@ -74,12 +75,12 @@ func sharedSet(t testing.TB) *Set {
 	return open(t, dir)
 }
 
-// sharedSetWith fails a test, and skips a benchmark or a run with fewerTables, unless the shared tables include these.
+// sharedSetWith fails a test, and skips a benchmark or a run of the race detector, unless the shared tables include these.
 func sharedSetWith(t testing.TB, names ...string) *Set {
 	t.Helper()
 	set := sharedSet(t)
 	for _, material := range materials(names...) {
-		if _, isTest := t.(*testing.T); isTest && !fewerTables && !slices.Contains(set.Materials(), material) {
+		if _, isTest := t.(*testing.T); isTest && !fixture.Racing && !slices.Contains(set.Materials(), material) {
 			t.Fatalf("%v is not among testedMaterials", material)
 		} else if !slices.Contains(set.Materials(), material) {
 			t.Skipf("this run has no %v; %s names a folder with every table", material, wholeSetVariable)

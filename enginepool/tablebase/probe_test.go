@@ -12,6 +12,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/enginepool"
+	"lastpiece/internal/fixture"
 )
 
 func TestKnownEndings(t *testing.T) {
@@ -62,7 +63,7 @@ func underRule(ending enginepool.Ending) int {
 // If every probe follows from the probes after its moves, then all are exact, by induction from the end of the game.
 func TestProbesFollowFromTheirMovesAtEveryClock(t *testing.T) {
 	t.Run("as usual", func(t *testing.T) { holdToMovesAtEveryClock(t, nodesWorthAChart) })
-	if fewerTables {
+	if fixture.Racing {
 		return
 	}
 	t.Run("by search alone", func(t *testing.T) { holdToMovesAtEveryClock(t, func(Material, phase) int { return math.MaxInt }) })

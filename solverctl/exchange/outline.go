@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"lastpiece/board"
@@ -100,36 +101,53 @@ const (
 
 // count gives every node its size. While the steps are used up, large ones other than the tops get a lower bound.
 func (o *Outline) count(ctx context.Context) error {
-	// Node 0 has no children, so a mark of 0 is none.
-	steps, visitedFor := freeSteps+stepsPerPosition*o.nodes.Len(), spill.NewArray[outlineIndex](o.space)
-	defer visitedFor.Free()
-	var children, pending []outlineIndex
+	counter := outlineCounter{Outline: o, steps: freeSteps + stepsPerPosition*o.nodes.Len(), visitedFor: spill.NewArray[outlineIndex](o.space)}
+	defer counter.visitedFor.Free()
+	var children []outlineIndex
 	for i := range outlineIndex(o.nodes.Len()) {
 		if err := cmp.Or(o.space.Err(), ctx.Err()); err != nil {
 			return err
 		}
-		visitedFor.Append(0)
+		counter.visitedFor.Append(0)
 		var least, size uint32
 		children = o.appendChildren(children[:0], i)
 		for _, child := range children {
 			least = max(least, o.sizes.Get(int(child)))
 		}
-		whole := steps >= 0 && len(children) > 1 || slices.Contains(o.tops, i)
-		if whole || len(children) > 1 && least < ExactSize {
-			for pending = append(pending[:0], i); len(pending) > 0 && (whole || size <= ExactSize); size++ {
-				children = o.appendChildren(children[:0], pending[len(pending)-1])
-				pending, steps = pending[:len(pending)-1], steps-len(children)
-				for _, child := range children {
-					if visitedFor.Get(int(child)) != i {
-						visitedFor.Set(int(child), i)
-						pending = append(pending, child)
-					}
-				}
-			}
+		if counter.steps >= 0 && len(children) > 1 || slices.Contains(o.tops, i) {
+			size = counter.below(i, math.MaxUint32)
+		} else if len(children) > 1 && least < ExactSize {
+			size = counter.below(i, ExactSize+1)
 		}
 		o.sizes.Append(max(size, least+1))
 	}
 	return nil
+}
+
+// An outlineCounter walks below one node after another.
+type outlineCounter struct {
+	*Outline
+	// steps is what is left for whole counts.
+	steps int
+	// visitedFor marks a node with the last one from which it was reached. Node 0 has no children, so a mark of 0 is none.
+	visitedFor        *spill.Array[outlineIndex]
+	children, pending []outlineIndex
+}
+
+// below counts the nodes from one down, and stops at the most that are wanted.
+func (c *outlineCounter) below(top outlineIndex, most uint32) (size uint32) {
+	for c.pending = append(c.pending[:0], top); len(c.pending) > 0 && size < most; size++ {
+		last := len(c.pending) - 1
+		c.children = c.appendChildren(c.children[:0], c.pending[last])
+		c.pending, c.steps = c.pending[:last], c.steps-len(c.children)
+		for _, child := range c.children {
+			if c.visitedFor.Get(int(child)) != top {
+				c.visitedFor.Set(int(child), top)
+				c.pending = append(c.pending, child)
+			}
+		}
+	}
+	return size
 }
 
 // Size counts the positions from one of the solution's down, or is 0 for any other.
