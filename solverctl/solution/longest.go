@@ -84,8 +84,9 @@ func (w *lineWalk) follow() LongLine {
 		}
 		position.Play(move)
 		line.Target = line.Target.Then(move)
-		line.Plies = max(line.Plies, board.Plies(len(line.Target.Line.Moves)-w.start))
 	}
+	// A stored length is only an upper bound.
+	line.Plies = board.Plies(len(line.Target.Line.Moves) - w.start)
 	return line
 }
 
