@@ -131,7 +131,7 @@ func (a *Array[T]) Edit(edit func(*T)) {
 // Free empties the array, and gives its memory and its file back.
 func (a *Array[T]) Free() {
 	if a.space != nil && len(a.chunks) > 1 {
-		a.space.held[a.kind].Add(-a.fullBytes(a.kind))
+		a.space.held[a.kind] -= a.fullBytes(a.kind)
 		a.space.arrays = slices.DeleteFunc(a.space.arrays, func(other evictable) bool { return other == evictable(a) })
 	}
 	if a.file != nil {
@@ -168,7 +168,7 @@ func (a *Array[T]) evictOldest() (err error) {
 	}
 	a.chunks[a.evicted] = nil
 	a.evicted++
-	a.space.held[a.kind].Add(-a.offset(chunkLength))
+	a.space.held[a.kind] -= a.offset(chunkLength)
 	return nil
 }
 

@@ -28,10 +28,11 @@ type Space struct {
 	limits Limits
 	arrays []evictable
 	// held is the bytes in memory, by kind.
-	held [2]atomic.Int64
-	// twin, if there is one, shares the limit and the failure.
-	twin    *Space
+	held    [2]int64
 	failure *atomic.Pointer[error]
+	// half is the Space that Lend gives, and lent says that another goroutine has it.
+	half *Space
+	lent bool
 }
 
 // A kind says how dear an array is to read from disk.
@@ -59,16 +60,18 @@ func NewSpace(limits Limits) *Space {
 	return &Space{limits: limits, failure: new(atomic.Pointer[error])}
 }
 
-// Twin gives the Space in which one more goroutine may write meanwhile. Either keeps more than half of the limit only
-// while the other leaves room. They close together.
-func (s *Space) Twin() *Space {
+// Lend gives half of the memory to one more goroutine, until takeBack is called. From then on only what that half
+// still holds counts against the limit. The two fail and close together.
+func (s *Space) Lend() (half *Space, takeBack func()) {
 	if s == nil {
-		return nil
+		return nil, func() {}
 	}
-	if s.twin == nil {
-		s.twin = &Space{limits: s.limits, twin: s, failure: s.failure}
+	if s.half == nil {
+		s.half = &Space{limits: Limits{s.limits.Bytes / 2, s.limits.Folder}, failure: s.failure}
 	}
-	return s.twin
+	s.lent = true
+	s.hold(records, 0)
+	return s.half, func() { s.lent = false }
 }
 
 // Within gives work a Space, and closes it. A failure of the Space comes before the error of work, which it may have caused.
@@ -84,12 +87,9 @@ func Within(limits Limits, work func(*Space) error) error {
 
 // Close frees every container, and removes the files.
 func (s *Space) Close() {
-	if s == nil {
-		return
-	}
-	for _, space := range []*Space{s, s.twin} {
-		for space != nil && len(space.arrays) > 0 {
-			space.arrays[0].Free()
+	for ; s != nil; s = s.half {
+		for len(s.arrays) > 0 {
+			s.arrays[0].Free()
 		}
 	}
 }
@@ -111,22 +111,25 @@ func (s *Space) fail(err error) {
 // recordsShare is the part of the memory that buckets leave to records.
 const recordsShare = 8
 
-func (s *Space) bytes() int64 { return s.held[records].Load() + s.held[buckets].Load() }
+func (s *Space) bytes() int64 { return s.held[records] + s.held[buckets] }
 
-// allowance is what the twin leaves of the limit.
+// allowance is what the other half leaves of the limit.
 func (s *Space) allowance() int64 {
-	if s.twin == nil {
-		return s.limits.Bytes
+	switch {
+	case s.lent:
+		return s.limits.Bytes - s.half.limits.Bytes
+	case s.half != nil:
+		return s.limits.Bytes - min(s.half.bytes(), s.half.limits.Bytes)
 	}
-	return s.limits.Bytes - min(s.twin.bytes(), s.limits.Bytes/2)
+	return s.limits.Bytes
 }
 
 // hold counts a chunk that has filled up, and makes room for it.
 func (s *Space) hold(of kind, bytes int64) {
-	s.held[of].Add(bytes)
+	s.held[of] += bytes
 	for allowed := s.allowance(); s.bytes() > allowed && s.Err() == nil; {
 		leaving := buckets
-		if s.held[records].Load() > allowed/recordsShare {
+		if s.held[records] > allowed/recordsShare {
 			leaving = records
 		}
 		largest := slices.MaxFunc(s.arrays, func(a, b evictable) int { return cmp.Compare(a.fullBytes(leaving), b.fullBytes(leaving)) })

@@ -33,8 +33,8 @@ func TestAMapIsGosMapAtAnyMemory(t *testing.T) {
 				m.Set(i, &key, step)
 				model[key] = step
 			}
-			if space != nil && space.bytes() > bytes {
-				t.Fatalf("%v bytes are held, over %d", space.bytes(), bytes)
+			if space != nil && space.held[records]+space.held[buckets] > bytes {
+				t.Fatalf("%v bytes are held, over %d", space.held, bytes)
 			}
 		}
 		m.Edit(func(value *int) { *value++ })
@@ -48,7 +48,7 @@ func TestAMapIsGosMapAtAnyMemory(t *testing.T) {
 			t.Errorf("%d bytes: %d of %d listed, spilled: %v, %v", bytes, listed, len(order), spilled, space.Err())
 		}
 		space.Close()
-		if left, _ := os.ReadDir(folder); len(left) > 0 || space != nil && space.bytes() != 0 {
+		if left, _ := os.ReadDir(folder); len(left) > 0 || space != nil && space.held != [2]int64{} {
 			t.Errorf("%d bytes: %v is left", bytes, left)
 		}
 	}
@@ -163,30 +163,38 @@ func TestASortedFindsWhatWasAppendedAndNothingElse(t *testing.T) {
 	}
 }
 
-func TestTwinsShareTheLimit(t *testing.T) {
-	const bytes, elements = 1 << 20, 1 << 19
+func TestALentHalfCountsAgainstTheLimit(t *testing.T) {
+	const bytes = 1 << 20
 	space := NewSpace(Limits{Bytes: bytes, Folder: t.TempDir()})
-	arrays := []*Array[int64]{NewArray[int64](space), NewArray[int64](space.Twin())}
 	fill := func(a *Array[int64]) {
-		for range elements {
+		for range bytes / 4 {
 			a.Append(int64(a.Len()))
 		}
 	}
-	fill(arrays[0])
-	if space.bytes() <= bytes/2 {
-		t.Errorf("beside an empty twin only %d bytes are used", space.bytes())
+	own := NewArray[int64](space)
+	fill(own)
+	half, takeBack := space.Lend()
+	other := NewArray[int64](half)
+	wantFull := func(when string) {
+		if held := space.bytes() + half.bytes(); held > bytes || held < bytes*3/4 || own.Get(7) != 7 {
+			t.Errorf("%s, %d bytes are held: %v", when, held, space.Err())
+		}
 	}
+	fill(other)
+	wantFull("beside an idle lender")
 	var both sync.WaitGroup
-	for _, a := range arrays {
-		both.Go(func() { fill(a) })
-	}
+	both.Go(func() { fill(own) })
+	both.Go(func() { fill(other) })
 	both.Wait()
-	fill(arrays[0])
-	if held := space.bytes() + space.Twin().bytes(); held > bytes || arrays[0].Get(7) != 7 || arrays[1].Get(7) != 7 {
-		t.Errorf("%d bytes are held, or an element is lost: %v", held, space.Err())
-	}
+	takeBack()
+	fill(own)
+	wantFull("once it is taken back")
+	other.Free()
+	fill(own)
+	wantFull("once the half is empty")
+	fill(other)
 	space.Close()
-	if arrays[1].Len() != 0 {
-		t.Error("the twin has outlasted the space")
+	if other.Len() != 0 {
+		t.Error("the half has outlasted the space")
 	}
 }

@@ -129,21 +129,15 @@ func (g *guideWriter) help(target board.Line) string {
 // roomy is the plies to spare with which the prover hardly feels a limit.
 const roomy = 16
 
-// manoeuvring is the plies of an antichess win in which the winner loses no piece.
-func (g *guideWriter) manoeuvring(position *board.Position, plies board.Plies) board.Plies {
-	if position.Variant() != board.Antichess {
-		return 0
-	}
-	return plies - 2*board.Plies(position.Side(g.Winner).Count())
-}
-
 // isEasy reports whether the prover will soon find a win again. The less there is to spare, the more that costs, and
-// a long manoeuvre is hard to match even if its proof is tiny.
+// a long manoeuvre is then hard to match even if its proof is tiny.
 func (g *guideWriter) isEasy(position *board.Position, plies, spare board.Plies) bool {
-	if slow := g.manoeuvring(position, plies); slow >= roomy && slow > spare {
-		return false
+	size, givingAway := g.size(position), 2*board.Plies(position.Side(g.Winner).Count())
+	if spare < roomy && position.Variant() == board.Antichess && plies >= givingAway+roomy {
+		// Only a table's win has no size.
+		return size == 0
 	}
-	return g.size(position) < g.LeaveOut>>(max(roomy-spare, 0)/4)
+	return size < g.LeaveOut>>((roomy-spare)/4)
 }
 
 // writeFrom writes the lines below a position whose win may take so many plies, or with zero its own length.
@@ -152,7 +146,7 @@ func (g *guideWriter) writeFrom(position *board.Position, allowed board.Plies) e
 	if move == board.NoMove {
 		return nil
 	}
-	spare := min(max(allowed-plies, 0), max(roomy, g.manoeuvring(position, plies)))
+	spare := min(max(allowed-plies, 0), roomy)
 	earlier, written := g.allowed[position.Hash()]
 	if written && earlier <= plies+spare || !written && allowed > 0 && g.isEasy(position, plies, spare) {
 		return nil

@@ -102,14 +102,14 @@ func (d *descent) recall(s *step) {
 
 func (d *descent) sortDefences(s *step, defences []*step, doubtful bool) {
 	sizes := map[board.Move]guide.Size{}
-	if len(defences) > 1 && (s.above.isGuided(s.move) || s.above == nil && d.guides != nil) {
+	if len(defences) > 1 && (s.above.isGuided(s.move) || s.above == nil && d.guides != nil && !doubtful) {
 		for _, defence := range d.guides.Defences(d.Ctx, s.line()) {
 			sizes[defence.Move] = defence.Size
 		}
 	}
 	// Each gets a turn before any gets twice as much: the easy ones close and are saved, and one that refutes the move is
 	// met early. Staying until the effort has doubled keeps the prover's table warm. A person's attention brings a turn forward.
-	// A guide's defences get turns in proportion to their sizes: one that is small there but resists most often transposes
+	// A guide's defences are weighed by their sizes: one that is small there but resists most often transposes
 	// into a large one, and is cheap once that is proven.
 	turn := func(defence *step) int {
 		return bits.Len64(uint64(s.Option(defence.move).Effort)/uint64(1+max(sizes[defence.move], 0))) - defence.steer().Doublings()

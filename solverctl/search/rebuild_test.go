@@ -107,3 +107,15 @@ func TestAFolderOfGuidesRebuildsItsRepliesAndNoOthers(t *testing.T) {
 		t.Errorf("a guide has helped, but: %s", text)
 	}
 }
+
+func TestAGuideKeepsALongManoeuvreUnlessATableHasIt(t *testing.T) {
+	target := workbenchtest.Ending(t, workbenchtest.IntoRookEnding)
+	for name, b := range map[string]*workbenchtest.Bench{"a table": workbenchtest.NewBenchWith(t, workbenchtest.WithTables(t, "KvR")), "no table": oneThread(t)} {
+		proven := b.Prove(target, search.SolveOptions{})
+		exported, err := b.Exporter.Export(t.Context(), target, io.Discard, exporter.Options{Format: format.Guide, LeaveOut: 1 << 30})
+		workbenchtest.Must(t, err)
+		if kept := exported.Positions > 1; kept != (name == "no table") {
+			t.Errorf("with %s, the guide to a win of %d plies has %d positions", name, proven.Plies, exported.Positions)
+		}
+	}
+}

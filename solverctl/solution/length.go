@@ -23,8 +23,10 @@ func (s *Scope) ExactLength(position *board.Position) (board.Plies, bool) {
 // mostWalkedFacts take about a minute to walk. Tests lower it.
 var mostWalkedFacts board.Positions = 4_000_000
 
-// isQuickToWalk reports whether the file is so small that a length is worth a walk.
-func (s *Scope) isQuickToWalk() bool { return s.Tx.Facts().AtMost() <= mostWalkedFacts }
+// isWorthAWalk reports whether the file is small, or pins may take a length far from the stored one.
+func (s *Scope) isWorthAWalk() bool {
+	return s.Tx.Facts().AtMost() <= mostWalkedFacts || s.HasPins || len(s.Overrides) > 0
+}
 
 // mostReworked is how many positions are worked out again for each of those two reasons.
 const mostReworked = 5000
@@ -166,11 +168,11 @@ func (o *overlay) against(position *board.Position) (all proof.Win, sure bool) {
 // A PlayedWin gives the move and the length of a solution in one of its positions.
 type PlayedWin func(*board.Position) (board.Move, board.Plies)
 
-// playedWins looks lengths up where that is exact or the file is large, and otherwise walks the solution.
+// playedWins looks lengths up where that is exact or a walk would not pay, and otherwise walks the solution.
 func (s *Scope) playedWins(ctx context.Context, root *board.Position, space *spill.Space) (PlayedWin, error) {
 	if o, _, exact := s.exactOverlay(root); exact {
 		return o.played, nil
-	} else if !s.isQuickToWalk() {
+	} else if !s.isWorthAWalk() {
 		return s.StoredWins(), nil
 	}
 	proof, err := s.Replay(ctx, root, space, nil)

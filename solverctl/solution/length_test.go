@@ -1,6 +1,7 @@
 package solution_test
 
 import (
+	"slices"
 	"testing"
 
 	"lastpiece/board"
@@ -52,8 +53,17 @@ func TestADoubtAboutTheClockNeedsNoWalkUnlessAMoveChanges(t *testing.T) {
 func TestALargeFileIsNotWalkedForALength(t *testing.T) {
 	b, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 Na6")
 	b.Prove(target, search.SolveOptions{})
-	root, move := target.Line.End(), b.View(target).Move
-	b.Change(func(l *facts.Ledger) { l.Tx.Solutions().AddPin(l.Tx.Solutions().All()[0].ID, root.Key(), move) })
+	move := b.View(target).Move
+	// A table that arrives may shorten any win.
+	b.RestartWith(workbenchtest.WithTables(t, "KvK"))
+	b.Change(func(l *facts.Ledger) {
+		doubted := map[board.Key][]proof.Win{}
+		l.Tx.Facts().EachFact(func(key board.Key, wins []proof.Win) {
+			wins[0].Basis |= proof.OwnEndings
+			doubted[key] = slices.Clone(wins)
+		})
+		l.Tx.Facts().PutWins(doubted)
+	})
 	// No size is kept below the root.
 	target = target.Then(move)
 	small, _, err := b.Solutions.StatusUpTo(t.Context(), target, 0)

@@ -55,7 +55,7 @@ type Result struct {
 	Move board.Move
 	// Plies is the length of a closed win. When proven, it is the length of the certificate.
 	Plies board.Plies
-	// PliesAsStored says that the win takes at most Plies, but that only a long walk could tell the certificate's length.
+	// PliesAsStored says that there is a win within Plies, but that only a long walk could tell the certificate's length.
 	PliesAsStored bool
 	// ClaimedPlies is set when a claim is shorter than the proof.
 	ClaimedPlies board.Plies

@@ -67,7 +67,7 @@ func (w *Service) Status(ctx context.Context, target Target) (View, error) {
 	return view, w.Keep(ctx, measured)
 }
 
-// StatusUpTo counts up to limit positions, or all of them if nothing else gives the exact length and the file is small.
+// StatusUpTo counts up to limit positions, or all of them if nothing else gives the exact length and that is worth it.
 func (w *Service) StatusUpTo(ctx context.Context, target Target, limit board.Positions) (view View, measured *measurement, err error) {
 	position := target.Line.End()
 	err = w.Within(ctx, target, func(s *Scope) error {
@@ -77,7 +77,7 @@ func (w *Service) StatusUpTo(ctx context.Context, target Target, limit board.Pos
 		}
 		if plies, exact := s.ExactLength(&position); exact {
 			view.setLength(plies)
-		} else if s.isQuickToWalk() {
+		} else if s.isWorthAWalk() {
 			limit = math.MaxInt64
 		} else {
 			view.PliesAsStored = !view.PositionsExact

@@ -1,25 +1,33 @@
 package verify
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"lastpiece/board"
 	"lastpiece/board/reference"
+	"lastpiece/internal/spill"
 )
 
 // An endingReplay plays table wins out on a second goroutine, which is about half of a large proof. No line leads back
 // out of the tables, and it takes them in the order in which they are met, so it chooses as one walk would.
 type endingReplay struct {
 	*replay
-	filling []ending
 	batches chan []ending
+	// done is closed when the last batch has passed, or an ending has not. Only then may passed be read.
 	done    chan struct{}
-	// mayOverlap says that the first goroutine has kept a position that a table could hold, if only one that arrives meanwhile.
-	mayOverlap bool
-	// reached and failed are for the first goroutine to read meanwhile.
+	passed  bool
 	reached atomic.Int64
-	failed  atomic.Bool
+
+	// The rest is the first goroutine's.
+
+	filling []ending
+	ticker  *time.Ticker
+	// mayOverlap says that it has kept a position that a table could hold, if only one that arrives meanwhile.
+	mayOverlap bool
 }
 
 // An ending is a table win that a line has come to, with the length that the table states.
@@ -32,86 +40,117 @@ type ending struct {
 // The batches take some 10 MB, and even out the turns that the two goroutines take at having more to do.
 const endingsABatch, waitingBatches = 256, 256
 
-// errOneWalk says that the task must be replayed by one walk, which also finds the line of a flaw among the endings.
+// errOneWalk leaves a task to one walk. Anything unusual is, and so is every rejection: one walk finds the first flaw.
 var errOneWalk = errors.New("the endings cannot be replayed apart")
 
-func startEndings(above *replay) *endingReplay {
-	e := &endingReplay{batches: make(chan []ending, waitingBatches), done: make(chan struct{})}
-	e.replay = newReplay(above.ctx, Task{
-		Winner: above.task.Winner, Endgames: above.task.Endgames, PlayOut: true, LeafPieces: above.task.LeafPieces,
-		Space: above.task.Space.Twin(), Progress: func(reached board.Positions) { e.reached.Store(int64(reached)) },
+func startEndings(ctx context.Context, task Task, space *spill.Space) *endingReplay {
+	e := &endingReplay{batches: make(chan []ending, waitingBatches), done: make(chan struct{}), ticker: time.NewTicker(10 * time.Millisecond)}
+	e.replay = newReplay(ctx, Task{
+		Winner: task.Winner, Endgames: task.Endgames.WithContext(ctx), PlayOut: true, Space: space,
+		Progress: func(reached board.Positions) { e.reached.Store(int64(reached)) },
 	})
 	go func() {
 		defer close(e.done)
-		for batch := range e.batches {
-			for i := 0; i < len(batch) && !e.failed.Load(); i++ {
-				e.playOutAll(&batch[i])
-			}
-		}
+		e.passed = e.playOutAll()
 	}()
 	return e
 }
 
-func (e *endingReplay) playOutAll(from *ending) {
-	found, err := e.attack(&from.position, &from.named, board.NoMove)
-	if err != nil {
-		e.failed.Store(true)
+// playOutAll reports whether each ending is won in the length that the lines above have taken it to be.
+func (e *endingReplay) playOutAll() bool {
+	for batch := range e.batches {
+		for i := range batch {
+			next := &batch[i]
+			if found, err := e.attack(&next.position, &next.named, board.NoMove); err != nil || found.plies != next.plies {
+				return false
+			}
+		}
 	}
-	e.revised = e.revised || found.plies != from.plies
+	return true
 }
 
 // queue hands an ending over. Its DTZ is not known yet, so the clock must have been reset since the last node above it.
 func (r *replay) queue(next ending) error {
 	e := r.endings
-	if clock := int(next.position.Clock()); clock >= min(2, len(r.line)) || e.failed.Load() {
+	if int(next.position.Clock()) >= min(2, len(r.line)) {
 		return errOneWalk
 	}
-	if e.filling = append(e.filling, next); len(e.filling) == endingsABatch {
-		e.batches <- e.filling
-		e.filling = make([]ending, 0, endingsABatch)
+	if e.filling = append(e.filling, next); len(e.filling) < endingsABatch {
+		return nil
 	}
-	return nil
+	return r.sendEndings(e.batches)
 }
 
-// finish waits until all that were queued are replayed.
-func (e *endingReplay) finish() error {
-	e.batches <- e.filling
-	close(e.batches)
-	<-e.done
-	if e.failed.Load() {
-		return errOneWalk
-	}
-	return nil
-}
-
-// fromRootApart is fromRoot with the endings on a second goroutine. It gives their memo, unless it has had to join that to its own.
-func (r *replay) fromRootApart() (found span, apart *memo, err error) {
-	e := startEndings(r)
-	r.endings = e
-	found, err = r.fromRoot()
-	r.endings = nil
-	if err != nil {
-		e.failed.Store(true)
-	}
-	if unfinished := e.finish(); unfinished != nil {
-		e.memo.Free()
-		if err == nil {
-			err = unfinished
+// sendEndings waits until the batch at hand is taken, which a nil channel never does, or the second goroutine has ended.
+func (r *replay) sendEndings(batches chan<- []ending) error {
+	for e := r.endings; ; {
+		select {
+		case batches <- e.filling:
+			e.filling = nil
+			return nil
+		case <-e.done:
+			if !e.passed {
+				return errOneWalk
+			}
+			return nil
+		case <-e.ticker.C:
+			if err := r.report(); err != nil {
+				return err
+			}
 		}
-		return span{}, nil, err
 	}
+}
+
+// walkBoth returns when the second goroutine has ended.
+func (r *replay) walkBoth() (e *endingReplay, found span, err error) {
+	ctx, stop := context.WithCancel(r.ctx)
+	space, takeBack := r.task.Space.Lend()
+	e = startEndings(ctx, r.task, space)
+	r.endings = e
+	if found, err = r.fromRoot(); err == nil {
+		err = r.sendEndings(e.batches)
+	}
+	close(e.batches)
+	if err == nil {
+		err = r.sendEndings(nil)
+	}
+	stop()
+	<-e.done
+	e.ticker.Stop()
+	takeBack()
+	r.endings = nil
+	return e, found, err
+}
+
+// fromRootApart is fromRoot with the endings on a second goroutine. It gives their memo, unless it has joined that to its own.
+func (r *replay) fromRootApart() (_ span, apart *memo, _ error) {
+	e, found, err := r.walkBoth()
 	for source, count := range e.tally {
 		r.tally[source] += count
 	}
-	if r.revised = r.revised || e.revised; !r.revised && !e.mayOverlap {
+	r.revised = r.revised || e.revised
+	switch _, rejected := errors.AsType[*Rejection](err); {
+	case rejected:
+		err = errOneWalk
+	case err == nil && (r.revised || e.mayOverlap):
+		err = r.join(e.memo)
+	case err == nil:
 		return found, e.memo, nil
 	}
-	defer e.memo.Free()
-	for _, entry := range e.memo.All() {
+	e.memo.Free()
+	return found, nil, err
+}
+
+// join takes in another memo, which must have no position of the replay's own.
+func (r *replay) join(other *memo) error {
+	for _, entry := range other.All() {
 		if _, _, met := r.memo.Find(&entry.Key); met {
-			return span{}, nil, errOneWalk
+			return errOneWalk
 		}
 		r.memo.Add(&entry.Key, entry.Value)
+		if err := cmp.Or(r.task.Space.Err(), r.ctx.Err()); err != nil {
+			return err
+		}
 	}
-	return found, nil, nil
+	return nil
 }

@@ -2,6 +2,7 @@ package verify_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -123,5 +124,31 @@ func TestASecondThreadTakesTheEndingsOfARealProof(t *testing.T) {
 	task.Endgames = lastPiece{&sharedOracle{oracle: newOracle(2, 32)}, 1}
 	if holds, reordered := bothWays(t, task); !holds || !reordered {
 		t.Errorf("holds: %t, with its endings last: %t", holds, reordered)
+	}
+}
+
+// endless is a table whose every win takes as long as it is let.
+type endless struct {
+	lastPiece
+	ctx context.Context
+}
+
+func (e endless) WithContext(ctx context.Context) enginepool.Endgames {
+	return endless{e.lastPiece, ctx}
+}
+
+func (e endless) WinningMoves(*board.Position) []board.Move {
+	<-e.ctx.Done()
+	return nil
+}
+
+func TestProgressCanStopACheckThatWaitsForItsEndings(t *testing.T) {
+	// This proof is too small for the first goroutine to report before it waits.
+	task, _ := provenTask(t, "e3 d5", board.White)
+	ctx, stop := context.WithCancel(t.Context())
+	task.Endgames, task.PlayOut, task.TwoThreads = endless{lastPiece: lastPiece{&sharedOracle{oracle: newOracle(2, 32)}, 1}}, true, true
+	task.Progress = func(board.Positions) { stop() }
+	if _, err := verify.Check(ctx, task); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

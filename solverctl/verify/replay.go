@@ -187,6 +187,11 @@ func (r *replay) poll() error {
 	if r.visits%checkInterval != 0 {
 		return nil
 	}
+	return r.report()
+}
+
+// report tells of the progress, and gives the reason to stop if there is one.
+func (r *replay) report() error {
 	if r.task.Progress != nil {
 		reached := board.Positions(r.memo.Len())
 		if r.endings != nil {

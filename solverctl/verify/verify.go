@@ -51,7 +51,8 @@ type Task struct {
 	// LeafPieces leaves the table wins with at most so many pieces as leaves in spite of PlayOut, for someone who has
 	// those tables and no larger ones.
 	LeafPieces int
-	// TwoThreads lets a second goroutine play the table wins out. Only the order of the Proof's wins depends on it.
+	// TwoThreads lets a second goroutine play the table wins out, if there are no Pins and no LeafPieces. Only
+	// the order of the Proof's wins depends on it.
 	TwoThreads bool
 	Strategy   Strategy
 	// Known supplies wins that are already proven. They are leaves, taken on trust if they are safe at the clock.
@@ -70,7 +71,7 @@ func Check(ctx context.Context, task Task) (*Proof, error) {
 		return nil, err
 	}
 	task.Endgames = enginepool.EndgamesWithContext(ctx, task.Endgames)
-	if task.TwoThreads && task.PlayOut && task.Endgames != nil && task.Pins == nil {
+	if task.TwoThreads && task.PlayOut && task.Endgames != nil && task.Pins == nil && task.LeafPieces == 0 {
 		if proof, err := check(ctx, task, true); !errors.Is(err, errOneWalk) {
 			return proof, err
 		}
