@@ -237,6 +237,7 @@ components:
         positions: {type: integer, description: "Positions to know, as last counted. 0 if they never were."}
         stored: {type: integer, description: Those that are not in endgame tables.}
         positions_exact: {type: boolean}
+        plies_as_stored: {type: boolean, description: Always absent. A briefing has plies_exact.}
         tables_missing: {type: boolean}
         nodes: {type: integer, description: Always 0. A query searches nothing.}
         seconds: {type: number}

@@ -227,7 +227,8 @@ func TestShorteningProvesAnOverrideKeepsItAndWorksBelowIt(t *testing.T) {
 }
 
 func TestFewestPositionsIsASecondSolution(t *testing.T) {
-	b, target := workbenchtest.NewBench(t), workbenchtest.Ending(t, workbenchtest.QuickEnding)
+	// Two threads now and then find a shortest win that cannot be made smaller.
+	b, target := workbenchtest.NewBenchWith(t, job.Options{Threads: 1}), workbenchtest.Ending(t, workbenchtest.QuickEnding)
 	short := b.Shorten(target, shorten.Options{})
 	smaller := func(p job.Progress) bool { return p.Result.Positions < short.Positions && p.Result.PositionsExact }
 	small := b.ShortenUntil(target, shorten.Options{Objective: record.ForPositions}, smaller)
