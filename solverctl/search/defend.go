@@ -109,7 +109,7 @@ func (d *descent) sortDefences(s *step, defences []*step, doubtful bool) {
 	}
 	// Each gets a turn before any gets twice as much: the easy ones close and are saved, and one that refutes the move is
 	// met early. Staying until the effort has doubled keeps the prover's table warm. A person's attention brings a turn forward.
-	// A guide's defences are weighed by their sizes: one that is small there but resists most often transposes
+	// A guide's defences are weighed by their sizes: a stubborn small one tends to transpose
 	// into a large one, and is cheap once that is proven.
 	turn := func(defence *step) int {
 		return bits.Len64(uint64(s.Option(defence.move).Effort)/uint64(1+max(sizes[defence.move], 0))) - defence.steer().Doublings()
