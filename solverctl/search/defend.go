@@ -101,6 +101,10 @@ func (d *descent) recall(s *step) {
 }
 
 func (d *descent) sortDefences(s *step, defences []*step, doubtful bool) {
+	if s.followsLongWin() || s.goal.kind == lowering && s.above == nil {
+		slices.SortStableFunc(defences, func(a, b *step) int { return cmp.Compare(s.Option(a.move).Estimate, s.Option(b.move).Estimate) })
+		return
+	}
 	sizes := map[board.Move]guide.Size{}
 	if len(defences) > 1 && (s.above.isGuided(s.move) || s.above == nil && d.guides != nil && !doubtful) {
 		for _, defence := range d.guides.Defences(d.Ctx, s.line()) {
@@ -115,10 +119,7 @@ func (d *descent) sortDefences(s *step, defences []*step, doubtful bool) {
 		return bits.Len64(uint64(s.Option(defence.move).Effort)/uint64(1+max(sizes[defence.move], 0))) - defence.steer().Doublings()
 	}
 	slices.SortStableFunc(defences, func(a, b *step) int {
-		switch {
-		case s.followsLongWin() || s.goal.kind == lowering && s.above == nil:
-			return cmp.Compare(s.Option(a.move).Estimate, s.Option(b.move).Estimate)
-		case doubtful && len(sizes) == 0:
+		if doubtful && len(sizes) == 0 {
 			return cmp.Compare(s.rank(a.move), s.rank(b.move))
 		}
 		return cmp.Or(cmp.Compare(turn(a), turn(b)), cmp.Compare(sizes[b.move], sizes[a.move]))
