@@ -40,7 +40,7 @@ type ending struct {
 // The batches take some 10 MB, and even out the turns that the two goroutines take at having more to do.
 const endingsABatch, waitingBatches = 256, 256
 
-// errOneWalk leaves a task to one walk. Anything unusual is, and so is every rejection: one walk finds the first flaw.
+// errOneWalk has the task replayed again on one goroutine. Every rejection is, since only one walk finds the first flaw.
 var errOneWalk = errors.New("the endings cannot be replayed apart")
 
 func startEndings(ctx context.Context, task Task, space *spill.Space) *endingReplay {
