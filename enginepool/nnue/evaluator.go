@@ -31,9 +31,7 @@ type Evaluator struct {
 // Evaluate estimates each move. There must be at least one. The result is valid until the next call.
 func (e *Evaluator) Evaluate(s Situation, moves []board.Move, history *HistoryKeys) []Estimate {
 	e.Describe(s, moves)
-	for i, m := range moves {
-		e.Moves[i].SetHistory(history.lookUp(m))
-	}
+	history.describe(moves, e.Moves)
 	if len(e.scores) < len(moves) {
 		e.scores, e.estimates = make([]score, cap(e.Moves)), make([]Estimate, cap(e.Moves))
 	}

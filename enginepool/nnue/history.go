@@ -94,21 +94,29 @@ func (c historyKey) slot(move moveHash) (slot *atomic.Uint32, check uint32) {
 func (c historyKey) lookUp(move moveHash) HistoryEntry {
 	slot, check := c.slot(move)
 	held := slot.Load() ^ check
-	return HistoryEntry(held) * HistoryEntry(flag(held < historyEntries))
+	if held >= historyEntries {
+		held = uint32(noEntry)
+	}
+	return HistoryEntry(held)
 }
 
-func (keys *HistoryKeys) lookUp(move board.Move) MoveHistory {
-	hash := hashOf(move)
-	return MoveHistory{keys[0].lookUp(hash), keys[1].lookUp(hash), keys[2].lookUp(hash)}
+// describe sets the moves' history. A MoveHistory would pass through memory, which takes longer than the look-ups.
+func (keys *HistoryKeys) describe(moves []board.Move, inputs []MoveInputs) {
+	first, second, third := keys[0], keys[1], keys[2]
+	inputs = inputs[:len(moves)]
+	for i, m := range moves {
+		hash := hashOf(m)
+		inputs[i].setHistory(first.lookUp(hash), second.lookUp(hash), third.lookUp(hash))
+	}
 }
 
 // Record stores a move's entry under each key.
 func (keys *HistoryKeys) Record(move board.Move, entry HistoryEntry) {
-	for _, c := range keys {
-		before, now := c.lookUp(hashOf(move)), entry
-		if before != noEntry && (before < firstOpen || before >= onceProven) {
-			now += onceProven
-		}
+	const everProven = (1<<firstOpen - 1<<firstProven) | (1<<historyEntries - 1<<onceProven)
+	for i := range keys {
+		c := keys[i]
+		before := c.lookUp(hashOf(move))
+		now := entry + onceProven*HistoryEntry(uint64(everProven)>>(before%historyEntries)&1)
 		if now != before {
 			slot, check := c.slot(hashOf(move))
 			slot.Store(check | uint32(now))

@@ -42,9 +42,13 @@ type MoveHistory [contexts]HistoryEntry
 
 // SetHistory fills in the rest of the inputs.
 func (m *MoveInputs) SetHistory(h MoveHistory) {
-	m[BoardInputs] = historyRows + Row(h[0]%historyEntries)
-	m[BoardInputs+1] = historyRows + historyEntries + Row(h[1]%historyEntries)
-	m[BoardInputs+2] = historyRows + 2*historyEntries + Row(h[2]%historyEntries)
+	m.setHistory(h[0]%historyEntries, h[1]%historyEntries, h[2]%historyEntries)
+}
+
+func (m *MoveInputs) setHistory(first, second, third HistoryEntry) {
+	m[BoardInputs] = historyRows + Row(first)
+	m[BoardInputs+1] = historyRows + historyEntries + Row(second)
+	m[BoardInputs+2] = historyRows + 2*historyEntries + Row(third)
 }
 
 // History is what SetHistory was given.

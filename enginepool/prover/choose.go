@@ -7,6 +7,7 @@ import (
 )
 
 // A choice is a position's value, with the move to search next and its thresholds, or with the move that settles it.
+// The compiler keeps at most 32 bytes in registers.
 type choice struct {
 	value
 	index      int
@@ -81,7 +82,7 @@ func (p bestTwo) lead() effort { return lesser(p.secondLeast()/p.least(), 1e7) }
 // beyond raises thresholds above a move's present value, so that rounding can never stall the search.
 func (l thresholds) beyond(e *edge) thresholds {
 	const margin = 1.01
-	return thresholds{greater(l.proof, e.proof*margin), greater(l.disproof, e.disproof*margin), l.visited}
+	return thresholds{greater(l.proof, e.proof*margin), greater(l.disproof, e.disproof*margin)}
 }
 
 func (f *frame) hasWin() bool { return f.shortestWin().plies != anyLength }

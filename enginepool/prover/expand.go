@@ -20,11 +20,12 @@ func (w *worker) expand(f *frame, moves []board.Move, r *record) {
 		f.tried = ^moveSet(0)
 	}
 	w.history.Find(&f.historyKeys, w.situation(f))
+	w.recent.prefetch(f)
 	if r.work() > 0 && w.resume(f, r) {
 		return
 	}
 	for i, m := range moves {
-		f.edges[i].move, f.edges[i].hash = m, 0
+		f.edges[i] = edge{move: m}
 	}
 	// Evaluating takes long enough for the records to arrive from memory.
 	w.locate(f, f.tried)
@@ -50,9 +51,11 @@ func (w *worker) situation(f *frame) nnue.Situation {
 }
 
 func (w *worker) evaluate(f *frame, moves []board.Move) {
-	for i, estimate := range w.evaluator.Evaluate(w.situation(f), moves, &f.historyKeys) {
-		e := &f.edges[i]
-		e.value, e.penalty, e.prior, e.work = open(estimate.Cost), estimate.Penalty, estimate.Penalty, 0
+	estimates := w.evaluator.Evaluate(w.situation(f), moves, &f.historyKeys)
+	edges := f.edges[:len(estimates)]
+	for i := range estimates {
+		e, estimate := &edges[i], &estimates[i]
+		e.proof, e.disproof, e.penalty, e.prior = estimate.Proof, estimate.Disproof, estimate.Penalty, estimate.Penalty
 	}
 }
 

@@ -1,6 +1,11 @@
 package prover
 
-import "lastpiece/board"
+import (
+	"unsafe"
+
+	"lastpiece/board"
+	"lastpiece/enginepool/internal/cacheline"
+)
 
 // recent keeps the edges of the positions that a worker left open lately. A depth-first search comes back to a third
 // of them, and copying edges costs a fraction of evaluating and looking them up again.
@@ -24,8 +29,14 @@ const ringEdges = 1 << 16
 // forget drops everything, since edges hold values that are true for one search only.
 func (r *recent) forget() { r.end += 2 * ringEdges }
 
+func (r *recent) entryOf(f *frame) *recentEntry {
+	return &r.entries[f.hash>>40%board.Hash(len(r.entries))]
+}
+
+func (r *recent) prefetch(f *frame) { cacheline.Prefetch(unsafe.Pointer(r.entryOf(f))) }
+
 func (r *recent) find(f *frame) (entry *recentEntry, held bool) {
-	entry = &r.entries[f.hash>>40%board.Hash(len(r.entries))]
+	entry = r.entryOf(f)
 	return entry, entry.hash == f.hash && entry.left == f.left && entry.clock == f.position.Clock() && r.end-entry.place <= ringEdges
 }
 

@@ -7,13 +7,9 @@ import (
 )
 
 // thresholds say when a search below a position must return to its parent.
-type thresholds struct {
-	proof, disproof effort
-	// visited is the worker's node count at which an ancestor has used up its share.
-	visited uint64
-}
+type thresholds struct{ proof, disproof effort }
 
-var noThresholds = thresholds{endless, endless, 1 << 62}
+var noThresholds = thresholds{endless, endless}
 
 // visit searches a position until it is settled or reaches its thresholds. Forced says that it was reached by an only move.
 func (w *worker) visit(f *frame, until thresholds, forced bool) value {
@@ -79,7 +75,7 @@ func (w *worker) narrow(f *frame, legal []board.Move) []board.Move {
 func (w *worker) explore(f *frame, until thresholds, earlierWork uint32) value {
 	f.thresholds = until
 	start, winnerMoves := w.visited, f.position.Turn() == w.Winner
-	until.visited = min(until.visited, start+uint64(max(int64(until.proof.Nodes())-int64(earlierWork), 0))+1)
+	f.lastVisit = min(f.lastVisit, start+uint64(max(int64(until.proof.Nodes())-int64(earlierWork), 0))+1)
 	for {
 		work := proof.Nodes(uint64(earlierWork) + w.visited - start)
 		if work >= leastOutlookWork {
@@ -98,7 +94,7 @@ func (w *worker) explore(f *frame, until thresholds, earlierWork uint32) value {
 			// A line that swallows work without looking any dearer must still give way in the end.
 			c.proof = greater(c.proof, nnue.EffortOf(work))
 		}
-		if !c.isOpen() || c.proof >= until.proof || c.disproof >= until.disproof || w.visited >= until.visited || w.unwindTo < f.ply {
+		if !c.isOpen() || c.proof >= until.proof || c.disproof >= until.disproof || w.visited >= f.lastVisit || w.unwindTo < f.ply {
 			work := w.store(f, c.value, f.edges[c.index].move, f.tried)
 			if c.isOpen() && f.ply > 0 {
 				w.recent.keep(f, work)

@@ -55,8 +55,6 @@ func lost(within, fromClock board.Plies, doubt doubt) value {
 	return value{endless, 0, terms{within, fromClock, doubt}}
 }
 
-func open(cost nnue.Cost) value { return value{proof: cost.Proof, disproof: cost.Disproof} }
-
 func (v value) isWon() bool  { return v.proof == 0 }
 func (v value) isLost() bool { return v.disproof == 0 }
 func (v value) isOpen() bool { return v.proof != 0 && v.disproof != 0 }

@@ -2,6 +2,7 @@ package prover
 
 import (
 	"context"
+	"math"
 	"sync/atomic"
 
 	"lastpiece/board"
@@ -76,6 +77,8 @@ type frame struct {
 	tried       moveSet
 	historyKeys nnue.HistoryKeys
 	thresholds  thresholds
+	// lastVisit is the worker's node count at which this position or an ancestor has used up its share.
+	lastVisit uint64
 	// counted and outlooks are the worker's when this position's work was last stored.
 	counted  uint64
 	outlooks float64
@@ -116,6 +119,7 @@ func (w *worker) start(ctx context.Context, j *job) *frame {
 	}
 	root := w.frameAt(0)
 	root.position, root.hash, root.left, root.previous = j.Position, j.Position.Hash()^j.salt, j.left(), board.NoMove
+	root.lastVisit = math.MaxUint64
 	return root
 }
 
@@ -132,6 +136,7 @@ func (w *worker) descend(f *frame, m board.Move) *frame {
 	next.position = f.position
 	next.position.Play(m)
 	next.hash, next.left, next.previous = next.position.Hash()^w.salt, shorter(f.left), m
+	next.lastVisit = f.lastVisit
 	w.table.prefetch(next.hash)
 	return next
 }
