@@ -153,11 +153,11 @@ func (t *table) grow() {
 	}
 }
 
-// release empties the slots whose hash has the given value in one bit.
+// release empties the slots whose hash has the given value in one bit. That need not be atomic: half a slot matches no position.
 func (b *bucket) release(bit, value board.Hash) {
 	for i := range b {
-		if hash, _ := b[i].read(); hash != 0 && hash&bit == value {
-			b[i].write(0, record{})
+		if hash, _ := b[i].read(); hash&bit == value {
+			clear(b[i : i+1])
 		}
 	}
 }
