@@ -92,7 +92,11 @@ func (s *run) solveFirst(ctx context.Context) (solution.Result, error) {
 			return solution.Result{}, err
 		}
 	}
-	s.shown.Result, err = s.Solutions.Conclude(ctx, s.target, s.solution, s.started)
+	s.shown.Result, err = s.Solutions.Interim(ctx, s.target, s.solution, s.started)
+	if err == nil && s.shown.Result.TablesMissing {
+		// The tables at hand may turn out to be enough.
+		s.shown.Result, err = s.Solutions.Conclude(ctx, s.target, s.solution, time.Now())
+	}
 	return s.shown.Result, err
 }
 

@@ -4,6 +4,8 @@ import (
 	"testing"
 )
 
+var ExactStatus = (*Service).exactStatus
+
 // TakeFilesForLarge holds until the test ends.
 func TakeFilesForLarge(t *testing.T) {
 	usual := mostWalkedFacts

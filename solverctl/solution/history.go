@@ -19,12 +19,25 @@ func (w *Service) History(ctx context.Context, solution record.SolutionID) (hist
 	return history, err
 }
 
-// mostConcluded takes some ten seconds and 200 MB to count. Verify and Export count any size.
-const mostConcluded board.Positions = 2_000_000
+// mostConcluded takes some ten seconds and 200 MB to count, and mostInterim a second or two. Verify and Export count any size.
+const mostConcluded, mostInterim board.Positions = 2_000_000, 200_000
 
 // Conclude gives the result of a run and books its time. It counts the solution only while ctx allows.
 func (w *Service) Conclude(ctx context.Context, target Target, solution record.Solution, started time.Time) (Result, error) {
-	view, measured, err := w.StatusUpTo(deadline.Lasting(ctx), target, mostConcluded)
+	return w.book(ctx, target, solution, started, func(ctx context.Context) (View, *measurement, error) {
+		return w.exactStatus(ctx, target, mostConcluded)
+	})
+}
+
+// Interim is Conclude for a run that goes on, and must not spend its time on a count that will soon be out of date.
+func (w *Service) Interim(ctx context.Context, target Target, solution record.Solution, started time.Time) (Result, error) {
+	return w.book(ctx, target, solution, started, func(ctx context.Context) (View, *measurement, error) {
+		return w.StatusUpTo(ctx, target, mostInterim)
+	})
+}
+
+func (w *Service) book(ctx context.Context, target Target, solution record.Solution, started time.Time, look func(context.Context) (View, *measurement, error)) (Result, error) {
+	view, measured, err := look(deadline.Lasting(ctx))
 	result := view.Result
 	if err != nil && deadline.UnlessCutShort(ctx, err) == nil {
 		result, err = w.ResultAtOnce(ctx, target)

@@ -50,7 +50,7 @@ func TestADoubtAboutTheClockNeedsNoWalkUnlessAMoveChanges(t *testing.T) {
 	}
 }
 
-func TestALargeFileIsNotWalkedForALength(t *testing.T) {
+func TestALargeOrChangingSolutionIsNotWalkedForALength(t *testing.T) {
 	b, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 Na6")
 	b.Prove(target, search.SolveOptions{})
 	move := b.View(target).Move
@@ -66,10 +66,13 @@ func TestALargeFileIsNotWalkedForALength(t *testing.T) {
 	})
 	// No size is kept below the root.
 	target = target.Then(move)
-	small, _, err := b.Solutions.StatusUpTo(t.Context(), target, 0)
+	small, _, err := solution.ExactStatus(b.Solutions, t.Context(), target, 0)
 	workbenchtest.Must(t, err)
+	if changing, measured, err := b.Solutions.StatusUpTo(t.Context(), target, 0); err != nil || measured != nil || !changing.PliesAsStored || changing.Plies != small.Plies {
+		t.Errorf("a solution that is about to change gives %+v, %v", changing.Result, err)
+	}
 	solution.TakeFilesForLarge(t)
-	large, measured, err := b.Solutions.StatusUpTo(t.Context(), target, 0)
+	large, measured, err := solution.ExactStatus(b.Solutions, t.Context(), target, 0)
 	workbenchtest.Must(t, err)
 	if small.PliesAsStored || !small.PositionsExact || !large.PliesAsStored || measured != nil || large.Plies != small.Plies {
 		t.Errorf("a small file gives %+v, and a large one %+v", small.Result, large.Result)

@@ -59,7 +59,7 @@ func (w *Service) Look(ctx context.Context, target Target) (view View, err error
 // Status is Look with the position's length made exact, and its size counted if that is quick.
 func (w *Service) Status(ctx context.Context, target Target) (View, error) {
 	started := time.Now()
-	view, measured, err := w.StatusUpTo(ctx, target, QuickCount)
+	view, measured, err := w.exactStatus(ctx, target, QuickCount)
 	view.Elapsed = time.Since(started)
 	if err != nil || measured == nil || measured.size.Positions <= QuickCount {
 		return view, err
@@ -67,8 +67,17 @@ func (w *Service) Status(ctx context.Context, target Target) (View, error) {
 	return view, w.Keep(ctx, measured)
 }
 
-// StatusUpTo counts up to limit positions, or all of them if nothing else gives the exact length and that is worth it.
-func (w *Service) StatusUpTo(ctx context.Context, target Target, limit board.Positions) (view View, measured *measurement, err error) {
+// exactStatus counts up to limit positions, or all of them if nothing else gives the exact length and that is worth it.
+func (w *Service) exactStatus(ctx context.Context, target Target, limit board.Positions) (View, *measurement, error) {
+	return w.status(ctx, target, limit, (*Scope).isWorthAWalk)
+}
+
+// StatusUpTo counts up to limit positions, for a solution that is about to change. Only pins make it walk further.
+func (w *Service) StatusUpTo(ctx context.Context, target Target, limit board.Positions) (View, *measurement, error) {
+	return w.status(ctx, target, limit, func(s *Scope) bool { return s.HasPins })
+}
+
+func (w *Service) status(ctx context.Context, target Target, limit board.Positions, walksForLength func(*Scope) bool) (view View, measured *measurement, err error) {
 	position := target.Line.End()
 	err = w.Within(ctx, target, func(s *Scope) error {
 		if view = s.View(position); view.State != Proven {
@@ -77,10 +86,11 @@ func (w *Service) StatusUpTo(ctx context.Context, target Target, limit board.Pos
 		}
 		if plies, exact := s.ExactLength(&position); exact {
 			view.setLength(plies)
-		} else if s.isWorthAWalk() {
+		} else if walksForLength(s) {
 			limit = math.MaxInt64
-		} else {
-			view.PliesAsStored = !view.PositionsExact
+		} else if !view.PositionsExact {
+			_, view.Plies = s.StoredWins()(&position)
+			view.PliesAsStored = true
 		}
 		if measured, err = s.measure(ctx, &position, limit); measured != nil {
 			view.setSize(measured.size, true)
