@@ -13,6 +13,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db/record"
+	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/exchange/ucilines"
 	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/solution"
@@ -72,13 +73,14 @@ func (g *guideWriter) write(target board.Line) (exported Exported, err error) {
 		basis, exported.Plies = basis|win.Basis, max(exported.Plies, plies+board.Plies(len(line.Moves)-len(target.Moves)))
 		notes = append(notes, fmt.Sprintf("%s: #%d, with %d plies left", cmp.Or(line.String(), "The first position"), position.EndsOnMove(plies), plies))
 	}
-	if basis&proof.OnLargeTables != 0 {
-		notes = append(notes, "Some lines end in five-piece tables.")
-	}
 	if exported.Parts = parts; len(parts.Open) > 0 {
 		exported.Warning = parts.LeftOut()
 	}
-	if err := ucilines.WriteHeader(g.out, target.Start, g.Winner, append(notes, exported.Warning, g.help(target))); err != nil {
+	header := ucilines.Header{Start: target.Start, Winner: g.Winner, Notes: append(notes, exported.Warning, g.help(target))}
+	if basis&proof.OnLargeTables != 0 {
+		header.Tables = topTables(g.Endings.Used(target.Start.Variant()))
+	}
+	if err := ucilines.WriteHeader(g.out, header); err != nil {
 		return exported, err
 	}
 	for _, line := range tops {
@@ -90,6 +92,22 @@ func (g *guideWriter) write(target board.Line) (exported Exported, err error) {
 	}
 	exported.Lines, exported.Positions = g.lines, board.Positions(len(g.allowed))
 	return exported, g.out.Flush()
+}
+
+// topTables leaves out the tables that are built along with another of them.
+func topTables(used []tablebase.Material) (names []string) {
+	implied := map[tablebase.Material]bool{}
+	for _, material := range used {
+		for _, below := range tablebase.WithDependencies(material) {
+			implied[below] = implied[below] || below != material
+		}
+	}
+	for _, material := range used {
+		if !implied[material] {
+			names = append(names, material.String())
+		}
+	}
+	return names
 }
 
 // topsOf leads to the winner's first proven positions, each of which keeps its own length.

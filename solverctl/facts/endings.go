@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"slices"
+
 	"lastpiece/board"
 	"lastpiece/db"
 	"lastpiece/enginepool/tablebase"
@@ -57,12 +59,17 @@ func (e *Endings) MayShorten(variant board.Variant) bool {
 	return false
 }
 
-// Lacking lists the tables on which some win of the file rests, and that cannot be used.
-func (e *Endings) Lacking(variant board.Variant) (lacking []tablebase.Material) {
+// Used lists the tables on which some win of the file rests.
+func (e *Endings) Used(variant board.Variant) (used []tablebase.Material) {
 	for _, name := range e.tx.Facts().Endings(variant, db.TableEnding) {
-		if material, err := tablebase.ParseMaterial(variant, name); err == nil && !e.stock.Usable(material) {
-			lacking = append(lacking, material)
+		if material, err := tablebase.ParseMaterial(variant, name); err == nil {
+			used = append(used, material)
 		}
 	}
-	return lacking
+	return used
+}
+
+// Lacking lists those of Used that are not at hand.
+func (e *Endings) Lacking(variant board.Variant) []tablebase.Material {
+	return slices.DeleteFunc(e.Used(variant), e.stock.Usable)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"lastpiece/board"
@@ -29,6 +30,8 @@ type lines struct {
 	entries map[board.Hash]lineEntry
 	// plain says that some lines were not an exported guide's.
 	plain bool
+	// tables are those named by the guides with a line through the target.
+	tables map[string]bool
 }
 
 type lineEntry struct {
@@ -38,7 +41,7 @@ type lineEntry struct {
 }
 
 func newLines() *lines {
-	g := &lines{entries: map[board.Hash]lineEntry{}}
+	g := &lines{entries: map[board.Hash]lineEntry{}, tables: map[string]bool{}}
 	g.byPosition = func(position *board.Position) (board.Move, Size) {
 		found := g.entries[position.Hash()]
 		return found.move, Size(found.below)
@@ -49,6 +52,7 @@ func newLines() *lines {
 // add takes in the lines of one file.
 func (g *lines) add(ctx context.Context, in io.Reader, target solution.Target) error {
 	var hashes []board.Hash
+	aim := new(target.Line.End()).Hash()
 	return ucilines.Scan(in, target.Line.Start.Variant(), func(game *ucilines.Game) error {
 		if game.Exported && game.Winner != target.Winner {
 			return checkAim(target, target.Line.Start.Variant(), game.Winner)
@@ -57,6 +61,11 @@ func (g *lines) add(ctx context.Context, in io.Reader, target solution.Target) e
 		hashes = hashes[:game.Shared]
 		for i := game.Shared; i < len(game.Moves); i++ {
 			hashes = append(hashes, game.Positions[i].Hash())
+		}
+		if slices.Contains(hashes[game.Shared:], aim) {
+			for _, name := range game.Tables {
+				g.tables[name] = true
+			}
 		}
 		for i, move := range game.Moves {
 			if game.Positions[i].Turn() != target.Winner {

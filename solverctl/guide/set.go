@@ -3,11 +3,13 @@ package guide
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
 
 	"lastpiece/board"
+	"lastpiece/enginepool/tablebase"
 	"lastpiece/solverctl/solution"
 )
 
@@ -89,6 +91,23 @@ func (s *Set) Lines(line board.Line) (most int) {
 		}
 	}
 	return most
+}
+
+// Tables lists the endgame tables in which the exported guides to the target say that their wins may end.
+func (s *Set) Tables(variant board.Variant) (tables []tablebase.Material) {
+	for _, m := range s.members {
+		lines, areLines := m.Guide.(*lines)
+		if !areLines {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(lines.tables)) {
+			material, err := tablebase.ParseMaterial(variant, name)
+			if err == nil && material.Pieces() > tablebase.StandardPieces && !slices.Contains(tables, material) {
+				tables = append(tables, material)
+			}
+		}
+	}
+	return tables
 }
 
 // GivenAreExported reports whether guides were given, and all are exported ones. Those hold whole replies, so a reply

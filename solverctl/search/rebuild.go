@@ -9,6 +9,7 @@ import (
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/guide"
 	"lastpiece/solverctl/job"
+	"lastpiece/solverctl/tables"
 )
 
 // A rebuild is the work on a position whose length a guide states: first any proof, and then one that is no longer.
@@ -34,6 +35,10 @@ func (all *rebuilds) plan(r *run, l *facts.Ledger) {
 		return
 	}
 	_, proven := l.WinAt(new(target.line.End()), target.winner, proof.Proven)
+	variant := target.line.Start.Variant()
+	if lacking := slices.DeleteFunc(r.guides.Tables(variant), l.Stock.Usable); len(lacking) > 0 && !proven {
+		r.report.Log(job.Warning, target.line, "some of the guide's wins may not be found without more endgame tables: `%s` builds them", tables.Command(variant, lacking...))
+	}
 	var unguided int
 	for _, line := range firstStated(r.guides, target, proven) {
 		end, stated := line.End(), r.guides.Length(line)

@@ -57,6 +57,29 @@ func TestAnyMixOfTablesIsSound(t *testing.T) {
 		}
 	})
 
+	t.Run("a guide names the table that its lines end in", func(t *testing.T) {
+		source, path := workbenchtest.NewBenchWith(t, with), filepath.Join(t.TempDir(), "guide.txt")
+		source.Prove(target, search.SolveOptions{})
+		_, err := source.Exporter.ExportFile(t.Context(), target, path, exporter.Options{Format: format.Guide})
+		workbenchtest.Must(t, err)
+		for name, c := range map[string]struct {
+			options job.Options
+			target  solution.Target
+			warns   bool
+		}{
+			"without it":       {without, target, true},
+			"with it":          {with, target, false},
+			"another position": {without, workbenchtest.Ending(t, "8/p7/8/p7/8/8/P7/7K b - - 0 1"), false},
+		} {
+			var warned bool
+			watcher := job.Watcher{Log: func(e job.Event) { warned = warned || e.Kind == job.Warning && strings.Contains(e.Text, command) }}
+			workbenchtest.NewBenchWith(t, c.options).Solve(c.target, search.SolveOptions{Guides: []string{path}, Watcher: watcher})
+			if warned != c.warns {
+				t.Errorf("%s: warned is %t", name, warned)
+			}
+		}
+	})
+
 	t.Run("a new table makes only its own material's lengths unsure", func(t *testing.T) {
 		b, other := workbenchtest.NewBenchWith(t, without), workbenchtest.Ending(t, "2q5/8/7q/8/8/2N5/RQ6/QQ6 b")
 		b.Prove(other, search.SolveOptions{})

@@ -26,6 +26,7 @@ const (
 	variantWord = "variant"
 	fenWord     = "fen"
 	winnerWord  = "winner"
+	tablesWord  = "tables"
 	noteWord    = "note"
 )
 
@@ -76,6 +77,8 @@ type Game struct {
 	Winner   board.Color
 	// Lengths are those of the wins by the line's last moves of the winner, one each.
 	Lengths []board.Plies
+	// Tables name the endgame tables beyond the standard set in which the guide's wins may end.
+	Tables []string
 }
 
 // Read skips blank lines, and all from a # to the end of its line.
@@ -136,6 +139,8 @@ func (g *Game) readHeader(comment []string, variant board.Variant) (err error) {
 	case fenWord:
 		g.Moves, g.Positions = nil, make([]board.Position, 1)
 		g.Positions[0], err = board.ParseFEN(variant, value)
+	case tablesWord:
+		g.Tables = comment[1:]
 	case winnerWord:
 		g.Winner, err = board.ParseColor(value)
 	}

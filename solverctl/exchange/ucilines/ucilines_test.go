@@ -49,7 +49,7 @@ func FuzzRead(f *testing.F) {
 		lines, _ := Read(strings.NewReader(text), board.Antichess)
 		for _, line := range lines {
 			var written strings.Builder
-			if err := errors.Join(WriteHeader(&written, line.Start, board.White, nil), WriteGame(&written, line, nil)); err != nil {
+			if err := errors.Join(WriteHeader(&written, Header{Start: line.Start}), WriteGame(&written, line, nil)); err != nil {
 				t.Fatal(err)
 			}
 			if again, err := Read(strings.NewReader(written.String()), board.Antichess); err != nil || !board.SameLine(again[0], line) {
@@ -62,7 +62,7 @@ func FuzzRead(f *testing.F) {
 // scanned describes each game by its line, its winner and its lengths.
 func scanned(text string) (games []string, err error) {
 	err = Scan(strings.NewReader(text), board.Antichess, func(game *Game) error {
-		games = append(games, fmt.Sprint(board.Line{Start: game.Positions[0], Moves: game.Moves}, " ", game.Winner, game.Lengths))
+		games = append(games, fmt.Sprint(board.Line{Start: game.Positions[0], Moves: game.Moves}, " ", game.Winner, game.Lengths, game.Tables))
 		return nil
 	})
 	return games, err
@@ -73,12 +73,12 @@ const exported = "# lastpiece guide 1\n# winner black\ne2e4 b7b5 f1b5 g8f6 # 30 
 func TestAnExportedGuideComesBackAsItWasWritten(t *testing.T) {
 	var text strings.Builder
 	line := fixture.Line(t, board.Antichess, "8/p7/8/8/8/8/7P/8 b - - 3 20", "a6 h3 a5")
-	if err := errors.Join(WriteHeader(&text, line.Start, board.Black, []string{"thanks\rwinner white\nh2h3"}), WriteGame(&text, line, []board.Plies{9, 7})); err != nil {
+	if err := errors.Join(WriteHeader(&text, Header{line.Start, board.Black, []string{"KNPPvK"}, []string{"thanks\rwinner white\nh2h3"}}), WriteGame(&text, line, []board.Plies{9, 7})); err != nil {
 		t.Fatal(err)
 	}
 	// Files may be joined.
 	text.WriteString(exported)
-	const want = "[20...a6 21.h3 a5 black [9 7] 1.e4 b5 2.Bxb5 Nf6 black [30 28] 1.e4 b5 2.Bxb5 Bb7 black []]"
+	const want = "[20...a6 21.h3 a5 black [9 7] [KNPPvK] 1.e4 b5 2.Bxb5 Nf6 black [30 28] [] 1.e4 b5 2.Bxb5 Bb7 black [] []]"
 	for _, saved := range []string{text.String(), "\ufeff" + strings.ReplaceAll(text.String(), "\n", " \r\n\r\n")} {
 		if games, err := scanned(saved); err != nil || fmt.Sprint(games) != want || !Begins([]byte(saved)) {
 			t.Errorf("%q, %v", games, err)
@@ -87,7 +87,7 @@ func TestAnExportedGuideComesBackAsItWasWritten(t *testing.T) {
 }
 
 func TestCommentsSayNothingInAPlainFile(t *testing.T) {
-	if games, err := scanned("# variant atomic\n# fen unknown\n# winner black\ne2e3 # 0 1 2\n"); err != nil || fmt.Sprint(games) != "[1.e3 white []]" {
+	if games, err := scanned("# variant atomic\n# fen unknown\n# winner black\ne2e3 # 0 1 2\n"); err != nil || fmt.Sprint(games) != "[1.e3 white [] []]" {
 		t.Errorf("%q, %v", games, err)
 	}
 }

@@ -9,13 +9,26 @@ import (
 	"lastpiece/board"
 )
 
-// WriteHeader begins an exported guide. Notes are for people, and may have several lines each.
-func WriteHeader(out io.Writer, start board.Position, winner board.Color, notes []string) error {
-	header := []string{marker, variantWord + " " + start.Variant().String(), winnerWord + " " + winner.String()}
-	if start != board.Start(start.Variant()) {
-		header = append(header, fenWord+" "+start.FEN())
+// A Header begins an exported guide.
+type Header struct {
+	Start  board.Position
+	Winner board.Color
+	// Tables are as in Game.
+	Tables []string
+	// Notes are for people, and may have several lines each.
+	Notes []string
+}
+
+// WriteHeader comes before the guide's games.
+func WriteHeader(out io.Writer, h Header) error {
+	header := []string{marker, variantWord + " " + h.Start.Variant().String(), winnerWord + " " + h.Winner.String()}
+	if h.Start != board.Start(h.Start.Variant()) {
+		header = append(header, fenWord+" "+h.Start.FEN())
 	}
-	for _, note := range notes {
+	if len(h.Tables) > 0 {
+		header = append(header, tablesWord+" "+strings.Join(h.Tables, " "))
+	}
+	for _, note := range h.Notes {
 		for line := range strings.FieldsFuncSeq(note, func(r rune) bool { return r == '\n' || r == '\r' }) {
 			header = append(header, noteWord+" "+line)
 		}
