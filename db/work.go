@@ -76,6 +76,9 @@ type Option struct {
 	Grace proof.Nodes `json:"grace,omitempty"`
 }
 
+// Spent is all the work that the move has had. Of rival moves, the one with the most is the likeliest to win.
+func (o Option) Spent() proof.Nodes { return o.Effort + o.Inherited }
+
 // A Rating is what the search expects behind a move.
 type Rating struct {
 	Proof    proof.Number `json:"pn,omitempty"`

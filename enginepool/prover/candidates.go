@@ -49,6 +49,9 @@ func candidatesOf(ctx context.Context, w *worker, j *job) []enginepool.Candidate
 		first, second := values[a.Move], values[b.Move]
 		if root.position.Turn() != j.Winner {
 			first, second = second, first
+		} else if first.isOpen() && second.isOpen() && a.Spent != b.Spent {
+			// The search works on a move until its number has caught up with the others, so the work tells them apart better.
+			return cmp.Compare(b.Spent, a.Spent)
 		}
 		return cmp.Or(cmp.Compare(first.proof, second.proof), cmp.Compare(first.plies, second.plies))
 	})

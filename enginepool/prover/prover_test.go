@@ -1,10 +1,12 @@
 package prover_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -213,6 +215,14 @@ func TestQuestionsRunSideBySide(t *testing.T) {
 	}
 	if wins == 0 {
 		t.Error("no question was won")
+	}
+}
+
+func TestTheWinnersOpenMovesComeInTheOrderOfTheirWork(t *testing.T) {
+	a := ask(t, newProver(t, prover.Config{}), enginepool.Question{Position: board.Start(board.Antichess), Budget: 20_000})
+	open := slices.DeleteFunc(a.Candidates, func(c enginepool.Candidate) bool { return c.Verdict != enginepool.Open })
+	if len(open) < 10 || !slices.IsSortedFunc(open, func(a, b enginepool.Candidate) int { return cmp.Compare(b.Spent, a.Spent) }) {
+		t.Errorf("got %+v", open)
 	}
 }
 

@@ -74,7 +74,7 @@ func (p *Plan) matchGame(scout *nnue.Net, lines *lineSet, random *rand.Rand) (_ 
 	game := games.New(random, p.Variant)
 	for range mostLooks {
 		look, err := game.Ask(searcher, 0, lookNodes)
-		if err != nil || look.Verdict != enginepool.Open || look.Candidates[0].Proof < promising {
+		if err != nil || look.Verdict != enginepool.Open || isPromising(look) {
 			return game, err
 		}
 		next := game

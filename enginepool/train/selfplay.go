@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
@@ -29,6 +30,10 @@ func inVariant(variant board.Variant, budget proof.Nodes) proof.Nodes {
 		return budget / 8
 	}
 	return budget
+}
+
+func isPromising(look enginepool.Answer) bool {
+	return slices.ContainsFunc(look.Candidates, func(c enginepool.Candidate) bool { return c.Proof < promising })
 }
 
 // A player is one thread of self-play.
@@ -93,7 +98,7 @@ func (p *player) playGame(ctx context.Context) error {
 		if err != nil || look.Verdict == enginepool.NoWin || look.Verdict == enginepool.Unlikely || ctx.Err() != nil {
 			return err
 		}
-		if look.Verdict == enginepool.Won || look.Candidates[0].Proof < promising || p.random.IntN(6) == 0 {
+		if look.Verdict == enginepool.Won || isPromising(look) || p.random.IntN(6) == 0 {
 			if settled, err := p.search(ctx, game, budget/2); settled || err != nil {
 				return err
 			}

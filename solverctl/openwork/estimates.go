@@ -79,11 +79,11 @@ func EstimatesOf(s *solution.Scope, position *board.Position) Estimates {
 
 func rivalsOf(s *solution.Scope, position *board.Position, options []db.Option, inHand board.Move) (rivals []Rival) {
 	options = slices.DeleteFunc(options, func(o db.Option) bool {
-		return o.Move == inHand || o.Effort+o.Inherited == 0 || o.Disproof == 0 || !position.IsLegal(o.Move)
+		return o.Move == inHand || o.Spent() == 0 || o.Disproof == 0 || !position.IsLegal(o.Move)
 	})
-	slices.SortStableFunc(options, func(a, b db.Option) int { return cmp.Compare(a.Proof*a.Penalty, b.Proof*b.Penalty) })
+	slices.SortStableFunc(options, func(a, b db.Option) int { return cmp.Compare(b.Spent(), a.Spent()) })
 	for _, option := range options[:min(len(options), mostRivals)] {
-		rival, next := Rival{Move: option.Move, Plies: option.Plies, Forecast: ForecastOf(option.Effort+option.Inherited, option.Estimate)}, position.After(option.Move)
+		rival, next := Rival{Move: option.Move, Plies: option.Plies, Forecast: ForecastOf(option.Spent(), option.Estimate)}, position.After(option.Move)
 		defended := board.Successors(&next)
 		for i := range defended {
 			if _, proven := s.WinAt(&defended[i], s.Winner, proof.Proven); proven {

@@ -165,12 +165,15 @@ func describe(s *solution.Scope, entry db.Review) Entry {
 
 // candidates lists every legal move: the chosen one, then in the engine's order, then in the prover's.
 func candidates(s *solution.Scope, position *board.Position, work db.Work, analysis advice.Advice, chosen board.Move) (candidates []Candidate) {
-	rank := map[board.Move]int{}
+	rank, spent := map[board.Move]int{}, map[board.Move]proof.Nodes{}
 	for _, move := range position.Moves() {
 		next := position.After(move)
 		candidate := Candidate{Move: move, SAN: position.SAN(move), State: s.Result(&next).State}
 		if i := slices.IndexFunc(work.Options, func(o db.Option) bool { return o.Move == move }); i >= 0 {
 			candidate.Effort, candidate.Estimate = work.Options[i].Effort, work.Options[i].Estimate
+			if candidate.Estimate > 0 {
+				spent[move] = work.Options[i].Spent()
+			}
 		}
 		rank[move] = len(analysis.Candidates)
 		if i := slices.IndexFunc(analysis.Candidates, func(c advice.Candidate) bool { return c.Move == move }); i >= 0 {
@@ -184,7 +187,7 @@ func candidates(s *solution.Scope, position *board.Position, work db.Work, analy
 		candidates = append(candidates, candidate)
 	}
 	slices.SortFunc(candidates, func(a, b Candidate) int {
-		return cmp.Or(cmp.Compare(rank[a.Move], rank[b.Move]),
+		return cmp.Or(cmp.Compare(rank[a.Move], rank[b.Move]), cmp.Compare(spent[b.Move], spent[a.Move]),
 			cmp.Compare(cmp.Or(a.Estimate, Unrated), cmp.Or(b.Estimate, Unrated)), cmp.Compare(a.SAN, b.SAN))
 	})
 	return candidates

@@ -206,7 +206,7 @@ func (d *descent) noteFailure(s *step, move board.Move, found status) {
 // take makes a move the one in hand, unless it is only being sampled beside that one.
 func (d *descent) take(s *step, move board.Move) {
 	was := s.Move
-	if move == was || move != cmp.Or(s.leadInForce(), s.bestRival(), move) {
+	if move == was || move != cmp.Or(s.leadInForce(), s.favourite(), move) {
 		return
 	}
 	s.Move = move

@@ -99,7 +99,7 @@ func (r *run) learnAnswer(s *step, t *task) {
 		}
 	}
 	if s.winnerToMove() && s.Move == board.NoMove && s.Own >= r.Budgets.Split/8 {
-		s.Move = s.bestRival()
+		s.Move = s.favourite()
 	}
 	// Splitting commits to nothing where there is no move to choose, and to less at the defender's turn.
 	enough := r.Budgets.Split

@@ -94,8 +94,8 @@ func TestRivalsAndTheForecastOutlastARestart(t *testing.T) {
 	if f := estimates.Forecast; f.Spent != effortOn(b, target) || f.Least < f.Spent/8 || f.Most != 0 || len(estimates.Rivals) == 0 {
 		t.Fatalf("%+v", estimates)
 	}
-	for _, rival := range estimates.Rivals {
-		if rival.Move == inHand || rival.Plies == 0 || rival.Spent == 0 || rival.Least == 0 || rival.Closed >= rival.Defences {
+	for i, rival := range estimates.Rivals {
+		if rival.Move == inHand || rival.Spent > estimates.Rivals[max(i-1, 0)].Spent || rival.Plies == 0 || rival.Spent == 0 || rival.Least == 0 || rival.Closed >= rival.Defences {
 			t.Errorf("beside %s: %+v", inHand, rival)
 		}
 	}

@@ -62,7 +62,7 @@ func (s *step) weigh() {
 	var searched []prover.Searched
 	for i := range s.Options {
 		if o := &s.Options[i]; o.Proof > 0 && o.Disproof > 0 {
-			options, searched = append(options, o), append(searched, prover.Searched{Prior: max(o.Prior, 1), Work: o.Effort + o.Inherited, Outlook: o.Outlook})
+			options, searched = append(options, o), append(searched, prover.Searched{Prior: max(o.Prior, 1), Work: o.Spent(), Outlook: o.Outlook})
 		}
 	}
 	for i, penalty := range prover.Penalties(s.winnerToMove(), searched) {
@@ -95,6 +95,23 @@ func (s *step) bestRival() (best board.Move) {
 		}
 	}
 	return best
+}
+
+// favourite is the rival to show to a person: the one with the most work, unless the search has left it far behind.
+// Which of them ranks best changes with every turn.
+func (s *step) favourite() board.Move {
+	const inContention = 2
+	best := s.bestRival()
+	if best == board.NoMove {
+		return best
+	}
+	favourite, highest := s.Option(best), inContention*s.rank(best)
+	for i := range s.Options {
+		if o := &s.Options[i]; o.Move != s.lead.move && s.failure(o.Move) == open && s.rank(o.Move) < highest && o.Spent() > favourite.Spent() {
+			favourite = o
+		}
+	}
+	return favourite.Move
 }
 
 // rivalEffort is what has gone into other moves than the lead.
@@ -211,7 +228,7 @@ func (t *tree) backUp(leaf *step, effort proof.Nodes, outlook proof.Outlook, pat
 				rating.Plies++
 			}
 			option.Effort, option.Rating = option.Effort+effort, rating
-			option.Outlook += (outlook - option.Outlook) * proof.Outlook(effort) / proof.Outlook(option.Effort+option.Inherited)
+			option.Outlook += (outlook - option.Outlook) * proof.Outlook(effort) / proof.Outlook(option.Spent())
 		}
 	}
 }

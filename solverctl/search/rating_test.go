@@ -68,6 +68,20 @@ func TestRivalsOfALargeGuidedWinSoonLookDear(t *testing.T) {
 	}
 }
 
+func TestTheMoveInHandHasHadTheMostWorkUnlessItIsFarBehind(t *testing.T) {
+	for number, want := range map[proof.Number]int{110: 1, 1000: 0} {
+		_, s := guidedDescent(t, "e3 h5")
+		moves := s.position.Moves()
+		s.Options = []db.Option{
+			{Move: moves[0], Effort: 10, Rating: db.Rating{Proof: 100, Disproof: 1}},
+			{Move: moves[1], Inherited: 1000, Rating: db.Rating{Proof: number, Disproof: 1}},
+		}
+		if got := s.favourite(); got != moves[want] {
+			t.Errorf("at a proof number of %g: %s, want %s", number, got, moves[want])
+		}
+	}
+}
+
 func TestTheWorkLeftIsAtLeastWhatFailedMovesHaveHad(t *testing.T) {
 	const spent, hoped = 1 << 24, 1000
 	for onBest, want := range map[proof.Nodes]proof.Nodes{spent / 4: 3 * spent / 4, spent: hoped} {

@@ -63,7 +63,8 @@ func NewAnalysis(file *model.File, nav *model.Navigator, decisions *model.Decisi
 	p.Engine = newOpinion(file, nav, decisions, &p.Tab, "Engine", "Switch the engine on to see its best lines.", watchEngine,
 		sheet.Column{Width: 76, Right: true}, sheet.Column{})
 	p.Prover = newOpinion(file, nav, decisions, &p.Tab, "Prover", "Switch the prover on for a second opinion: the time that it expects each move to take on one core.", watchProver,
-		sheet.Column{Title: "Move"}, sheet.Column{Title: "To prove", Width: 110, Right: true}, sheet.Column{Title: "To refute", Width: 110, Right: true})
+		sheet.Column{Title: "Move"}, sheet.Column{Title: "To prove", Width: 110, Right: true}, sheet.Column{Title: "To refute", Width: 110, Right: true},
+		sheet.Column{Title: "Nodes", Width: 70, Right: true})
 	p.Item = container.NewTabItem("Analysis", container.NewGridWithRows(2, p.Engine.content, p.Prover.content))
 	p.suggest = func() []board.Move {
 		if p.Engine.subject != model.TargetID(nav.Cursor.Target()) {
@@ -168,7 +169,9 @@ func watchProver(ctx context.Context, bench *solverctl.Workbench, target solutio
 			case enginepool.Open:
 			}
 			found.moves = append(found.moves, candidate.Move)
-			found.rows = append(found.rows, sheet.Row{Cells: []sheet.Cell{widgets.Plain(position.SAN(candidate.Move)), widgets.Plain(prove), widgets.Plain(refute)}})
+			found.rows = append(found.rows, sheet.Row{Cells: []sheet.Cell{
+				widgets.Plain(position.SAN(candidate.Move)), widgets.Plain(prove), widgets.Plain(refute), widgets.Muted(display.Nodes(candidate.Spent)),
+			}})
 		}
 		report(found)
 	})
