@@ -1,6 +1,8 @@
 package db
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"lastpiece/board"
@@ -76,8 +78,22 @@ type Option struct {
 	Grace proof.Nodes `json:"grace,omitempty"`
 }
 
-// Spent is all the work that the move has had. Of rival moves, the one with the most is the likeliest to win.
+// Spent is all the work that the move has had.
 func (o Option) Spent() proof.Nodes { return o.Effort + o.Inherited }
+
+// ByPromise orders the winner's moves: those that the prover has won, the open ones with the most work, and the rest.
+func ByPromise(a, b Option) int {
+	promise := func(o Option) proof.Nodes {
+		switch {
+		case o.Disproof == 0:
+			return 0
+		case o.Proof == 0:
+			return math.MaxInt64
+		}
+		return 1 + o.Spent()
+	}
+	return cmp.Compare(promise(b), promise(a))
+}
 
 // A Rating is what the search expects behind a move.
 type Rating struct {

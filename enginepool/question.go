@@ -84,7 +84,7 @@ type Answer struct {
 	// AtAnyClock says that a NoWin also holds at clock 0, so that it may be stored.
 	AtAnyClock bool
 	// Candidates are the moves of the side to move, the best for that side first.
-	// Of the winner's open moves that is the one with the most work, and a defender's is the one that is hardest to prove.
+	// Of the winner's open moves that is the most searched of those in contention, and a defender's is the one that is hardest to prove.
 	Candidates []Candidate
 	Nodes      proof.Nodes
 	// Outlook is that of the search.

@@ -119,6 +119,9 @@ func shorteningAsText(line board.Line, done shorten.Shortening) string {
 		return text
 	}
 	before := display.Counted(done.Before.Plies, "ply")
+	if done.Before.PliesAsStored {
+		before = "about " + before
+	}
 	if size := call.PositionsText(done.Before); size != "" {
 		before += ", " + size + " positions"
 	}

@@ -60,10 +60,14 @@ func LineTail(line board.Line) string {
 // Gain gives length and size before and after.
 func Gain(root board.Position, gain shorten.Shortening) string {
 	figures := func(result solution.Result) string {
-		if result.Positions == 0 {
-			return result.Headline(root)
+		text := result.Headline(root)
+		if result.PliesAsStored {
+			text = "about " + text
 		}
-		return result.Headline(root) + " in " + Size(result)
+		if result.Positions == 0 {
+			return text
+		}
+		return text + " in " + Size(result)
 	}
 	before, after := figures(gain.Before), figures(gain.Result)
 	if before != after {

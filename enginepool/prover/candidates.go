@@ -45,17 +45,46 @@ func candidatesOf(ctx context.Context, w *worker, j *job) []enginepool.Candidate
 			candidates[i].Plies = board.Plies(estimates[i].Plies + 0.5)
 		}
 	}
+	var favour map[board.Move]proof.Nodes
+	if root.position.Turn() == j.Winner {
+		favour = workInContention(candidates)
+	}
 	slices.SortStableFunc(candidates, func(a, b enginepool.Candidate) int {
 		first, second := values[a.Move], values[b.Move]
 		if root.position.Turn() != j.Winner {
 			first, second = second, first
-		} else if first.isOpen() && second.isOpen() && a.Spent != b.Spent {
-			// The search works on a move until its number has caught up with the others, so the work tells them apart better.
-			return cmp.Compare(b.Spent, a.Spent)
+		} else if first.isOpen() && second.isOpen() && favour[a.Move] != favour[b.Move] {
+			return cmp.Compare(favour[b.Move], favour[a.Move])
 		}
 		return cmp.Or(cmp.Compare(first.proof, second.proof), cmp.Compare(first.plies, second.plies))
 	})
 	return candidates
+}
+
+// InContention is how many times dearer than the best a move of the winner may look, and still be judged by its work.
+// The search works on a move until it looks as dear as the others, so their work tells those apart better than their numbers.
+// A move that looks much dearer has its work from other questions, or has been given up.
+const InContention = 4
+
+// workInContention has the work of the winner's open moves that are in contention.
+func workInContention(candidates []enginepool.Candidate) map[board.Move]proof.Nodes {
+	open := slices.DeleteFunc(slices.Clone(candidates), func(c enginepool.Candidate) bool { return c.Verdict != enginepool.Open })
+	searched := make([]Searched, len(open))
+	for i, c := range open {
+		searched[i] = Searched{Prior: c.Prior, Work: c.Spent, Outlook: c.Outlook}
+	}
+	ranks, best := Penalties(true, searched), proof.Number(endless)
+	for i, c := range open {
+		ranks[i] *= c.ProofNumber
+		best = min(best, ranks[i])
+	}
+	work := map[board.Move]proof.Nodes{}
+	for i, c := range open {
+		if ranks[i] < InContention*best {
+			work[c.Move] = c.Spent
+		}
+	}
+	return work
 }
 
 // LeastProofNumber is that of a position that has taken so many nodes and is still open.

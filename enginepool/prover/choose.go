@@ -7,7 +7,7 @@ import (
 )
 
 // A choice is a position's value, with the move to search next and its thresholds, or with the move that settles it.
-// The compiler keeps at most 32 bytes in registers.
+// It must stay within 32 bytes, or the compiler passes it through memory, which is slow.
 type choice struct {
 	value
 	index      int

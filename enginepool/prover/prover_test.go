@@ -218,11 +218,17 @@ func TestQuestionsRunSideBySide(t *testing.T) {
 	}
 }
 
-func TestTheWinnersOpenMovesComeInTheOrderOfTheirWork(t *testing.T) {
-	a := ask(t, newProver(t, prover.Config{}), enginepool.Question{Position: board.Start(board.Antichess), Budget: 20_000})
-	open := slices.DeleteFunc(a.Candidates, func(c enginepool.Candidate) bool { return c.Verdict != enginepool.Open })
-	if len(open) < 10 || !slices.IsSortedFunc(open, func(a, b enginepool.Candidate) int { return cmp.Compare(b.Spent, a.Spent) }) {
-		t.Errorf("got %+v", open)
+func TestTheWinnersFirstCandidateHasTheMostWorkUnlessThatWasAnotherQuestions(t *testing.T) {
+	p, q := newProver(t, prover.Config{}), enginepool.Question{Position: board.Start(board.Antichess), Budget: 20_000}
+	open := slices.DeleteFunc(ask(t, p, q).Candidates, func(c enginepool.Candidate) bool { return c.Verdict != enginepool.Open })
+	bySpent := func(a, b enginepool.Candidate) int { return cmp.Compare(a.Spent, b.Spent) }
+	if most := slices.MaxFunc(open, bySpent); open[0] != most {
+		t.Errorf("the first is %+v, and not %+v", open[0], most)
+	}
+	poor := open[len(open)-1].Move
+	ask(t, p, enginepool.Question{Position: q.Position.After(poor), Budget: 10 * q.Budget})
+	if again := ask(t, p, q).Candidates; again[0].Move == poor || slices.MaxFunc(again, bySpent).Move != poor {
+		t.Errorf("after a look at %s: %+v", poor, again)
 	}
 }
 

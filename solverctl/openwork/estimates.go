@@ -1,7 +1,6 @@
 package openwork
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -81,7 +80,7 @@ func rivalsOf(s *solution.Scope, position *board.Position, options []db.Option, 
 	options = slices.DeleteFunc(options, func(o db.Option) bool {
 		return o.Move == inHand || o.Spent() == 0 || o.Disproof == 0 || !position.IsLegal(o.Move)
 	})
-	slices.SortStableFunc(options, func(a, b db.Option) int { return cmp.Compare(b.Spent(), a.Spent()) })
+	slices.SortStableFunc(options, db.ByPromise)
 	for _, option := range options[:min(len(options), mostRivals)] {
 		rival, next := Rival{Move: option.Move, Plies: option.Plies, Forecast: ForecastOf(option.Spent(), option.Estimate)}, position.After(option.Move)
 		defended := board.Successors(&next)

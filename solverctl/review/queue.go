@@ -165,15 +165,13 @@ func describe(s *solution.Scope, entry db.Review) Entry {
 
 // candidates lists every legal move: the chosen one, then in the engine's order, then in the prover's.
 func candidates(s *solution.Scope, position *board.Position, work db.Work, analysis advice.Advice, chosen board.Move) (candidates []Candidate) {
-	rank, spent := map[board.Move]int{}, map[board.Move]proof.Nodes{}
+	rank, options := map[board.Move]int{}, map[board.Move]db.Option{}
 	for _, move := range position.Moves() {
 		next := position.After(move)
 		candidate := Candidate{Move: move, SAN: position.SAN(move), State: s.Result(&next).State}
 		if i := slices.IndexFunc(work.Options, func(o db.Option) bool { return o.Move == move }); i >= 0 {
-			candidate.Effort, candidate.Estimate = work.Options[i].Effort, work.Options[i].Estimate
-			if candidate.Estimate > 0 {
-				spent[move] = work.Options[i].Spent()
-			}
+			options[move] = work.Options[i]
+			candidate.Effort, candidate.Estimate = work.Options[i].Spent(), work.Options[i].Estimate
 		}
 		rank[move] = len(analysis.Candidates)
 		if i := slices.IndexFunc(analysis.Candidates, func(c advice.Candidate) bool { return c.Move == move }); i >= 0 {
@@ -187,7 +185,7 @@ func candidates(s *solution.Scope, position *board.Position, work db.Work, analy
 		candidates = append(candidates, candidate)
 	}
 	slices.SortFunc(candidates, func(a, b Candidate) int {
-		return cmp.Or(cmp.Compare(rank[a.Move], rank[b.Move]), cmp.Compare(spent[b.Move], spent[a.Move]),
+		return cmp.Or(cmp.Compare(rank[a.Move], rank[b.Move]), db.ByPromise(options[a.Move], options[b.Move]),
 			cmp.Compare(cmp.Or(a.Estimate, Unrated), cmp.Or(b.Estimate, Unrated)), cmp.Compare(a.SAN, b.SAN))
 	})
 	return candidates

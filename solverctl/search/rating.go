@@ -100,12 +100,11 @@ func (s *step) bestRival() (best board.Move) {
 // favourite is the rival to show to a person: the one with the most work, unless the search has left it far behind.
 // Which of them ranks best changes with every turn.
 func (s *step) favourite() board.Move {
-	const inContention = 2
 	best := s.bestRival()
 	if best == board.NoMove {
 		return best
 	}
-	favourite, highest := s.Option(best), inContention*s.rank(best)
+	favourite, highest := s.Option(best), prover.InContention*s.rank(best)
 	for i := range s.Options {
 		if o := &s.Options[i]; o.Move != s.lead.move && s.failure(o.Move) == open && s.rank(o.Move) < highest && o.Spent() > favourite.Spent() {
 			favourite = o

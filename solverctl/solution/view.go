@@ -72,9 +72,13 @@ func (w *Service) exactStatus(ctx context.Context, target Target, limit board.Po
 	return w.status(ctx, target, limit, (*Scope).isWorthAWalk)
 }
 
-// StatusUpTo counts up to limit positions, for a solution that is about to change. Only pins make it walk further.
+// StatusUpTo counts up to limit positions, for a solution that is about to change. It walks further only where the stored
+// length would leave out pins or overrides.
 func (w *Service) StatusUpTo(ctx context.Context, target Target, limit board.Positions) (View, *measurement, error) {
-	return w.status(ctx, target, limit, func(s *Scope) bool { return s.HasPins })
+	return w.status(ctx, target, limit, func(s *Scope) bool {
+		_, known := s.AboveOverrides()
+		return s.HasPins || !known
+	})
 }
 
 func (w *Service) status(ctx context.Context, target Target, limit board.Positions, walksForLength func(*Scope) bool) (view View, measured *measurement, err error) {

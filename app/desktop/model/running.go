@@ -189,6 +189,9 @@ func betterMove(position board.Position, found shorten.Shortening) string {
 		return position.NumberedSAN(result.Move) + ", " + result.Headline(position)
 	}
 	switch {
+	case found.PliesAsStored != found.Before.PliesAsStored:
+		// The two lengths do not compare.
+		return "The shortest known is " + words(found.Result) + "."
 	case found.Plies < found.Before.Plies:
 		return "Shorter now: " + words(found.Result) + ". It was " + words(found.Before) + "."
 	case found.BestPossible():

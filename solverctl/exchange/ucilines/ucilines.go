@@ -140,7 +140,7 @@ func (g *Game) readHeader(comment []string, variant board.Variant) (err error) {
 		g.Moves, g.Positions = nil, make([]board.Position, 1)
 		g.Positions[0], err = board.ParseFEN(variant, value)
 	case tablesWord:
-		g.Tables = comment[1:]
+		g.Tables = append(g.Tables, comment[1:]...)
 	case winnerWord:
 		g.Winner, err = board.ParseColor(value)
 	}
