@@ -70,7 +70,7 @@ func TestRivalsOfALargeGuidedWinSoonLookDear(t *testing.T) {
 
 func TestTheMoveInHandHasHadTheMostWorkUnlessItIsFarBehind(t *testing.T) {
 	for number, want := range map[proof.Number]int{110: 1, 1000: 0} {
-		_, s := guidedDescent(t, "e3 h5")
+		_, s := guidedDescent(t, "e3 c6")
 		moves := s.position.Moves()
 		s.Options = []db.Option{
 			{Move: moves[0], Effort: 10, Rating: db.Rating{Proof: 100, Disproof: 1}},
