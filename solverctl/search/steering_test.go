@@ -344,7 +344,7 @@ func TestRequests(t *testing.T) {
 		expectQueue()
 		entry, err := b.Review.Candidates(t.Context(), first)
 		workbenchtest.Must(t, err)
-		wentBelow := slices.ContainsFunc(entry.Candidates, func(c review.Candidate) bool { return c.Effort > 0 })
+		wentBelow := slices.ContainsFunc(entry.Candidates, func(c review.Candidate) bool { return effortOn(b, first.Then(c.Move)) > 0 })
 		if spent := entry.Effort - before; spent < options.Budgets.RequestBudget(step) || wentBelow != (step > job.DeepestStep) {
 			t.Errorf("step %d spent %d nodes; below the position: %t", step, spent, wentBelow)
 		}
