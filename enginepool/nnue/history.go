@@ -112,6 +112,7 @@ func (keys *HistoryKeys) describe(moves []board.Move, inputs []MoveInputs) {
 
 // Record stores a move's entry under each key.
 func (keys *HistoryKeys) Record(move board.Move, entry HistoryEntry) {
+	// everProven has a bit for each entry that tells of a proof, which spares unpredictable branches.
 	const everProven = (1<<firstOpen - 1<<firstProven) | (1<<historyEntries - 1<<onceProven)
 	for i := range keys {
 		c := keys[i]

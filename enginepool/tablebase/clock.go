@@ -38,7 +38,7 @@ func newClockSolver(s *Set) clockSolver {
 const mostSearched = 4 << 20
 
 func nodesWorthAChart(material Material, p phase) int {
-	if material.isLarge() {
+	if material.IsLarge() {
 		// Even a small phase may need gigabytes of other tables.
 		return mostSearched
 	}
@@ -174,7 +174,7 @@ func (c *clockSolver) recall(wanted tablePhase, slack board.Plies) *chart {
 
 func (c *clockSolver) chart(ctx context.Context, g *grid, p phase, slack board.Plies) (*chart, error) {
 	var analysis retrograde
-	if g.material.isLarge() {
+	if g.material.IsLarge() {
 		analysis.threads.threads = runtime.GOMAXPROCS(0)
 		c.shelf.reset(nil, shelfBytes(g.material))
 		defer c.shelf.reset(nil, smallGridsBytes)

@@ -20,7 +20,7 @@ func gridBytes(l *layout) enginepool.Bytes { return 2 * (rowBytes + 8) * enginep
 func shelfBytes(material Material) enginepool.Bytes {
 	l := newLayout(material)
 	own := gridBytes(&l)
-	if !material.isLarge() || l.pawns == 0 {
+	if !material.IsLarge() || l.pawns == 0 {
 		return own + smallGridsBytes
 	}
 	if l.pawns > 1 {
@@ -31,7 +31,7 @@ func shelfBytes(material Material) enginepool.Bytes {
 	// They come first, and are a sixth of all.
 	var promoted enginepool.Bytes
 	for _, next := range material.successors() {
-		if next.isLarge() {
+		if next.IsLarge() {
 			promoted += gridBytes(new(newLayout(next))) / 2
 		}
 	}
@@ -48,7 +48,7 @@ func memoryNeeded(material Material, threads int) enginepool.Bytes {
 	)
 	l := newLayout(material)
 	solving, encoding := perPhaseRow*enginepool.Bytes(l.phaseOf(0).rows), perRow*enginepool.Bytes(l.rows())
-	if !material.isLarge() {
+	if !material.IsLarge() {
 		return shelfBytes(material) + solving + encoding
 	}
 	return shelfBytes(material) + max(solving, encoding) + threadBytes*enginepool.Bytes(threads)

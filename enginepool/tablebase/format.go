@@ -20,7 +20,7 @@ const (
 )
 
 // ruleMayDelay reports whether a win from clock 0 can be longer under the 50-move rule than without it.
-func (m Material) ruleMayDelay() bool { return m.isLarge() || m.variant == board.Atomic }
+func (m Material) ruleMayDelay() bool { return m.IsLarge() || m.variant == board.Atomic }
 
 func (m Material) format() uint32 {
 	if m.ruleMayDelay() {

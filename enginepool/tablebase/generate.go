@@ -117,7 +117,7 @@ func (w *worker) build(ctx context.Context, material Material) (file []byte, err
 	if err := w.solve(ctx, g); err != nil {
 		return nil, err
 	}
-	if material.isLarge() {
+	if material.IsLarge() {
 		w.solvers = nil
 		w.shelf.dropOthers()
 	}

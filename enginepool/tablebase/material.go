@@ -116,8 +116,8 @@ func (m Material) Pieces() int { return (m.armies[0] + m.armies[1]).size() }
 
 func (m Material) pawns() int { return (m.armies[0] + m.armies[1]).count(board.Pawn) }
 
-// isLarge reports a table beyond the standard set. It gets every thread to itself.
-func (m Material) isLarge() bool { return m.Pieces() > StandardPieces }
+// IsLarge reports a table beyond the standard set. It gets every thread to itself.
+func (m Material) IsLarge() bool { return m.Pieces() > StandardPieces }
 
 // successors lists the tables that the loss of one piece or one promotion leads to.
 func (m Material) successors() (next []Material) {

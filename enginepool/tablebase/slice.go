@@ -104,7 +104,7 @@ func (r *retrograde) prepare(ctx context.Context, g *grid, p phase) error {
 					r.longestExit, r.cursedExits = max(r.longestExit, seeds[i].exit.plies()), r.cursedExits || seeds[i].exit.heldByRule()
 				}
 			}
-			if g.material.isLarge() && g.pawns == 0 {
+			if g.material.IsLarge() && g.pawns == 0 {
 				side.exits, side.exitEnds = nil, nil
 			}
 		}

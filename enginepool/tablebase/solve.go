@@ -146,7 +146,7 @@ func (ps *phaseSolver) solvePhase(ctx context.Context, g *grid, p phase, advance
 		return err
 	}
 	advance(0.3)
-	if g.material.isLarge() && g.pawns == 0 {
+	if g.material.IsLarge() && g.pawns == 0 {
 		// The rows can then take the place of the unsorted exits.
 		runtime.GC()
 	}

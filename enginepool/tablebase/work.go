@@ -94,7 +94,7 @@ func each(ctx context.Context, s *Set, all, due []Material, options Options, job
 		if needed > allowed {
 			return fmt.Errorf("%w: %v needs %s, and %s is allowed", ErrTooLarge, material, humanize.IBytes(uint64(needed)), humanize.IBytes(uint64(allowed)))
 		}
-		if material.isLarge() {
+		if material.IsLarge() {
 			within.threads = min(within.threads, 1+int((allowed-needed)/threadBytes))
 		} else {
 			across.threads = min(across.threads, int(allowed/needed))
@@ -102,7 +102,7 @@ func each(ctx context.Context, s *Set, all, due []Material, options Options, job
 	}
 	done := &tally{report: options.Progress, progress: Progress{Done: len(all) - len(due), Total: len(all)}, allRows: rowsOf(all...), dueRows: rowsOf(due...)}
 	done.add()
-	standard := slices.DeleteFunc(slices.Clone(due), Material.isLarge)
+	standard := slices.DeleteFunc(slices.Clone(due), Material.IsLarge)
 	// A failure must wake the workers that wait for its table.
 	outer := ctx
 	ctx, stop := context.WithCancelCause(ctx)

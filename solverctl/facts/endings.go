@@ -22,7 +22,7 @@ type Endings struct {
 
 func (e *Endings) note(position *board.Position, use db.EndingUse) (isLarge bool) {
 	material, fits := tablebase.MaterialOf(position)
-	if !fits || material.Pieces() <= tablebase.StandardPieces {
+	if !fits || !material.IsLarge() {
 		return false
 	}
 	if use == db.TableEnding && !e.folder.Answers(material) {

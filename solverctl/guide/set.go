@@ -102,7 +102,7 @@ func (s *Set) Tables(variant board.Variant) (tables []tablebase.Material) {
 		}
 		for _, name := range slices.Sorted(maps.Keys(lines.tables)) {
 			material, err := tablebase.ParseMaterial(variant, name)
-			if err == nil && material.Pieces() > tablebase.StandardPieces && !slices.Contains(tables, material) {
+			if err == nil && material.IsLarge() && !slices.Contains(tables, material) {
 				tables = append(tables, material)
 			}
 		}

@@ -115,7 +115,7 @@ func whyUnanswered(l *facts.Ledger, position *board.Position, reason string) str
 	switch l.Probe(position).Result {
 	case enginepool.EndingUnknown:
 		lack := l.Tables.LackFor(l.Ctx, *position)
-		if material, _ := tablebase.MaterialOf(position); lack != nil && material.Pieces() > tablebase.StandardPieces {
+		if material, _ := tablebase.MaterialOf(position); lack != nil && material.IsLarge() {
 			return fmt.Sprintf("%s; if the win rests on a table of five pieces, `%s` builds it", reason, tables.Command(material.Variant(), material))
 		} else if lack != nil {
 			return lack.Error()

@@ -206,11 +206,14 @@ func (d *descent) noteFailure(s *step, move board.Move, found status) {
 // take makes a move the one in hand, unless it is only being sampled beside that one.
 func (d *descent) take(s *step, move board.Move) {
 	was := s.Move
+	if move == was {
+		return
+	}
 	wanted := s.leadInForce()
 	if wanted == board.NoMove && (was == board.NoMove || s.canTry(was)) {
 		wanted = s.favourite()
 	}
-	if move == was || move != cmp.Or(wanted, move) {
+	if move != cmp.Or(wanted, move) {
 		return
 	}
 	s.Move = move

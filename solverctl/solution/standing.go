@@ -63,7 +63,7 @@ func (s *Scope) lackingTables(position *board.Position, basis proof.Basis) (comm
 		// A root that is an ending, or one move from one, has left no trace among the facts.
 		for _, ending := range append([]board.Position{*position}, board.Successors(position)...) {
 			material, fits := tablebase.MaterialOf(&ending)
-			if fits && material.Pieces() > tablebase.StandardPieces && !s.Stock.Usable(material) && !slices.Contains(large, material) {
+			if fits && material.IsLarge() && !s.Stock.Usable(material) && !slices.Contains(large, material) {
 				large = append(large, material)
 			}
 		}

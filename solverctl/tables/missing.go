@@ -19,7 +19,7 @@ func Command(variant board.Variant, materials ...tablebase.Material) string {
 		command += " --variant " + variant.String()
 	}
 	for _, material := range materials {
-		if material.Pieces() > tablebase.StandardPieces {
+		if material.IsLarge() {
 			command += " " + material.String()
 		}
 	}

@@ -31,7 +31,7 @@ func newStock(set *tablebase.Set) *Stock {
 		}
 		name := strings.TrimSuffix(material.FileName(), tablebase.Extension)
 		s.Stamp, s.usable[material] = crc32.Update(s.Stamp, crc32.IEEETable, []byte(name+" ")), true
-		if material.Pieces() <= tablebase.StandardPieces {
+		if !material.IsLarge() {
 			s.standard[material.Variant()]++
 		}
 	}
