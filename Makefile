@@ -6,7 +6,7 @@ LINT := $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # Go turns cgo off when it finds no C compiler, and SQLite would then fail only when it is opened.
 export CGO_ENABLED := 1
 
-.PHONY: run build headless test race fuzz bench lint windows package clean
+.PHONY: run build headless test race fuzz bench lint windows arm64 package clean
 
 # With no display there is no window to build, which spares a server the graphics libraries.
 ifeq ($(shell uname -s)$(DISPLAY),Linux)
@@ -56,6 +56,12 @@ bench:
 windows:
 	@$(SETUP) compiler windows
 	GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc $(GO) vet -tags ci ./...
+
+# Runs the net's ARM64 code in an emulator.
+arm64:
+	@$(SETUP) emulator
+	CGO_ENABLED=0 GOARCH=arm64 $(GO) vet ./enginepool/nnue ./enginepool/internal/cacheline
+	CGO_ENABLED=0 GOARCH=arm64 $(GO) test -exec qemu-aarch64 -run 'VectorCode|AnOpeningIsProven' ./enginepool/nnue ./enginepool/prover
 
 lint:
 	@$(SETUP) compiler graphics

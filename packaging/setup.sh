@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that are missing for the named needs, and does nothing when none is.
 #
-#     setup.sh [compiler] [graphics] [engine] [referee] [screen] [windows] [archives]
+#     setup.sh [compiler] [graphics] [engine] [referee] [screen] [windows] [emulator] [archives]
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -38,6 +38,7 @@ for need; do
 		has xdotool || optional="$optional xdotool"
 		;;
 	windows) has x86_64-w64-mingw32-gcc || required="$required gcc-mingw-w64-x86-64-win32" ;;
+	emulator) has qemu-aarch64 || required="$required qemu-user" ;;
 	archives)
 		has zip || required="$required zip"
 		! has dpkg || has dpkg-shlibdeps || required="$required dpkg-dev"

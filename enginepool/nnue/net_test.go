@@ -19,12 +19,22 @@ func evaluateRandom(random *rand.Rand, variant board.Variant, e *Evaluator, hist
 	return keys, moves
 }
 
+// noisyNet has weights so large that sums wrap and saturate, which those of a trained net never do.
+func noisyNet(random *rand.Rand, variant board.Variant) *Net {
+	n := new(Net)
+	new(Weights).pair(n, func(_ *float32, weight *int16, _ int) { *weight = int16(random.Uint32()) },
+		func(_ *float32, weight *int32, _ int) { *weight = random.Int32() })
+	n.seal(variant)
+	return n
+}
+
 // The portable version indexes with bounds checks, so this also shows that no input lies outside the net.
 func TestVectorCodeAgreesWithItsPortableVersion(t *testing.T) {
 	random, history, g := rand.New(rand.NewPCG(1, 1)), new(History), Evaluator{}
-	for i := range 1000 {
-		variant := board.Variant(i % 2)
-		g.Net = BuiltIn(variant)
+	nets := []*Net{BuiltIn(board.Antichess), BuiltIn(board.Atomic), noisyNet(random, board.Antichess)}
+	for i := range 1500 {
+		g.Net = nets[i%len(nets)]
+		variant := g.Net.Variant()
 		keys, moves := evaluateRandom(random, variant, &g, history)
 		keys.Record(moves[0], Refuted)
 		want := make([]score, len(moves))

@@ -17,7 +17,7 @@ import (
 )
 
 // BenchmarkSuite proves each of the generated positions on which the search was tuned, from an empty table.
-// With one thread the node count is the same on every machine, so it shows whether a change altered the search.
+// With one thread the node count is the same on every AMD64 machine, so it shows whether a change altered the search.
 func BenchmarkSuite(b *testing.B) {
 	text, err := os.ReadFile("testdata/suite.txt")
 	if err != nil {

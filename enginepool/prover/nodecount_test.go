@@ -1,6 +1,7 @@
 package prover_test
 
 import (
+	"runtime"
 	"testing"
 
 	"lastpiece/board"
@@ -11,10 +12,13 @@ import (
 	"lastpiece/internal/fixture"
 )
 
-// One thread searches the same nodes on every machine. A refactoring must leave these counts alone, and a commit that
+// One thread searches the same nodes on every AMD64 machine. A refactoring must leave these counts alone, and a commit that
 // means to change the search or a net states the new ones.
 func TestOneThreadNodeCounts(t *testing.T) {
 	fixture.SkipIfRacing(t)
+	if runtime.GOARCH != "amd64" {
+		t.Skip("here Go fuses multiplications with additions, which rounds proof numbers differently")
+	}
 	const (
 		e4     = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b - - 0 1"
 		d4     = "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b - - 0 1"

@@ -18,7 +18,7 @@ const (
 	endingNodes = 200_000
 )
 
-// BenchmarkGainOnEndings counts in nodes, so that its figures are the same on every machine.
+// BenchmarkGainOnEndings counts in nodes, so that its figures do not depend on the machine's speed.
 func BenchmarkGainOnEndings(b *testing.B) {
 	set := sharedSetWith(b, "PPPvP", "PPvPP")
 	for pieces := 5; pieces <= 7; pieces++ {
