@@ -58,13 +58,14 @@ func (r *recorder) Evaluate(s nnue.Situation, moves []board.Move, history *nnue.
 // Settle also keeps some of the search's positions as samples, favouring those where much work went.
 func (r *recorder) Settle(ctx context.Context, question enginepool.Question) (enginepool.Answer, error) {
 	const alwaysKept, steepness = 600, 0.7 // nodes of work, and the power of the share that is kept below that
+	enough := nnue.MagnitudeOf(inVariant(question.Position.Variant(), alwaysKept))
 	r.shown, r.moves, r.histories = r.shown[:0], r.moves[:0], r.histories[:0]
 	answer, err := r.Prover.Settle(ctx, question)
 	s := sample{winner: question.Winner}
 	for i := range r.shown {
 		at := &r.shown[i]
 		spent := r.Spent(&at.position, s.winner)
-		if spent == 0 || -r.random.ExpFloat64() > steepness*math.Ln2*float64(nnue.MagnitudeOf(spent)-nnue.MagnitudeOf(alwaysKept)) {
+		if spent == 0 || -r.random.ExpFloat64() > steepness*math.Ln2*float64(nnue.MagnitudeOf(spent)-enough) {
 			continue
 		}
 		s.position, s.left, s.moves, s.outcomes = at.position, at.left, r.moves[at.first:at.last], s.outcomes[:0]

@@ -24,12 +24,12 @@ const (
 	searchMemory enginepool.Bytes = 128 << 20
 )
 
-// inVariant scales a budget. An atomic node takes several times as long, and a round would see only a few games.
-func inVariant(variant board.Variant, budget proof.Nodes) proof.Nodes {
+// inVariant scales an amount of work. An atomic node takes several times as long, and a round would see only a few games.
+func inVariant(variant board.Variant, work proof.Nodes) proof.Nodes {
 	if variant == board.Atomic {
-		return budget / 8
+		return work / 8
 	}
-	return budget
+	return work
 }
 
 func isPromising(look enginepool.Answer) bool {
