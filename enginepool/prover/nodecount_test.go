@@ -1,7 +1,6 @@
 package prover_test
 
 import (
-	"runtime"
 	"testing"
 
 	"lastpiece/board"
@@ -13,12 +12,9 @@ import (
 )
 
 // One thread searches the same nodes on every AMD64 machine. A refactoring must leave these counts alone, and a commit that
-// means to change the search or a net states the new ones.
+// means to change the search or a net states the new ones. ARM64 fuses float operations, so it may come to differ.
 func TestOneThreadNodeCounts(t *testing.T) {
 	fixture.SkipIfRacing(t)
-	if runtime.GOARCH != "amd64" {
-		t.Skip("here Go fuses multiplications with additions, which rounds proof numbers differently")
-	}
 	const (
 		e4     = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b - - 0 1"
 		d4     = "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b - - 0 1"
