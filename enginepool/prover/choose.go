@@ -45,7 +45,7 @@ func (j *job) chooseAttack(f *frame, until thresholds) choice {
 		return f.shortestWin()
 	case v.isLost():
 		return f.allLost()
-	case f.shared:
+	case f.shared && j.virtualLoss.workersBelow(f) > j.freeAttackers():
 		best = j.spreadAttack(f, until)
 	}
 	e := &f.edges[best.index()]
@@ -67,7 +67,7 @@ func (j *job) chooseDefence(f *frame, until thresholds) choice {
 		return f.firmestLoss()
 	case v.isWon():
 		return f.allWon()
-	case f.shared:
+	case f.shared && j.virtualLoss.workersBelow(f) > 0:
 		best = j.spreadDefence(f, until)
 	}
 	e := &f.edges[best.index()]

@@ -16,13 +16,28 @@ func (c *virtualLoss) at(f *frame, index int) effort {
 	return effort(uint8(word.Load() >> shift))
 }
 
-// spreadAttack ranks the winner's moves, each a little dearer for each worker on it: only one needs proving.
-func (j *job) spreadAttack(f *frame, until thresholds) bestTwo {
-	best, free := noBest(), attackWorkers
+// workersBelow counts the workers below all the moves of a position.
+func (c *virtualLoss) workersBelow(f *frame) effort {
+	var counts uint64
+	for i := range c[f.hash>>54] {
+		counts += c[f.hash>>54][i].Load()
+	}
+	// The product adds all the bytes up in its highest.
+	return effort(uint8(counts * 0x0101010101010101 >> 56))
+}
+
+// freeAttackers is how many workers may be on a move of the winner before it looks dearer.
+func (j *job) freeAttackers() effort {
 	if j.strict || j.Within > 0 {
 		// Such a search mostly fails, and then every move needs refuting.
-		free = 0
+		return 0
 	}
+	return attackWorkers
+}
+
+// spreadAttack ranks the winner's moves, each a little dearer for each worker on it: only one needs proving.
+func (j *job) spreadAttack(f *frame, until thresholds) bestTwo {
+	best, free := noBest(), j.freeAttackers()
 	for i := range f.edges {
 		if e := &f.edges[i]; e.isOpen() {
 			best = best.with(e.proof*e.penalty*virtualLossFactor(greater(j.virtualLoss.at(f, i)-free, 0), attackVirtualLoss, e.proof < until.proof), i)
@@ -53,7 +68,7 @@ func virtualLossFactor(workers, perWorker effort, withinLimit bool) effort {
 // tryShared searches a move in sight of the other workers, and then takes up what they have found.
 // It reports a value if one of them has settled the position.
 func (w *worker) tryShared(f *frame, c choice) (value, bool) {
-	w.store(f, c.value, 0, f.tried|moveBit(c.index))
+	work := w.store(f, c.value, 0, f.tried|moveBit(c.index))
 	word, shift := w.virtualLoss.counter(f, c.index)
 	word.Add(1 << shift)
 	w.try(f, c.index, c.thresholds)
@@ -64,6 +79,9 @@ func (w *worker) tryShared(f *frame, c choice) (value, bool) {
 		f.tried = ^moveSet(0) // such a root has no record of its own
 	} else if v, ok := r.settles(f.position.Clock(), f.left, w.doubt); ok {
 		return v, true
+	} else if r.work() == work {
+		// Every worker that comes here adds to the work.
+		return value{}, false
 	}
 	f.tried |= r.tried()
 	others := f.tried &^ moveBit(c.index)
