@@ -77,7 +77,7 @@ func (w *Solver) HearRefutation(ctx context.Context, target solution.Target) (co
 // LookAtLength gives the length at which one shortening of the target stands after each look.
 func LookAtLength(target solution.Target) func(*facts.Ledger) board.Plies {
 	of := &goal{winner: target.Winner}
-	s := newShortening(of, target.Line)
+	s := newShortening(of, target.Line, 0)
 	return func(l *facts.Ledger) board.Plies {
 		s.look(l, of, 1, 1)
 		return s.standing.Plies

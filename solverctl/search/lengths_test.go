@@ -58,7 +58,11 @@ func TestShorteningAnUnfinishedSolutionShortensItsClosedReplies(t *testing.T) {
 		}
 	}
 	before := b.AskProver(closed, enginepool.Question{Moves: []board.Move{workbenchtest.MoveIn(t, closed, "Qg4")}}).Plies
-	done := b.ShortenUntil(root, shorten.Options{}, func(job.Progress) bool { return b.View(closed).Plies < before })
+	b.ShortenUntil(root, shorten.Options{MaxPlies: before + 1}, func(p job.Progress) bool { return p.Nodes > 1<<17 })
+	if after := b.View(closed).Plies; after != before {
+		t.Errorf("1...d5 went from %d plies to %d, though it was short enough", before, after)
+	}
+	done := b.ShortenUntil(root, shorten.Options{MaxPlies: before}, func(job.Progress) bool { return b.View(closed).Plies < before })
 	if after := b.Certificate(closed).Plies; done.State != solution.Open || after >= before {
 		t.Errorf("1...d5 went from %d plies to %d, and the whole is %s", before, after, done.State)
 	}

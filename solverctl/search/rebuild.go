@@ -48,7 +48,7 @@ func (all *rebuilds) plan(r *run, l *facts.Ledger) {
 			}
 			continue
 		}
-		within := max(stated.Plies, r.Enough-board.Plies(len(line.Moves)-len(target.line.Moves)))
+		within := max(stated.Plies, r.enoughAt(line))
 		all.pending = append(all.pending, &rebuild{
 			solving:  &goal{kind: solving, line: line, winner: target.winner, solution: target.solution, weight: 1},
 			lowering: &goal{kind: lowering, line: line, winner: target.winner, solution: target.solution, weight: 1, within: within},

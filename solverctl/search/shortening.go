@@ -32,8 +32,8 @@ type shortening struct {
 	counted proof.Nodes
 }
 
-func newShortening(of *goal, line board.Line) *shortening {
-	s := &shortening{target: solution.Target{Line: line, Winner: of.winner, Solution: of.solution.Name}}
+func newShortening(of *goal, line board.Line, enough board.Plies) *shortening {
+	s := &shortening{target: solution.Target{Line: line, Winner: of.winner, Solution: of.solution.Name}, enough: enough}
 	s.lowering = &goal{kind: lowering, line: line, winner: of.winner, solution: of.solution, weight: 1}
 	s.raising = &goal{kind: raising, line: line, winner: of.winner, solution: of.solution, weight: 1}
 	return s
@@ -116,31 +116,42 @@ func (r *run) lookAtLengths(l *facts.Ledger, all bool) {
 		r.addParts(l)
 	case target.status != closed || r.Lengths == ShortenParts || len(r.goals.shortenings) > 0:
 	case r.Lengths == Shorten:
-		r.goals.shortenings = []*shortening{newShortening(target, target.line)}
-		r.goals.shortenings[0].enough = r.Enough
+		r.goals.shortenings = []*shortening{newShortening(target, target.line, r.Enough)}
 	case r.Level == Full && target.solution.Objective == record.ForLength && target.spent > 0 && polishShare*float64(target.effort) > float64(r.Budgets.Least):
-		r.goals.shortenings = []*shortening{newShortening(target, target.line)}
+		r.goals.shortenings = []*shortening{newShortening(target, target.line, 0)}
 		r.goals.shortenings[0].budget = proof.Nodes(polishShare * float64(target.effort))
 	}
 	if r.Lengths == ShortenParts && !target.status.isOpen() && target.status != skipped {
 		r.goals.shortenings = nil
 	}
-	var longest board.Plies
-	for _, s := range r.goals.shortenings {
-		if len(s.goals()) > 0 {
-			longest = max(longest, s.standing.Plies)
-		}
-	}
-	for _, s := range r.goals.shortenings {
+	weights := weightsOf(r.goals.shortenings)
+	for i, s := range r.goals.shortenings {
 		if all || s.stride == 0 || s.seen != s.spent() || !s.lowering.status.isOpen() || !s.raising.status.isOpen() {
-			// Only the longest part decides the headline.
-			weight := 1.0
-			if s.standing.Plies < longest {
-				weight /= float64(2 * len(r.goals.shortenings))
-			}
-			r.noteLength(s, s.look(l, target, r.Budgets.Least, weight))
+			r.noteLength(s, s.look(l, target, r.Budgets.Least, weights[i]))
 		}
 	}
+}
+
+// weightsOf shares out about the weight of one goal. Only the longest parts decide the headline, so they get most of it.
+func weightsOf(parts []*shortening) []float64 {
+	var longest board.Plies
+	var ties float64
+	for _, s := range parts {
+		switch {
+		case len(s.goals()) == 0:
+		case s.standing.Plies > longest:
+			longest, ties = s.standing.Plies, 1
+		case s.standing.Plies == longest:
+			ties++
+		}
+	}
+	weights := make([]float64, len(parts))
+	for i, s := range parts {
+		if weights[i] = 1 / max(ties, 1); s.standing.Plies < longest {
+			weights[i] = 1 / float64(4*len(parts))
+		}
+	}
+	return weights
 }
 
 // addParts starts on the replies that are proven while others are open.
@@ -154,7 +165,7 @@ func (r *run) addParts(l *facts.Ledger) {
 		line := parts.Fork.Then(reply)
 		end := line.End()
 		if end.Outcome() == board.Ongoing && !slices.ContainsFunc(r.goals.shortenings, func(s *shortening) bool { return s.target.Line.End() == end }) {
-			r.goals.shortenings = append(r.goals.shortenings, newShortening(target, line))
+			r.goals.shortenings = append(r.goals.shortenings, newShortening(target, line, r.enoughAt(line)))
 		}
 	}
 }

@@ -65,8 +65,13 @@ type Plan struct {
 	Target   *solution.Target
 	Solution record.Solution
 	Lengths  Lengths
-	// Enough is a length at which Shorten ends. Zero is none.
+	// Enough is a length of the target's win that needs no shortening. Zero is none.
 	Enough board.Plies
+}
+
+// enoughAt is what Enough leaves for the end of a line through the target.
+func (p *Plan) enoughAt(line board.Line) board.Plies {
+	return max(p.Enough-board.Plies(len(line.Moves)-len(p.Target.Line.Moves)), 0)
 }
 
 // Lengths says what a run does about the length of a win.

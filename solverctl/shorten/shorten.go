@@ -63,7 +63,7 @@ func (w *Shortener) Shorten(ctx context.Context, target solution.Target, options
 		if options.Objective == "" {
 			options.Objective, options.MaxPlies = s.solution.Objective, cmp.Or(options.MaxPlies, s.solution.MaxPlies)
 		}
-		if shortening.Before, err = s.solveFirst(ctx); err != nil {
+		if shortening.Before, err = s.solveFirst(ctx, options.MaxPlies); err != nil {
 			return err
 		}
 		shortening.Result = shortening.Before
@@ -82,13 +82,13 @@ func (w *Shortener) Shorten(ctx context.Context, target solution.Target, options
 }
 
 // solveFirst works on a target that is not proven, and on the length of its replies that are, and says where it stands.
-func (s *run) solveFirst(ctx context.Context) (solution.Result, error) {
+func (s *run) solveFirst(ctx context.Context, enough board.Plies) (solution.Result, error) {
 	view, err := s.Solutions.ResultAtOnce(ctx, s.target)
 	if err != nil {
 		return solution.Result{}, err
 	}
 	if view.State != solution.Proven {
-		if err := s.runSearch(ctx, search.ShortenParts, 0); err != nil {
+		if err := s.runSearch(ctx, search.ShortenParts, enough); err != nil {
 			return solution.Result{}, err
 		}
 	}
