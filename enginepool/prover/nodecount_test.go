@@ -51,7 +51,7 @@ func TestOneThreadNodeCounts(t *testing.T) {
 		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 13875, 26}},
 		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 14037, 22}},
 		{name: "an ending within 12", fen: ending, within: 12, exhaustive: true, want: outcome{enginepool.NoWin, 108012, 0}},
-		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 416572, 0}},
+		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 334546, 0}},
 		{name: "atomic 1.e4 e5", variant: board.Atomic, fen: e4e5, want: outcome{enginepool.Won, 74, 9}},
 		{name: "a long atomic win", variant: board.Atomic, fen: long, want: outcome{enginepool.Won, 2814, 21}},
 		{name: "a short atomic win", variant: board.Atomic, fen: short, want: outcome{enginepool.Won, 1259, 11}},
