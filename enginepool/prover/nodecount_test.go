@@ -16,14 +16,15 @@ import (
 func TestOneThreadNodeCounts(t *testing.T) {
 	fixture.SkipIfRacing(t)
 	const (
-		e4     = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b - - 0 1"
-		d4     = "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b - - 0 1"
-		e3g6   = "rnbqkbnr/pppppp1p/6p1/8/8/4P3/PPPP1PPP/RNBQKBNR w - - 0 2"
-		ending = "5B2/8/6p1/p4p2/8/P1P5/P4P2/3R4 w - - 0 22"
-		kings  = "7k/8/8/8/8/8/8/K7 w - - 0 1"
-		e4e5   = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2"
-		long   = "5b2/r3kp1r/1p2p2p/p1pnn1p1/P3PP1P/1PPB1N2/6P1/R3QKR1 w - - 4 22"
-		short  = "r2k1r2/pp3pp1/7p/3pp1N1/4P3/3P1B2/2P2PP1/3QK3 w - - 0 19"
+		e4      = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b - - 0 1"
+		d4      = "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b - - 0 1"
+		e3g6    = "rnbqkbnr/pppppp1p/6p1/8/8/4P3/PPPP1PPP/RNBQKBNR w - - 0 2"
+		ending  = "5B2/8/6p1/p4p2/8/P1P5/P4P2/3R4 w - - 0 22"
+		shuffle = "8/8/2k5/8/8/4N3/1P3K2/7R w - - 0 1"
+		kings   = "7k/8/8/8/8/8/8/K7 w - - 0 1"
+		e4e5    = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2"
+		long    = "5b2/r3kp1r/1p2p2p/p1pnn1p1/P3PP1P/1PPB1N2/6P1/R3QKR1 w - - 4 22"
+		short   = "r2k1r2/pp3pp1/7p/3pp1N1/4P3/3P1B2/2P2PP1/3QK3 w - - 0 19"
 	)
 	tables := tablebase.Open(t.TempDir())
 	defer func() { _ = tables.Close() }()
@@ -51,7 +52,8 @@ func TestOneThreadNodeCounts(t *testing.T) {
 		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 13875, 26}},
 		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 14037, 22}},
 		{name: "an ending within 12", fen: ending, within: 12, exhaustive: true, want: outcome{enginepool.NoWin, 108012, 0}},
-		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 334546, 0}},
+		{name: "a shuffling ending within 20", fen: shuffle, within: 20, want: outcome{enginepool.Unlikely, 103081, 0}},
+		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 416572, 0}},
 		{name: "atomic 1.e4 e5", variant: board.Atomic, fen: e4e5, want: outcome{enginepool.Won, 74, 9}},
 		{name: "a long atomic win", variant: board.Atomic, fen: long, want: outcome{enginepool.Won, 2814, 21}},
 		{name: "a short atomic win", variant: board.Atomic, fen: short, want: outcome{enginepool.Won, 1259, 11}},

@@ -79,8 +79,8 @@ func (w *worker) tryShared(f *frame, c choice) (value, bool) {
 		f.tried = ^moveSet(0) // such a root has no record of its own
 	} else if v, ok := r.settles(f.position.Clock(), f.left, w.doubt); ok {
 		return v, true
-	} else if r.work() == work {
-		// Every worker that comes here adds to the work.
+	} else if r.work() == work && work < workBits {
+		// Every worker that comes here adds to the work, until that is full.
 		return value{}, false
 	}
 	f.tried |= r.tried()
