@@ -6,9 +6,11 @@ import "sync/atomic"
 // the root and share the table; nothing else passes between them. Positions that share a slot only spread a little more.
 type virtualLoss [1 << 10][8]atomic.Uint64
 
+func (c *virtualLoss) slot(f *frame) *[8]atomic.Uint64 { return &c[f.hash>>54] }
+
 // counter is the word and the shift of a move's one-byte count.
 func (c *virtualLoss) counter(f *frame, index int) (*atomic.Uint64, int) {
-	return &c[f.hash>>54][index/8%8], index % 8 * 8
+	return &c.slot(f)[index/8%8], index % 8 * 8
 }
 
 func (c *virtualLoss) at(f *frame, index int) effort {
@@ -19,8 +21,9 @@ func (c *virtualLoss) at(f *frame, index int) effort {
 // workersBelow counts the workers below all the moves of a position.
 func (c *virtualLoss) workersBelow(f *frame) effort {
 	var counts uint64
-	for i := range c[f.hash>>54] {
-		counts += c[f.hash>>54][i].Load()
+	words := c.slot(f)
+	for i := range words {
+		counts += words[i].Load()
 	}
 	// The product adds all the bytes up in its highest.
 	return effort(uint8(counts * 0x0101010101010101 >> 56))

@@ -50,6 +50,11 @@ func TestSplittingChangesNeitherTheShortestWinNorItsBound(t *testing.T) {
 }
 
 func TestShorteningAnUnfinishedSolutionShortensItsClosedReplies(t *testing.T) {
+	t.Run("with no limit", func(t *testing.T) { shortenAClosedReply(t, func(board.Plies) board.Plies { return 0 }) })
+	t.Run("one ply over the limit", func(t *testing.T) { shortenAClosedReply(t, func(reply board.Plies) board.Plies { return reply }) })
+}
+
+func shortenAClosedReply(t *testing.T, limit func(reply board.Plies) board.Plies) {
 	b, root := workbenchtest.NewBench(t), workbenchtest.Unsolvable(t)
 	closed := root.Then(workbenchtest.MoveIn(t, root, "d5"))
 	for _, row := range b.View(root).Rows {
@@ -62,7 +67,7 @@ func TestShorteningAnUnfinishedSolutionShortensItsClosedReplies(t *testing.T) {
 	if after := b.View(closed).Plies; after != before {
 		t.Errorf("1...d5 went from %d plies to %d, though it was short enough", before, after)
 	}
-	done := b.ShortenUntil(root, shorten.Options{MaxPlies: before}, func(job.Progress) bool { return b.View(closed).Plies < before })
+	done := b.ShortenUntil(root, shorten.Options{MaxPlies: limit(before)}, func(job.Progress) bool { return b.View(closed).Plies < before })
 	if after := b.Certificate(closed).Plies; done.State != solution.Open || after >= before {
 		t.Errorf("1...d5 went from %d plies to %d, and the whole is %s", before, after, done.State)
 	}
