@@ -29,14 +29,11 @@ func TestAFirstProofIsPolished(t *testing.T) {
 			shortened++
 		}
 	}}}
-	text, err := os.ReadFile("testdata/random-wins.txt")
-	workbenchtest.Must(t, err)
-	for fen := range strings.Lines(string(text)) {
-		if b.Prove(workbenchtest.Ending(t, fen), options); shortened > 0 {
-			return
-		}
+	// Its first proof is some 70 plies long, and 44 will do.
+	b.Prove(workbenchtest.Ending(t, "rn2k1r1/3bnppp/p1p1p3/8/2P5/4P3/P2KNPPP/R1BQ3R w - - 2 11"), options)
+	if shortened == 0 {
+		t.Error("the first win did not become shorter")
 	}
-	t.Error("no first win became shorter")
 }
 
 func TestSplittingChangesNeitherTheShortestWinNorItsBound(t *testing.T) {
