@@ -26,6 +26,9 @@ func (d *descent) defend(s *step) (*task, status) {
 		return nil, worst
 	}
 	d.sortDefences(s, defences, doubtful)
+	if s.goal.leaps {
+		d.longestFirst(defences)
+	}
 	for _, defence := range defences {
 		defence.share /= float64(len(defences))
 		switch t, found := d.enter(defence); {

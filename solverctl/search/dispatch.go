@@ -138,7 +138,7 @@ func (d *dispatch) prepare(t *task) {
 	t.mayTranspose = s.lead.tooLong && !s.searched
 	t.question = enginepool.Question{
 		Position: s.position, Winner: s.goal.winner, Within: s.key.within, Moves: t.moves, Threads: t.threads,
-		Exhaustive: s.deadEnds+s.reported.deadEnds > 0 || s.goal.kind == raising || s.goal.kind == lowering && !s.isRoomy(),
+		Exhaustive: s.deadEnds+s.reported.deadEnds > 0 || s.goal.kind == raising || s.goal.mends() && !s.isRoomy(),
 	}
 	if t.activity == following {
 		t.limit = s.limit()
@@ -159,7 +159,7 @@ func (s *step) isRoomy() bool {
 func (d *dispatch) slice(s *step, threads int) proof.Nodes {
 	longest := d.Budgets.Slice * proof.Nodes(threads)
 	switch {
-	case s.goal.isBounded():
+	case s.goal.isBounded() && !s.goal.leaps:
 		// It is no more than the goal has had, so that after a restart each gets a turn.
 		return d.Budgets.Least*proof.Nodes(threads) + min(s.Own, s.goal.spent, longest)
 	case s.doubts > 0:

@@ -3,12 +3,14 @@ package search
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/db"
 	"lastpiece/enginepool"
 	"lastpiece/solverctl/advice"
 	"lastpiece/solverctl/facts"
+	"lastpiece/solverctl/guide"
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/solution"
 )
@@ -77,9 +79,36 @@ func (w *Solver) HearRefutation(ctx context.Context, target solution.Target) (co
 // LookAtLength gives the length at which one shortening of the target stands after each look.
 func LookAtLength(target solution.Target) func(*facts.Ledger) board.Plies {
 	of := &goal{winner: target.Winner}
-	s := newShortening(of, target.Line, 0)
+	s := (&run{goals: goals{target: of}}).newShortening(target.Line, 0)
 	return func(l *facts.Ledger) board.Plies {
-		s.look(l, of, 1, 1)
+		s.look(l, of, job.BudgetsFor(0), 1)
 		return s.standing.Plies
 	}
+}
+
+var LeapLength = leapLength
+
+// FirstLeap gives the line and the question of the first task that a shortening's leap has, or false if it has no leap.
+func (w *Solver) FirstLeap(ctx context.Context, target solution.Target, guides *guide.Set) (line board.Line, q enginepool.Question, due bool, _ error) {
+	of, err := w.Solutions.Adopt(ctx, &target)
+	if err != nil {
+		return line, q, false, err
+	}
+	r, err := w.newRun(ctx, Plan{Target: &target, Solution: of}, new(job.Reporter))
+	if err != nil {
+		return line, q, false, err
+	}
+	r.guides = guides
+	err = w.Facts.Read(ctx, func(l *facts.Ledger) error {
+		r.goals.renew(l)
+		s, d := r.newShortening(target.Line, 0), &dispatch{descent: descent{run: r, Ledger: l, played: map[*goal]solution.PlayedWin{}}}
+		s.look(l, r.goals.target, r.Budgets, 1)
+		if due = slices.Contains(s.goals(), s.leaping); due {
+			t, _ := d.from(s.leaping)
+			d.prepare(t)
+			line, q = t.line, t.question
+		}
+		return nil
+	})
+	return line, q, due, errors.Join(err, r.stop(ctx))
 }

@@ -22,6 +22,8 @@ type goal struct {
 	within   board.Plies
 	solution record.Solution
 	steering review.Steering
+	// leaps says that a lowering goal gives the moves of long wins no lead: see leap.go.
+	leaps bool
 	// hasOverrides says that the solution may play other wins than the shortest.
 	hasOverrides bool
 	// override is the decision that the goal tries, and request the request that it answers.
@@ -50,6 +52,8 @@ const (
 )
 
 func (g *goal) isBounded() bool { return g.kind >= lowering }
+
+func (g *goal) mends() bool { return g.kind == lowering && !g.leaps }
 
 func (g *goal) searchesRoot() bool { return g.kind == answering && g.request.Step <= job.DeepestStep }
 

@@ -96,7 +96,12 @@ func (d *descent) longWinAt(s *step, shortest proof.Win) lead {
 	l.move, _ = d.playedWin(s, shortest)
 	d.known.Learn(s.position.Key(), shortest)
 	// Where only an override below makes a line too long, the prover would find the win that it replaces.
-	if l.move != shortest.Move || shortest.Plies <= s.within() || !s.hasChoice() || s.goal.hasOverrides && d.Tx.Decisions().Overrides(s.goal.winner, s.goal.solution.ID)[s.position.Key()] == l.move {
+	overridden := l.move != shortest.Move || shortest.Plies <= s.within() ||
+		s.goal.hasOverrides && d.Tx.Decisions().Overrides(s.goal.winner, s.goal.solution.ID)[s.position.Key()] == l.move
+	switch {
+	case s.goal.leaps && !overridden:
+		return lead{}
+	case overridden || !s.hasChoice():
 		l.kind = binding
 	}
 	return l
@@ -155,7 +160,7 @@ func (d *descent) askGuide(s *step) {
 	if d.guides != nil {
 		line := s.line()
 		move, s.stated = d.guides.Move(line), d.guides.Length(line).Plies
-		s.guidedCost = d.Budgets.FirstSlice * proof.Nodes(d.guides.Lines(line))
+		s.guidedCost = d.guidedCostOf(line)
 		if move == board.NoMove && s.above == nil && !s.goal.isBounded() {
 			d.report.Log(job.Warning, line, "the guide has no move here")
 		}

@@ -129,7 +129,7 @@ func (r *run) round(ctx context.Context, l *facts.Ledger, ticked bool) error {
 		}
 		r.interrupt(func(t *task) bool { return !r.goals.has(t.at.goal) || t.isOverruled() })
 		for _, s := range r.goals.shortenings {
-			s.lowering.status = open
+			s.lowering.status, s.leaping.status = open, open
 		}
 	}
 	r.lookAtLengths(l, ticked || steered)

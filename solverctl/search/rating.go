@@ -160,11 +160,22 @@ func (s *step) attackRating() db.Rating {
 		// The prover's numbers grow too slowly to tell a hard position from a very hard one, and what it has resisted does:
 		// the work without progress, or that on moves which came to nothing.
 		rating.Estimate = max(rating.Estimate, s.Effort-min(s.Advanced, s.Option(best).Effort, s.Effort))
+		if s.goal.leaps {
+			rating.Proof = max(rating.Proof, numberAfter(s.Effort-min(s.Option(best).Effort, s.Effort)))
+		}
 	}
 	for _, option := range s.Options {
 		rating.Disproof = min(rating.Disproof+option.Disproof, unreachable)
 	}
 	return rating
+}
+
+// numberAfter is the least proof number of a position where so much work has gone into other moves than the best. The
+// prover's own stop growing after some millions of nodes, since there is always an untried move. A position without a win
+// would then look no worse than a fresh one, and keep the work for good.
+func numberAfter(fruitless proof.Nodes) proof.Number {
+	const power = 0.75 // It overtakes the prover's numbers at about the work that splits a position.
+	return proof.Number(math.Pow(float64(fruitless), power))
 }
 
 // longWinRating is the lesser price of a position that is too long: its own, or that of the defences to its move.

@@ -95,3 +95,16 @@ func TestTheWorkLeftIsAtLeastWhatFailedMovesHaveHad(t *testing.T) {
 		}
 	}
 }
+
+func TestALeapLeavesAPositionWhoseMovesComeToNothing(t *testing.T) {
+	const spent, fresh = 1 << 28, 500_000
+	for onBest, leaves := range map[proof.Nodes]bool{spent / 4: true, spent: false} {
+		_, s := guidedDescent(t, "e3 h5")
+		s.goal.kind, s.goal.leaps, s.Effort = lowering, true, spent
+		best := s.Option(s.position.Moves()[0])
+		best.Effort, best.Rating = onBest, db.Rating{Proof: fresh / 10, Disproof: 1}
+		if number := s.rating().Proof; number > fresh != leaves {
+			t.Errorf("with %d nodes on the best move, the proof number is %g", onBest, number)
+		}
+	}
+}

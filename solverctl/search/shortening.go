@@ -14,11 +14,13 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// A shortening sets the two aims of one proven position: a shorter win, and a higher bound.
+// A shortening sets the three aims of one proven position: a win that is a little shorter, one that is much shorter, and a higher bound.
 type shortening struct {
-	target            solution.Target
-	lowering, raising *goal
-	// standing is the position's result as of the last look, when lowering and raising had spent seen.
+	target                     solution.Target
+	lowering, leaping, raising *goal
+	// guidedCost is about what the position's proof has taken, or zero if no guide tells.
+	guidedCost proof.Nodes
+	// standing is the position's result as of the last look, when the goals had spent seen.
 	standing solution.Result
 	seen     proof.Nodes
 	// enough is a length that will do, and budget the most that lowering may spend. Zero is none.
@@ -32,22 +34,40 @@ type shortening struct {
 	counted proof.Nodes
 }
 
-func newShortening(of *goal, line board.Line, enough board.Plies) *shortening {
-	s := &shortening{target: solution.Target{Line: line, Winner: of.winner, Solution: of.solution.Name}, enough: enough}
+func (r *run) newShortening(line board.Line, enough board.Plies) *shortening {
+	of := r.goals.target
+	s := &shortening{target: solution.Target{Line: line, Winner: of.winner, Solution: of.solution.Name}, enough: enough, guidedCost: r.guidedCostOf(line)}
 	s.lowering = &goal{kind: lowering, line: line, winner: of.winner, solution: of.solution, weight: 1}
+	s.leaping = &goal{kind: lowering, leaps: true, line: line, winner: of.winner, solution: of.solution, weight: 1}
 	s.raising = &goal{kind: raising, line: line, winner: of.winner, solution: of.solution, weight: 1}
 	return s
 }
 
-func (s *shortening) spent() proof.Nodes { return s.lowering.spent + s.raising.spent }
+// guidedCostOf is about what the proof of a line's end takes with a guide, or zero if none tells.
+func (r *run) guidedCostOf(line board.Line) proof.Nodes {
+	if r.guides == nil {
+		return 0
+	}
+	return r.Budgets.FirstSlice * proof.Nodes(r.guides.Lines(line))
+}
 
-// goals are those of the two that have work.
+func (s *shortening) spent() proof.Nodes { return s.lowering.spent + s.leaping.spent + s.raising.spent }
+
+// hasNews reports work since the last look, or an aim that is met or has failed.
+func (s *shortening) hasNews() bool {
+	return s.stride == 0 || s.seen != s.spent() || !s.lowering.status.isOpen() || s.leaping.status == closed || !s.raising.status.isOpen()
+}
+
+// goals are those of the three that have work.
 func (s *shortening) goals() (goals []*goal) {
 	if s.standing.Plies <= s.enough || s.standing.BestPossible() || s.budget > 0 && s.lowering.spent >= s.budget {
 		return nil
 	}
 	if s.lowering.status.isOpen() {
 		goals = append(goals, s.lowering)
+	}
+	if s.isLeapDue() {
+		goals = append(goals, s.leaping)
 	}
 	if s.raising.status.isOpen() && s.budget == 0 {
 		goals = append(goals, s.raising)
@@ -56,7 +76,7 @@ func (s *shortening) goals() (goals []*goal) {
 }
 
 // look reads where the position stands, and aims anew.
-func (s *shortening) look(l *facts.Ledger, of *goal, least proof.Nodes, weight float64) (last solution.Result) {
+func (s *shortening) look(l *facts.Ledger, of *goal, budgets job.Budgets, weight float64) (last solution.Result) {
 	root, scope := s.target.Line.End(), solution.ScopeIn(l, of.solution, of.winner)
 	now := scope.Result(&root)
 	_, now.Plies = scope.StoredWins()(&root)
@@ -65,13 +85,16 @@ func (s *shortening) look(l *facts.Ledger, of *goal, least proof.Nodes, weight f
 		return s.standing
 	}
 	last, s.standing, s.seen = s.standing, now, s.spent()
-	s.adapt(last, least)
+	s.adapt(last, budgets.Least)
 
 	// The fewer the pieces, and the nearer the bound is to the length, the likelier it is that raising it ends the work.
 	steps := max(1, min((s.standing.Plies-s.standing.AtLeast).Moves(), 1+root.Occupied().Count()/9))
-	s.lowering.weight, s.raising.weight = weight, weight/float64(steps*steps)
-	s.lowering.steering, s.lowering.hasOverrides = of.steering, of.hasOverrides
+	s.raising.weight = weight / float64(steps*steps)
+	for _, g := range []*goal{s.lowering, s.leaping} {
+		g.weight, g.steering, g.hasOverrides = weight, of.steering, of.hasOverrides
+	}
 	s.lowering.aim(s.standing.Plies - s.stride)
+	s.aimLeap(&root, budgets.Patience)
 	s.raising.aim(s.standing.AtLeast)
 	return last
 }
@@ -116,9 +139,9 @@ func (r *run) lookAtLengths(l *facts.Ledger, all bool) {
 		r.addParts(l)
 	case target.status != closed || r.Lengths == ShortenParts || len(r.goals.shortenings) > 0:
 	case r.Lengths == Shorten:
-		r.goals.shortenings = []*shortening{newShortening(target, target.line, r.Enough)}
+		r.goals.shortenings = []*shortening{r.newShortening(target.line, r.Enough)}
 	case r.Level == Full && target.solution.Objective == record.ForLength && target.spent > 0 && polishShare*float64(target.effort) > float64(r.Budgets.Least):
-		r.goals.shortenings = []*shortening{newShortening(target, target.line, 0)}
+		r.goals.shortenings = []*shortening{r.newShortening(target.line, 0)}
 		r.goals.shortenings[0].budget = proof.Nodes(polishShare * float64(target.effort))
 	}
 	if r.Lengths == ShortenParts && !target.status.isOpen() && target.status != skipped {
@@ -126,8 +149,8 @@ func (r *run) lookAtLengths(l *facts.Ledger, all bool) {
 	}
 	weights := weightsOf(r.goals.shortenings)
 	for i, s := range r.goals.shortenings {
-		if all || s.stride == 0 || s.seen != s.spent() || !s.lowering.status.isOpen() || !s.raising.status.isOpen() {
-			r.noteLength(s, s.look(l, target, r.Budgets.Least, weights[i]))
+		if all || s.hasNews() {
+			r.noteLength(s, s.look(l, target, r.Budgets, weights[i]))
 		}
 	}
 }
@@ -165,7 +188,7 @@ func (r *run) addParts(l *facts.Ledger) {
 		line := parts.Fork.Then(reply)
 		end := line.End()
 		if end.Outcome() == board.Ongoing && !slices.ContainsFunc(r.goals.shortenings, func(s *shortening) bool { return s.target.Line.End() == end }) {
-			r.goals.shortenings = append(r.goals.shortenings, newShortening(target, line, r.enoughAt(line)))
+			r.goals.shortenings = append(r.goals.shortenings, r.newShortening(line, r.enoughAt(line)))
 		}
 	}
 }

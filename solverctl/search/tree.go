@@ -78,7 +78,7 @@ func (t *tree) find(tx *db.Tx, s *step) *node {
 	}
 	n := &node{key: key}
 	if key.within > 0 {
-		n.Work = t.boundedWork(tx, key, s.goal.kind == lowering)
+		n.Work = t.boundedWork(tx, key, s.goal.mends())
 	} else if stored, found := tx.Search().Work(key.position, key.winner); found {
 		n.Work = stored
 	} else {
