@@ -161,7 +161,7 @@ func (s *step) attackRating() db.Rating {
 		// the work without progress, or that on moves which came to nothing.
 		rating.Estimate = max(rating.Estimate, s.Effort-min(s.Advanced, s.Option(best).Effort, s.Effort))
 		if s.goal.leaps {
-			rating.Proof = max(rating.Proof, numberAfter(s.Effort-min(s.Option(best).Effort, s.Effort)))
+			rating.Proof = max(rating.Proof, numberAfter(s.Effort-min(s.Option(best).Effort, s.Effort), s.Option(s.favourite()).Outlook))
 		}
 	}
 	for _, option := range s.Options {
@@ -173,9 +173,13 @@ func (s *step) attackRating() db.Rating {
 // numberAfter is the least proof number of a position where so much work has gone into other moves than the best. The
 // prover's own stop growing after some millions of nodes, since there is always an untried move. A position without a win
 // would then look no worse than a fresh one, and keep the work for good.
-func numberAfter(fruitless proof.Nodes) proof.Number {
-	const power = 0.75 // It overtakes the prover's numbers at about the work that splits a position.
-	return proof.Number(math.Pow(float64(fruitless), power))
+func numberAfter(fruitless proof.Nodes, outlook proof.Outlook) proof.Number {
+	// With a usual outlook it overtakes the prover's numbers at about the work that splits a position.
+	const power, usual = 0.75, 0.35
+	// On Watkins' lines of g5, e6 and b5, a quarter more outlook about halves what a hard position goes on to cost.
+	const halving, reach = 0.25, 0.65
+	dearer := math.Exp2(float64(min(max(usual-outlook, -reach), reach)) / halving)
+	return proof.Number(math.Pow(float64(fruitless)*dearer, power))
 }
 
 // longWinRating is the lesser price of a position that is too long: its own, or that of the defences to its move.

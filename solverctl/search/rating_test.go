@@ -97,14 +97,15 @@ func TestTheWorkLeftIsAtLeastWhatFailedMovesHaveHad(t *testing.T) {
 }
 
 func TestALeapLeavesAPositionWhoseMovesComeToNothing(t *testing.T) {
-	const spent, fresh = 1 << 28, 500_000
-	for onBest, leaves := range map[proof.Nodes]bool{spent / 4: true, spent: false} {
+	const spent, hoped = 1 << 28, 50_000
+	numberWith := func(onBest proof.Nodes, outlook proof.Outlook) proof.Number {
 		_, s := guidedDescent(t, "e3 h5")
 		s.goal.kind, s.goal.leaps, s.Effort = lowering, true, spent
 		best := s.Option(s.position.Moves()[0])
-		best.Effort, best.Rating = onBest, db.Rating{Proof: fresh / 10, Disproof: 1}
-		if number := s.rating().Proof; number > fresh != leaves {
-			t.Errorf("with %d nodes on the best move, the proof number is %g", onBest, number)
-		}
+		best.Effort, best.Outlook, best.Rating = onBest, outlook, db.Rating{Proof: hoped, Disproof: 1}
+		return s.rating().Proof
+	}
+	if steady, bright, bleak := numberWith(spent, 0), numberWith(spent/4, 0.7), numberWith(spent/4, 0); steady != hoped || bright < 10*hoped || bleak < 2*bright {
+		t.Errorf("the number is %g with all work on the best move, and else %g with a good outlook and %g with a poor one", steady, bright, bleak)
 	}
 }
