@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -88,27 +89,50 @@ func LookAtLength(target solution.Target) func(*facts.Ledger) board.Plies {
 
 var LeapLength = leapLength
 
-// FirstLeap gives the line and the question of the first task that a shortening's leap has, or false if it has no leap.
-func (w *Solver) FirstLeap(ctx context.Context, target solution.Target, guides *guide.Set) (line board.Line, q enginepool.Question, due bool, _ error) {
+// A Leap is what a shortening's leap did on its own, until it met its aim or had done enough tasks.
+type Leap struct {
+	// Lines are those of its tasks, and Led counts the tasks on or below the move of a long win.
+	Lines []board.Line
+	Led   int
+	// Aim is the length that it asked for first, and Next its aim in the end.
+	Aim, Next board.Plies
+}
+
+func (w *Solver) Leap(ctx context.Context, target solution.Target, guides *guide.Set, tasks int) (leap Leap, _ error) {
 	of, err := w.Solutions.Adopt(ctx, &target)
 	if err != nil {
-		return line, q, false, err
+		return leap, err
 	}
 	r, err := w.newRun(ctx, Plan{Target: &target, Solution: of}, new(job.Reporter))
 	if err != nil {
-		return line, q, false, err
+		return leap, err
 	}
 	r.guides = guides
-	err = w.Facts.Read(ctx, func(l *facts.Ledger) error {
-		r.goals.renew(l)
-		s, d := r.newShortening(target.Line, 0), &dispatch{descent: descent{run: r, Ledger: l, played: map[*goal]solution.PlayedWin{}}}
-		s.look(l, r.goals.target, r.Budgets, 1)
-		if due = slices.Contains(s.goals(), s.leaping); due {
-			t, _ := d.from(s.leaping)
-			d.prepare(t)
-			line, q = t.line, t.question
-		}
-		return nil
-	})
-	return line, q, due, errors.Join(err, r.stop(ctx))
+	s := r.newShortening(target.Line, 0)
+	for goesOn := true; goesOn && err == nil; {
+		err = w.Facts.Read(ctx, func(l *facts.Ledger) error {
+			r.goals.renew(l)
+			s.look(l, r.goals.target, r.Budgets, 1)
+			leap.Aim, leap.Next = cmp.Or(leap.Aim, s.leaping.within), s.leaping.within
+			if goesOn = slices.Contains(s.goals(), s.leaping) && leap.Next == leap.Aim && len(leap.Lines) < tasks; !goesOn {
+				return nil
+			}
+			d := &dispatch{descent: descent{run: r, Ledger: l, played: map[*goal]solution.PlayedWin{}}, ctx: ctx}
+			t, found := d.from(s.leaping)
+			if s.leaping.status = found; t == nil {
+				return nil
+			}
+			if slices.ContainsFunc(slices.Collect(t.at.upwards()), func(at *step) bool { return at.lead.kind == longWin }) {
+				leap.Led++
+			}
+			t.threads, r.running, leap.Lines = 1, append(r.running, t), append(leap.Lines, t.at.line())
+			if err := d.startAnalysts(); err != nil {
+				return err
+			}
+			d.launch(t)
+			return r.learn(<-r.finished)
+		})
+		err = errors.Join(err, r.stop(ctx))
+	}
+	return leap, err
 }

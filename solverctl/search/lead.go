@@ -160,7 +160,7 @@ func (d *descent) askGuide(s *step) {
 	if d.guides != nil {
 		line := s.line()
 		move, s.stated = d.guides.Move(line), d.guides.Length(line).Plies
-		s.guidedCost = d.guidedCostOf(line)
+		s.guidedCost = d.guidedCostOf(line, s.goal.winner)
 		if move == board.NoMove && s.above == nil && !s.goal.isBounded() {
 			d.report.Log(job.Warning, line, "the guide has no move here")
 		}

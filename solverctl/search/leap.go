@@ -32,13 +32,17 @@ func leapLength(root *board.Position, winner board.Color, plies, enough board.Pl
 	return max(needed+spare>>dropped<<dropped, enough-(enough+plies)%2)
 }
 
-// aimLeap also moves half of mending's share to the leap, while mending has gained nothing for a whole patience.
+// aimLeap gives a leap that is due half of mending's weight, or three quarters while mending has gained nothing for a patience.
 func (s *shortening) aimLeap(root *board.Position, patience proof.Nodes) {
 	s.leaping.aim(leapLength(root, s.target.Winner, s.standing.Plies, s.enough))
-	if s.isLeapDue() && s.lowering.spent-s.strideFrom > patience {
-		s.lowering.weight /= 2
-		s.leaping.weight += s.lowering.weight
+	if !s.isLeapDue() {
+		return
 	}
+	share := 0.5
+	if s.lowering.spent-s.strideFrom > patience {
+		share = 0.75
+	}
+	s.lowering.weight, s.leaping.weight = (1-share)*s.lowering.weight, share*s.lowering.weight
 }
 
 // isLeapDue says no to polishing, which cannot afford a new proof, and where a guide shows that one is dearer than all mending so far.

@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +13,6 @@ import (
 	"lastpiece/solverctl/job"
 	"lastpiece/solverctl/review"
 	"lastpiece/solverctl/search"
-	"lastpiece/solverctl/shorten"
 	"lastpiece/solverctl/solution"
 )
 
@@ -47,38 +47,46 @@ func provenAtLength(t *testing.T) (*workbenchtest.Bench, solution.Target, board.
 	return b, target, move
 }
 
-func TestALeapSearchesTheRootAfreshUnlessAGuideShowsThatToBeDear(t *testing.T) {
+func TestALeapFindsAFarShorterWinAfreshAndAimsAgain(t *testing.T) {
 	b, target, _ := provenAtLength(t)
-	line, q, due, err := b.Solver.FirstLeap(t.Context(), target, nil)
+	before := b.View(target).Plies
+	leap, err := b.Solver.Leap(t.Context(), target, nil, 100)
 	workbenchtest.Must(t, err)
-	if plies := b.View(target).Plies; !due || len(line.Moves) > 0 || q.Within > plies-6 || q.Exhaustive || len(q.Moves) > 0 {
-		t.Errorf("beside %d plies it asks %+v after %s", plies, q, line)
+	if after := b.Certificate(target).Plies; leap.Aim > before-6 || after > leap.Aim || leap.Next >= after || leap.Led > 0 {
+		t.Errorf("from %d plies to %d: %+v", before, after, leap)
 	}
+}
 
-	b, target = workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 Nf6")
-	b.AskProver(target, enginepool.Question{})
-	guides, err := b.Solver.OpenGuides(t.Context(), target, []string{writeGuide(t, "Nf6.txt", strings.Repeat("e2e3 g8f6 f1a6\n", 100))})
-	workbenchtest.Must(t, err)
-	defer guides.Close()
-	_, _, unguided, err := b.Solver.FirstLeap(t.Context(), target, nil)
-	workbenchtest.Must(t, err)
-	_, _, guided, err := b.Solver.FirstLeap(t.Context(), target, guides)
-	workbenchtest.Must(t, err)
-	if !unguided || guided {
-		t.Errorf("a leap is due without the guide: %t, and with it: %t", unguided, guided)
+func TestALeapWaitsWhereAGuideShowsItToBeDear(t *testing.T) {
+	b, defending := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 Nf6 Ba6")
+	defending.Winner = board.White
+	b.AskProver(defending, enginepool.Question{})
+	path := writeGuide(t, "Nf6.txt", strings.Repeat("e2e3 g8f6 f1a6 b7a6 d1h5\ne2e3 g8f6 f1a6 b8a6 d1h5\n", 100))
+	for _, target := range []solution.Target{defending, defending.Then(workbenchtest.MoveIn(t, defending, "bxa6"))} {
+		guides, err := b.Solver.OpenGuides(t.Context(), target, []string{path})
+		workbenchtest.Must(t, err)
+		guided, err := b.Solver.Leap(t.Context(), target, guides, 1)
+		guides.Close()
+		workbenchtest.Must(t, err)
+		unguided, err := b.Solver.Leap(t.Context(), target, nil, 1)
+		workbenchtest.Must(t, err)
+		if len(guided.Lines) > 0 || len(unguided.Lines) == 0 {
+			t.Errorf("after %s, with the guide %+v, and without it %+v", target.Line, guided, unguided)
+		}
 	}
 }
 
 func TestALeapKeepsToAnOverrideAndTakesItsLongestDefenceFirst(t *testing.T) {
 	b, target, move := provenAtLength(t)
 	b.Decide(target, review.Ruling{Action: record.Override, Move: move})
-	line, _, due, err := b.Solver.FirstLeap(t.Context(), target, nil)
+	rows := b.View(target.Then(move)).Rows
+	leap, err := b.Solver.Leap(t.Context(), target, nil, 3)
 	workbenchtest.Must(t, err)
-	before := b.View(target).Plies
-	if !due || len(line.Moves) != 2 || line.Moves[0] != move || b.View(target.Then(move).Then(line.Moves[1])).Plies != before-2 {
-		t.Fatalf("it starts after %s", line)
+	if len(leap.Lines) == 0 || slices.ContainsFunc(leap.Lines, func(line board.Line) bool { return len(line.Moves) < 2 || line.Moves[0] != move }) {
+		t.Fatalf("%+v", leap)
 	}
-	if done := b.ShortenUntil(target, shorten.Options{}, func(p job.Progress) bool { return p.Nodes > 1<<19 }); done.Move != move || done.Plies >= before {
-		t.Errorf("from %d plies to %+v", before, done.Result)
+	first := rows[slices.IndexFunc(rows, func(row solution.Row) bool { return row.Move == leap.Lines[0].Moves[1] })]
+	if slices.ContainsFunc(rows, func(row solution.Row) bool { return row.After.Plies > first.After.Plies }) {
+		t.Errorf("it starts with %s, which is not the longest defence", first.SAN)
 	}
 }

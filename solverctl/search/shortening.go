@@ -36,7 +36,7 @@ type shortening struct {
 
 func (r *run) newShortening(line board.Line, enough board.Plies) *shortening {
 	of := r.goals.target
-	s := &shortening{target: solution.Target{Line: line, Winner: of.winner, Solution: of.solution.Name}, enough: enough, guidedCost: r.guidedCostOf(line)}
+	s := &shortening{target: solution.Target{Line: line, Winner: of.winner, Solution: of.solution.Name}, enough: enough, guidedCost: r.guidedCostOf(line, of.winner)}
 	s.lowering = &goal{kind: lowering, line: line, winner: of.winner, solution: of.solution, weight: 1}
 	s.leaping = &goal{kind: lowering, leaps: true, line: line, winner: of.winner, solution: of.solution, weight: 1}
 	s.raising = &goal{kind: raising, line: line, winner: of.winner, solution: of.solution, weight: 1}
@@ -44,16 +44,23 @@ func (r *run) newShortening(line board.Line, enough board.Plies) *shortening {
 }
 
 // guidedCostOf is about what the proof of a line's end takes with a guide, or zero if none tells.
-func (r *run) guidedCostOf(line board.Line) proof.Nodes {
+func (r *run) guidedCostOf(line board.Line, winner board.Color) proof.Nodes {
 	if r.guides == nil {
 		return 0
 	}
-	return r.Budgets.FirstSlice * proof.Nodes(r.guides.Lines(line))
+	lines := r.guides.Lines(line)
+	if end := line.End(); end.Turn() != winner {
+		// A guide counts its lines only where the winner is to move.
+		for _, defence := range end.Moves() {
+			lines += r.guides.Lines(line.Then(defence))
+		}
+	}
+	return r.Budgets.FirstSlice * proof.Nodes(lines)
 }
 
 func (s *shortening) spent() proof.Nodes { return s.lowering.spent + s.leaping.spent + s.raising.spent }
 
-// hasNews reports work since the last look, or an aim that is met or has failed.
+// hasNews reports work since the last look, or an aim that calls for the next.
 func (s *shortening) hasNews() bool {
 	return s.stride == 0 || s.seen != s.spent() || !s.lowering.status.isOpen() || s.leaping.status == closed || !s.raising.status.isOpen()
 }
