@@ -4,10 +4,16 @@ import "golang.org/x/sys/cpu"
 
 var hasVectors = cpu.X86.HasAVX2
 
+// hasWideVectors asks for VBMI2 only to leave out the older processors, which lower their clock for 512-bit work.
+var hasWideVectors = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && cpu.X86.HasAVX512VBMI2
+
 func (n *Net) evaluate(h *head, position []Row, moves []MoveInputs, scores []score) {
-	if hasVectors {
+	switch {
+	case hasWideVectors:
+		evaluateAVX512(n, h, position, moves, scores[:len(moves)])
+	case hasVectors:
 		evaluateAVX2(n, h, position, moves, scores[:len(moves)])
-	} else {
+	default:
 		n.evaluatePortably(h, position, moves, scores)
 	}
 }
@@ -30,3 +36,8 @@ func estimateAVX2(scores []score, estimates []Estimate, c *calibration, conversi
 //
 //go:noescape
 func evaluateAVX2(n *Net, h *head, position []Row, moves []MoveInputs, scores []score)
+
+// evaluateAVX512 needs the same.
+//
+//go:noescape
+func evaluateAVX512(n *Net, h *head, position []Row, moves []MoveInputs, scores []score)
