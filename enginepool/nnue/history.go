@@ -21,7 +21,7 @@ type History struct {
 
 // A bucket holds the moves of one context, so that reading them all touches two cache lines.
 // A slot is 26 check bits above a HistoryEntry.
-type bucket [32]atomic.Uint32
+type bucket [32]uint32
 
 const (
 	historyBuckets = 1 << 13
@@ -86,14 +86,14 @@ type moveHash uint32
 
 func hashOf(m board.Move) moveHash { return moveHash(m) * 0x9e3779b1 }
 
-func (c historyKey) slot(move moveHash) (slot *atomic.Uint32, check uint32) {
+func (c historyKey) slot(move moveHash) (slot *uint32, check uint32) {
 	check = c.check ^ uint32(move)
 	return &c.bucket[check>>27], check << 6
 }
 
 func (c historyKey) lookUp(move moveHash) HistoryEntry {
 	slot, check := c.slot(move)
-	held := slot.Load() ^ check
+	held := atomic.LoadUint32(slot) ^ check
 	if held >= historyEntries {
 		held = uint32(noEntry)
 	}
@@ -110,7 +110,10 @@ func (keys *HistoryKeys) describe(moves []board.Move, inputs []MoveInputs) {
 	}
 }
 
-// Record stores a move's entry under each key.
+// Record stores a move's entry under each key. Its stores are plain, since an atomic one waits for the other cores to give
+// up the cache line. Go lets a reader see only whole words, and any of those is a valid hint.
+//
+//go:norace
 func (keys *HistoryKeys) Record(move board.Move, entry HistoryEntry) {
 	// everProven has a bit for each entry that tells of a proof, which spares unpredictable branches.
 	const everProven = (1<<firstOpen - 1<<firstProven) | (1<<historyEntries - 1<<onceProven)
@@ -120,7 +123,7 @@ func (keys *HistoryKeys) Record(move board.Move, entry HistoryEntry) {
 		now := entry + onceProven*HistoryEntry(uint64(everProven)>>(before%historyEntries)&1)
 		if now != before {
 			slot, check := c.slot(hashOf(move))
-			slot.Store(check | uint32(now))
+			*slot = check | uint32(now)
 		}
 	}
 }

@@ -25,8 +25,12 @@ func noBest() bestTwo {
 
 func (p bestTwo) with(e effort, index int) bestTwo {
 	entry := uint64(math.Float32bits(float32(e)))<<32 | uint64(index)
-	return bestTwo{min(p.first, entry), min(p.second, max(p.first, entry))}
+	first := lower(p.first, entry)
+	return bestTwo{first, min(p.second, p.first^entry^first)}
 }
+
+// lower is min below 1<<63. The compiler makes min a branch where an address depends on it.
+func lower(a, b uint64) uint64 { return b + (a-b)&uint64(int64(a-b)>>63) }
 
 func (p bestTwo) index() int          { return int(uint32(p.first)) }
 func (p bestTwo) least() effort       { return effort(math.Float32frombits(uint32(p.first >> 32))) }
@@ -45,7 +49,7 @@ func (j *job) chooseAttack(f *frame, until thresholds) choice {
 		return f.shortestWin()
 	case v.isLost():
 		return f.allLost()
-	case f.shared && j.virtualLoss.workersBelow(f) > j.freeAttackers():
+	case f.shared && j.spreads(f) && j.virtualLoss.workersBelow(f) > j.freeAttackers():
 		best = j.spreadAttack(f, until)
 	}
 	e := &f.edges[best.index()]

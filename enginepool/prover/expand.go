@@ -8,28 +8,39 @@ import (
 	"lastpiece/enginepool/nnue"
 )
 
-// expand gives a position its edges: an estimate for each move, and the table's value for those that were tried before.
-func (w *worker) expand(f *frame, moves []board.Move, r *record) {
+// begin gives a position an edge for each move, with no value yet.
+func (w *worker) begin(f *frame, moves []board.Move) {
 	if cap(f.edges) < len(moves) {
 		f.edges = make([]edge, len(moves), max(2*len(moves), 48))
 	}
-	f.edges, f.tried = f.edges[:len(moves)], r.tried()
+	f.edges = f.edges[:len(moves)]
+	w.history.Find(&f.historyKeys, w.situation(f))
+	w.recent.prefetch(f)
+	for i, m := range moves {
+		f.edges[i] = edge{move: m}
+	}
+}
+
+// expand gives the edges their values: an estimate for each move, and the table's value for those that were tried before.
+// A fresh position has its estimates already.
+func (w *worker) expand(f *frame, moves []board.Move, r *record) {
+	if !f.fresh {
+		w.begin(f, moves)
+	}
+	f.tried = r.tried()
 	if w.recovers {
 		// The table forgets cheap wins first, and a win is cheap if it transposes into a large one. By its estimates alone
 		// the search would take that for the last thing to try.
 		f.tried = ^moveSet(0)
 	}
-	w.history.Find(&f.historyKeys, w.situation(f))
-	w.recent.prefetch(f)
 	if r.work() > 0 && w.resume(f, r) {
 		return
 	}
-	for i, m := range moves {
-		f.edges[i] = edge{move: m}
-	}
 	// Evaluating takes long enough for the records to arrive from memory.
 	w.locate(f, f.tried)
-	w.evaluate(f, moves)
+	if !f.fresh {
+		w.evaluate(f, moves)
+	}
 	w.refresh(f, f.tried)
 }
 

@@ -72,7 +72,7 @@ func (w *worker) repeats(f *frame) bool {
 // lookUpFact looks for a win among the question's proven facts. A look-up costs as much as dozens of nodes,
 // so it is made only near the root and where much work has gone already.
 func (w *worker) lookUpFact(f *frame, r *record) (value, bool) {
-	const nearRoot, muchWork = 4, 1000
+	const muchWork = 1000
 	if w.Known == nil || f.position.Turn() != w.Winner || f.ply > nearRoot && r.work() < muchWork {
 		return value{}, false
 	}

@@ -47,16 +47,16 @@ func TestOneThreadNodeCounts(t *testing.T) {
 	}{
 		{name: "1.e4", fen: e4, want: outcome{enginepool.Won, 2276, 32}},
 		{name: "1.d4", fen: d4, want: outcome{enginepool.Won, 433, 32}},
-		{name: "1.e3 g6", fen: e3g6, want: outcome{enginepool.Won, 20673, 36}},
+		{name: "1.e3 g6", fen: e3g6, want: outcome{enginepool.Won, 20801, 36}},
 		{name: "1.e4 within 32", fen: e4, within: 32, want: outcome{enginepool.Won, 3497, 32}},
-		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 13875, 26}},
-		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 14037, 22}},
+		{name: "an ending", fen: ending, want: outcome{enginepool.Won, 13958, 26}},
+		{name: "an ending with tables", fen: ending, config: prover.Config{Endgames: tables}, want: outcome{enginepool.Won, 14402, 22}},
 		{name: "an ending within 12", fen: ending, within: 12, exhaustive: true, want: outcome{enginepool.NoWin, 108012, 0}},
 		{name: "a shuffling ending within 20", fen: shuffle, within: 20, want: outcome{enginepool.Unlikely, 103081, 0}},
-		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 416572, 0}},
+		{name: "a draw by repetition", fen: kings, want: outcome{enginepool.NoWin, 307078, 0}},
 		{name: "atomic 1.e4 e5", variant: board.Atomic, fen: e4e5, want: outcome{enginepool.Won, 74, 9}},
-		{name: "a long atomic win", variant: board.Atomic, fen: long, want: outcome{enginepool.Won, 2814, 21}},
-		{name: "a short atomic win", variant: board.Atomic, fen: short, want: outcome{enginepool.Won, 1259, 11}},
+		{name: "a long atomic win", variant: board.Atomic, fen: long, want: outcome{enginepool.Won, 2861, 21}},
+		{name: "a short atomic win", variant: board.Atomic, fen: short, want: outcome{enginepool.Won, 1262, 11}},
 		{name: "a short atomic win within 7", variant: board.Atomic, fen: short, within: 7, exhaustive: true, want: outcome{enginepool.Won, 1130, 7}},
 	} {
 		q := question(t, c.variant, c.fen)

@@ -38,6 +38,11 @@ func (j *job) freeAttackers() effort {
 	return attackWorkers
 }
 
+// spreads reports whether there are enough workers for their counts to matter at a position. All cores fight over a count's cache line.
+func (j *job) spreads(f *frame) bool {
+	return f.position.Turn() != j.Winner || effort(j.Threads-1) > j.freeAttackers()
+}
+
 // spreadAttack ranks the winner's moves, each a little dearer for each worker on it: only one needs proving.
 func (j *job) spreadAttack(f *frame, until thresholds) bestTwo {
 	best, free := noBest(), j.freeAttackers()
@@ -72,10 +77,14 @@ func virtualLossFactor(workers, perWorker effort, withinLimit bool) effort {
 // It reports a value if one of them has settled the position.
 func (w *worker) tryShared(f *frame, c choice) (value, bool) {
 	work := w.store(f, c.value, 0, f.tried|moveBit(c.index))
-	word, shift := w.virtualLoss.counter(f, c.index)
-	word.Add(1 << shift)
-	w.try(f, c.index, c.thresholds)
-	word.Add(^uint64(0) << shift)
+	if w.spreads(f) {
+		word, shift := w.virtualLoss.counter(f, c.index)
+		word.Add(1 << shift)
+		w.try(f, c.index, c.thresholds)
+		word.Add(^uint64(0) << shift)
+	} else {
+		w.try(f, c.index, c.thresholds)
+	}
 
 	r := w.table.load(f.hash)
 	if f.ply == 0 && len(w.Moves) > 0 {

@@ -23,9 +23,16 @@ func (w *worker) visit(f *frame, until thresholds, forced bool) value {
 		return v
 	}
 	moves = w.narrow(f, moves)
-	// The inside of a forced line is quicker to play again than to look up.
-	if forced && len(moves) == 1 {
+	switch {
+	case len(moves) == 1 && forced:
+		// The inside of a forced line is quicker to play again than to look up.
 		return w.followForced(f, moves[0], until)
+	case len(moves) == 1 && f.fresh:
+		return w.enterForced(f, moves[0], until)
+	case f.fresh:
+		// That takes long enough for the record to arrive from memory.
+		w.begin(f, moves)
+		w.evaluate(f, moves)
 	}
 
 	r := w.table.load(f.hash)
@@ -36,10 +43,7 @@ func (w *worker) visit(f *frame, until thresholds, forced bool) value {
 		return v
 	}
 	if len(moves) == 1 {
-		move := moves[0]
-		v := w.followForced(f, move, until)
-		w.store(f, v, move, 0)
-		return v
+		return w.enterForced(f, moves[0], until)
 	}
 	if r.hasLongerWin(f.left) {
 		r.clearWork()
@@ -48,6 +52,13 @@ func (w *worker) visit(f *frame, until thresholds, forced bool) value {
 	}
 	w.expand(f, moves, &r)
 	return w.explore(f, until, r.work())
+}
+
+// enterForced follows a forced line from its first position, which is stored.
+func (w *worker) enterForced(f *frame, m board.Move, until thresholds) value {
+	v := w.followForced(f, m, until)
+	w.store(f, v, m, 0)
+	return v
 }
 
 func (w *worker) followForced(f *frame, m board.Move, until thresholds) value {
@@ -120,6 +131,7 @@ func (w *worker) explore(f *frame, until thresholds, earlierWork uint32) value {
 func (w *worker) try(f *frame, index int, until thresholds) {
 	e, start := &f.edges[index], w.visited
 	next := w.descend(f, e.move)
+	next.fresh = f.tried&moveBit(index) == 0 && next.ply > nearRoot && w.Within == 0
 	e.hash, e.nextClock = next.hash, next.position.Clock()
 	e.value = w.visit(next, until, false).before(e.nextClock == 0)
 	f.tried |= moveBit(index)

@@ -33,7 +33,7 @@ type table struct {
 type bucket [4]slot
 
 // A slot holds a record, and its hash mixed with the record's words: a slot torn by two writers matches no position.
-type slot struct{ check, estimates, search, results atomic.Uint64 }
+type slot struct{ check, estimates, search, results uint64 }
 
 const (
 	chunkBytes   = 2 << 20 // one huge page
@@ -73,21 +73,15 @@ func (t *table) bucketOf(hash board.Hash) *bucket { return &t.buckets[indexOf(ha
 
 func (t *table) prefetch(hash board.Hash) { cacheline.Prefetch(unsafe.Pointer(t.bucketOf(hash))) }
 
+// read loads each word once, so that the hash vouches for the very record that is returned.
 func (s *slot) read() (board.Hash, record) {
-	r := record{s.estimates.Load(), s.search.Load(), s.results.Load()}
-	return board.Hash(s.check.Load() ^ r.digest()), r
+	r := record{atomic.LoadUint64(&s.estimates), atomic.LoadUint64(&s.search), atomic.LoadUint64(&s.results)}
+	return board.Hash(atomic.LoadUint64(&s.check) ^ r.digest()), r
 }
 
+// write needs no order among its words. Atomic stores would each wait for the other cores to give up the cache line.
 func (s *slot) write(hash board.Hash, r record) {
-	// An atomic store is dear, and most writes leave some words as they were.
-	if s.estimates.Load() != r.estimates {
-		s.estimates.Store(r.estimates)
-	}
-	if s.results.Load() != r.results {
-		s.results.Store(r.results)
-	}
-	s.search.Store(r.search)
-	s.check.Store(uint64(hash) ^ r.digest())
+	s.check, s.estimates, s.search, s.results = uint64(hash)^r.digest(), r.estimates, r.search, r.results
 }
 
 // digest scrambles the words, so that changes to two of them do not cancel out.

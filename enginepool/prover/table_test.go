@@ -38,7 +38,7 @@ func TestTheTableKeepsCostlyRecordsThroughGrowthAndOverflow(t *testing.T) {
 func TestATornSlotMatchesNoPosition(t *testing.T) {
 	var s slot
 	s.write(7, record{1, 2, 3})
-	s.results.Store(4)
+	s.results = 4
 	if hash, _ := s.read(); hash == 7 {
 		t.Error("a record with another's results still matches")
 	}

@@ -24,6 +24,9 @@ const (
 	// attackWorkers is how many workers share the winner's best move before it looks dearer, where a win is expected.
 	attackWorkers effort = 3
 
+	// nearRoot is the last ply at which every position is looked up, in the table and among the proven facts.
+	nearRoot = 4
+
 	// refreshWork is the work from which a resumed position's moves are looked up again, for what transpositions did.
 	refreshWork = 200
 

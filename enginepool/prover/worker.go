@@ -70,6 +70,9 @@ type frame struct {
 	ply      int
 	left     board.Plies
 	previous board.Move
+	// fresh says that the last choice above is being tried for the first time. The table seldom knows such a position,
+	// so the search does not wait for its record. None is fresh in a bounded search, which meets many transpositions.
+	fresh bool
 
 	edges []edge
 	// droppedDTZ is the DTZ of the defences that have no edge, since they lose at once.
@@ -136,7 +139,7 @@ func (w *worker) descend(f *frame, m board.Move) *frame {
 	next.position = f.position
 	next.position.Play(m)
 	next.hash, next.left, next.previous = next.position.Hash()^w.salt, shorter(f.left), m
-	next.lastVisit = f.lastVisit
+	next.lastVisit, next.fresh = f.lastVisit, f.fresh
 	w.table.prefetch(next.hash)
 	return next
 }
