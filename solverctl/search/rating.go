@@ -68,6 +68,27 @@ func (s *step) weigh() {
 	for i, penalty := range prover.Penalties(s.winnerToMove(), searched) {
 		options[i].Penalty = penalty
 	}
+	if s.winnerToMove() && s.goal.leaps {
+		favourPromising(options)
+	}
+}
+
+// favourPromising makes each searched move dearer the further its outlook lags the best. Among moves that have all resisted
+// millions of nodes, that tells the winning one better than proof numbers do: see docs/performance.md.
+func favourPromising(options []*db.Option) {
+	// The most lag that counts leaves every move a share.
+	const doublings, mostLag = 7, 0.65
+	best := proof.Outlook(math.Inf(-1))
+	for _, o := range options {
+		if o.Spent() > 0 {
+			best = max(best, o.Outlook)
+		}
+	}
+	for _, o := range options {
+		if o.Spent() > 0 {
+			o.Penalty *= proof.Number(math.Exp2(doublings * float64(min(best-o.Outlook, mostLag))))
+		}
+	}
 }
 
 // rank is lower for the winner's move that looks cheaper to prove, and for the defence that looks likelier to hold.

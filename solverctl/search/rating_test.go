@@ -109,3 +109,27 @@ func TestALeapLeavesAPositionWhoseMovesComeToNothing(t *testing.T) {
 		t.Errorf("the number is %g with all work on the best move, and else %g with a good outlook and %g with a poor one", steady, bright, bleak)
 	}
 }
+
+func TestALeapFavoursTheMoveWithTheBestOutlookAndStarvesNone(t *testing.T) {
+	ranksWith := func(leaps bool) (ranks []proof.Number) {
+		_, s := guidedDescent(t, "e3 c6")
+		s.goal.kind, s.goal.leaps = lowering, leaps
+		moves := s.position.Moves()
+		for i, outlook := range []proof.Outlook{0.5, 0.25, -2, -4} {
+			s.Options = append(s.Options, db.Option{Move: moves[i], Effort: 1 << 24, Outlook: outlook, Rating: db.Rating{Proof: 100, Disproof: 1}})
+		}
+		s.Options = append(s.Options, db.Option{Move: moves[4], Rating: db.Rating{Proof: 100, Disproof: 1}})
+		s.weigh()
+		for _, option := range s.Options {
+			ranks = append(ranks, s.rank(option.Move))
+		}
+		return ranks
+	}
+	mending := ranksWith(false)
+	for i, rank := range ranksWith(true) {
+		// The last move has had no search, and so has no outlook.
+		if got, want := rank/mending[i], []proof.Number{1, 3.36, 23.4, 23.4, 1}[i]; got < 0.99*want || got > 1.01*want {
+			t.Errorf("move %d is %g times as dear in a leap, want %g", i, got, want)
+		}
+	}
+}
