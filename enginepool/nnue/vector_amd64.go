@@ -4,7 +4,7 @@ import "golang.org/x/sys/cpu"
 
 var hasVectors = cpu.X86.HasAVX2
 
-// hasWideVectors asks for VBMI2 only to leave out the older processors, which lower their clock for 512-bit work.
+// hasWideVectors asks for VBMI2 only to leave out the older processors, which lower their clock most for 512-bit work.
 var hasWideVectors = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && cpu.X86.HasAVX512VBMI2
 
 func (n *Net) evaluate(h *head, position []Row, moves []MoveInputs, scores []score) {

@@ -24,7 +24,7 @@ const (
 	// attackWorkers is how many workers share the winner's best move before it looks dearer, where a win is expected.
 	attackWorkers effort = 3
 
-	// nearRoot is the last ply at which every position is looked up, in the table and among the proven facts.
+	// nearRoot is the last ply at which no position is fresh, and the proven facts are asked even about a small one.
 	nearRoot = 4
 
 	// refreshWork is the work from which a resumed position's moves are looked up again, for what transpositions did.

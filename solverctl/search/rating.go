@@ -69,23 +69,23 @@ func (s *step) weigh() {
 		options[i].Penalty = penalty
 	}
 	if s.winnerToMove() && s.goal.leaps {
-		favourPromising(options)
+		s.favourPromising(options)
 	}
 }
 
-// favourPromising makes each searched move dearer the further its outlook lags the best. Among moves that have all resisted
-// millions of nodes, that tells the winning one better than proof numbers do: see docs/performance.md.
-func favourPromising(options []*db.Option) {
-	// The most lag that counts leaves every move a share.
-	const doublings, mostLag = 7, 0.65
+// favourPromising makes each searched move dearer the further its outlook lags the best. Moves that have all resisted
+// millions of nodes have like proof numbers, and would share the work too evenly: see docs/performance.md.
+func (s *step) favourPromising(options []*db.Option) {
+	// The most lag that counts leaves every move a share. The outlook of a small search is too noisy to measure others by.
+	const doublings, mostLag, leastWork = 7, 0.65, 1 << 17
 	best := proof.Outlook(math.Inf(-1))
 	for _, o := range options {
-		if o.Spent() > 0 {
+		if o.Spent() >= leastWork && s.failure(o.Move) == open {
 			best = max(best, o.Outlook)
 		}
 	}
 	for _, o := range options {
-		if o.Spent() > 0 {
+		if o.Spent() > 0 && o.Outlook < best {
 			o.Penalty *= proof.Number(math.Exp2(doublings * float64(min(best-o.Outlook, mostLag))))
 		}
 	}
