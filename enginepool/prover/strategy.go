@@ -21,6 +21,8 @@ type reader struct {
 	chosen  []chosenMove
 	// highestClock holds the highest clock of each position whose first move turned out unsafe on another line.
 	highestClock map[board.Hash]board.Plies
+	// leastAllowed holds the least length left to each position whose first win turned out too long on another line.
+	leastAllowed map[board.Hash]board.Plies
 	// revised says that a move changed after lines through it had been measured.
 	revised bool
 	moves   []board.Move
@@ -38,7 +40,7 @@ type chosenMove struct {
 // readStrategy gives a strategy and its length, or nil if it was cancelled or the proof does not come together.
 func readStrategy(ctx context.Context, w *worker, j *job, root result) (proof.Strategy, board.Plies) {
 	const maxPasses = 16
-	r := reader{worker: w, question: j, highestClock: map[board.Hash]board.Plies{}}
+	r := reader{worker: w, question: j, highestClock: map[board.Hash]board.Plies{}, leastAllowed: map[board.Hash]board.Plies{}}
 	r.search = func(question enginepool.Question) result {
 		again := w.newJob(question)
 		again.recovers = true
@@ -138,10 +140,18 @@ func (r *reader) walkAttack(p *board.Position, legal []board.Move, promised, all
 		return earlier, true
 	}
 	if seen {
+		// The next pass must meet both lines' needs at once, or it would go the same way.
 		r.revised = true
+		if earlier.plies > allowed {
+			r.leastAllowed[hash] = allowed
+		}
 		if p.Clock()+earlier.dtz > board.ClockLimit {
 			r.highestClock[hash] = max(r.highestClock[hash], p.Clock())
 		}
+	}
+	if least, tightened := r.leastAllowed[hash]; tightened {
+		allowed = min(allowed, least)
+		promised = min(promised, allowed)
 	}
 	at := p.WithClock(max(p.Clock(), r.highestClock[hash]))
 	if move == board.NoMove {
