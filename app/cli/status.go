@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -43,7 +42,7 @@ func statusCommand(c *call.Call) *cobra.Command {
 				return err
 			}
 			return c.WithWorkbench(call.ReadEmpty, func(workbench *solverctl.Workbench) error {
-				view, err := countedStatus(command.Context(), workbench, target)
+				view, err := workbench.Solutions.CountedStatus(command.Context(), target)
 				if err != nil {
 					return err
 				}
@@ -67,17 +66,6 @@ func statusCommand(c *call.Call) *cobra.Command {
 	}
 	where.AddLocatedTo(command)
 	return command
-}
-
-// rowCountingTime leaves room for the position's own count, so that status answers within a second.
-const rowCountingTime = 400 * time.Millisecond
-
-// countedStatus adds the sizes of the rows, where that takes no longer than a user would wait.
-func countedStatus(ctx context.Context, workbench *solverctl.Workbench, target solution.Target) (solution.View, error) {
-	counting, cancel := context.WithTimeout(ctx, rowCountingTime)
-	defer cancel()
-	_, _ = workbench.Solutions.Count(counting, target) // a row without its size is still worth showing
-	return workbench.Solutions.Status(ctx, target)
 }
 
 // pointToOtherWinner helps a user who steps into a solution at a position where the defender is to move.

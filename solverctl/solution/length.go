@@ -23,9 +23,11 @@ func (s *Scope) ExactLength(position *board.Position) (board.Plies, bool) {
 // mostWalkedFacts take about a minute to walk. Tests lower it.
 var mostWalkedFacts board.Positions = 4_000_000
 
+func (s *Scope) isLargeFile() bool { return s.Tx.Facts().AtMost() > mostWalkedFacts }
+
 // isWorthAWalk reports whether the file is small, or pins may take a length far from the stored one.
 func (s *Scope) isWorthAWalk() bool {
-	return s.Tx.Facts().AtMost() <= mostWalkedFacts || s.HasPins || len(s.Overrides) > 0
+	return !s.isLargeFile() || s.HasPins || len(s.Overrides) > 0
 }
 
 // mostReworked is how many positions are worked out again for each of those two reasons.

@@ -85,3 +85,23 @@ func TestALargeOrChangingSolutionIsNotWalkedForALength(t *testing.T) {
 		t.Error("a length that has been counted is still called stored")
 	}
 }
+
+func TestStatusCountsLessInALargeFile(t *testing.T) {
+	b, small, medium := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 d5"), workbenchtest.Opening(t, "e3 Na6")
+	b.Prove(medium, search.SolveOptions{})
+	b.Prove(small, search.SolveOptions{})
+	isCounted := func(target solution.Target) bool {
+		view, err := b.Solutions.CountedStatus(t.Context(), target.Then(b.View(target).Move))
+		workbenchtest.Must(t, err)
+		return view.PositionsExact
+	}
+	t.Run("large", func(t *testing.T) {
+		solution.TakeFilesForLarge(t)
+		if small, medium := isCounted(small), isCounted(medium); !small || medium {
+			t.Errorf("the small solution is counted: %v, and the medium one: %v", small, medium)
+		}
+	})
+	if !isCounted(medium) {
+		t.Error("a small file's solution is not counted")
+	}
+}

@@ -74,10 +74,10 @@ func (w *Service) Keep(ctx context.Context, m *measurement) error {
 }
 
 // countOne measures one position in a snapshot of its own, keeps the size, and reports whether there was a new one.
-func (w *Service) countOne(ctx context.Context, target Target, position board.Position) (bool, error) {
+func (w *Service) countOne(ctx context.Context, target Target, position board.Position, limit board.Positions) (bool, error) {
 	var m *measurement
 	err := w.Within(ctx, target, func(s *Scope) (err error) {
-		m, err = s.measure(ctx, &position, math.MaxInt64)
+		m, err = s.measure(ctx, &position, limit)
 		return err
 	})
 	if err != nil {
@@ -89,9 +89,13 @@ func (w *Service) countOne(ctx context.Context, target Target, position board.Po
 // Count walks the solution below a position and below each of its proven moves, and keeps their sizes for Look.
 // It returns at once when they are current, and reports whether it counted anything.
 func (w *Service) Count(ctx context.Context, target Target) (bool, error) {
+	return w.countUpTo(ctx, target, math.MaxInt64)
+}
+
+func (w *Service) countUpTo(ctx context.Context, target Target, limit board.Positions) (bool, error) {
 	position, changed := target.Line.End(), false
 	for _, counted := range append([]board.Position{position}, board.Successors(&position)...) {
-		fresh, err := w.countOne(ctx, target, counted)
+		fresh, err := w.countOne(ctx, target, counted, limit)
 		changed = changed || fresh
 		if err != nil {
 			return changed, err

@@ -58,8 +58,31 @@ func (w *Service) Look(ctx context.Context, target Target) (view View, err error
 
 // Status is Look with the position's length made exact, and its size counted if that is quick.
 func (w *Service) Status(ctx context.Context, target Target) (View, error) {
+	return w.quickStatus(ctx, target, QuickCount)
+}
+
+// CountedStatus is Status with the sizes of the rows too, where that takes no longer than a user would wait.
+func (w *Service) CountedStatus(ctx context.Context, target Target) (View, error) {
+	// In a large file look-ups are slower, and most counts that are not over at once would take minutes.
+	const largeFileShare = 16
+	rowTime, limit := 400*time.Millisecond, board.Positions(QuickCount)
+	if err := w.Within(ctx, target, func(s *Scope) error {
+		if s.isLargeFile() {
+			rowTime, limit = rowTime/largeFileShare, limit/largeFileShare
+		}
+		return nil
+	}); err != nil {
+		return View{}, err
+	}
+	counting, cancel := context.WithTimeout(ctx, rowTime)
+	defer cancel()
+	_, _ = w.countUpTo(counting, target, limit) // a row without its size is still worth showing
+	return w.quickStatus(ctx, target, limit)
+}
+
+func (w *Service) quickStatus(ctx context.Context, target Target, limit board.Positions) (View, error) {
 	started := time.Now()
-	view, measured, err := w.exactStatus(ctx, target, QuickCount)
+	view, measured, err := w.exactStatus(ctx, target, limit)
 	view.Elapsed = time.Since(started)
 	if err != nil || measured == nil || measured.size.Positions <= QuickCount {
 		return view, err
