@@ -91,6 +91,15 @@ type Answer struct {
 	Outlook proof.Outlook
 }
 
+// Effort is what a search should be charged. One that gave up unasked, as when its win could not be read out, costs its
+// whole budget: at no cost it would be tried again for ever, and its position never split.
+func (a *Answer) Effort(budget proof.Nodes, stopped bool) proof.Nodes {
+	if a.Verdict == Open && !stopped {
+		return max(a.Nodes, budget)
+	}
+	return a.Nodes
+}
+
 // A Candidate is one move with what the search has seen behind it.
 type Candidate struct {
 	Move board.Move

@@ -79,7 +79,8 @@ func (s *slot) read() (board.Hash, record) {
 	return board.Hash(atomic.LoadUint64(&s.check) ^ r.digest()), r
 }
 
-// write needs no order among its words. Atomic stores would each wait for the other cores to give up the cache line.
+// write races with other threads, and read rejects a mix of two records. The race detector does not see the table's mapped memory.
+// Atomic stores would each wait for the other cores to give up the cache line.
 func (s *slot) write(hash board.Hash, r record) {
 	s.check, s.estimates, s.search, s.results = uint64(hash)^r.digest(), r.estimates, r.search, r.results
 }

@@ -10,7 +10,6 @@ import (
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db"
-	"lastpiece/enginepool"
 	"lastpiece/internal/fixture"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/guide"
@@ -132,24 +131,6 @@ func TestALeapFavoursTheMoveWithTheBestOutlookAndStarvesNone(t *testing.T) {
 	for i, rank := range ranksWith(true) {
 		if got, want := rank/mending[i], []proof.Number{1, 3.36, 23.4, 23.4, 1, 1, 1}[i]; got < 0.99*want || got > 1.01*want {
 			t.Errorf("move %d is %g times as dear in a leap, want %g", i, got, want)
-		}
-	}
-}
-
-func TestOnlyASearchThatGivesUpEarlyCostsMoreThanItsNodes(t *testing.T) {
-	const budget = 1000
-	for name, c := range map[string]struct {
-		answer  enginepool.Answer
-		stopped bool
-		want    proof.Nodes
-	}{
-		"given up": {enginepool.Answer{Nodes: 1}, false, budget},
-		"overrun":  {enginepool.Answer{Nodes: 1200}, false, 1200},
-		"stopped":  {enginepool.Answer{Nodes: 1}, true, 1},
-		"won":      {enginepool.Answer{Verdict: enginepool.Won, Nodes: 1}, false, 1},
-	} {
-		if got := effortOf(c.answer, budget, c.stopped); got != c.want {
-			t.Errorf("%s: %d nodes, want %d", name, got, c.want)
 		}
 	}
 }

@@ -182,7 +182,7 @@ func (t *task) ask(ctx context.Context, question enginepool.Question) (enginepoo
 	if err != nil {
 		return answer, err
 	}
-	t.proverNodes += effortOf(answer, question.Budget, ctx.Err() != nil)
+	t.proverNodes += answer.Effort(question.Budget, ctx.Err() != nil)
 	if answer.Verdict == enginepool.Won {
 		_, err := t.save(ctx, t.line, answer.Strategy)
 		return answer, err
@@ -206,15 +206,6 @@ func (t *task) ask(ctx context.Context, question enginepool.Question) (enginepoo
 		l.AddVerdicts(question, answer)
 		return nil
 	})
-}
-
-// effortOf counts the whole budget for a search that gave up early, as when its win could not be read out.
-// At no cost it would be tried again for ever, where now its position is soon split.
-func effortOf(answer enginepool.Answer, budget proof.Nodes, stopped bool) proof.Nodes {
-	if answer.Verdict == enginepool.Open && !stopped {
-		return max(answer.Nodes, budget)
-	}
-	return answer.Nodes
 }
 
 // proveRefutation looks for the defender's win, so that a person can be shown how their move loses.

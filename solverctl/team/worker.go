@@ -167,7 +167,7 @@ func (l *worker) prove(ctx context.Context, task remote.Task) (_ remote.Result, 
 		Position: position, Winner: task.Winner, Within: task.Within, Known: task.Known, Moves: task.Moves,
 		Exhaustive: task.Exhaustive, Budget: task.Budget, Threads: l.options.Threads,
 	})
-	result := remote.Result{Verdict: answer.Verdict, Nodes: answer.Nodes, Outlook: answer.Outlook, Candidates: answer.Candidates}
+	result := remote.Result{Verdict: answer.Verdict, Nodes: answer.Effort(task.Budget, ctx.Err() != nil), Outlook: answer.Outlook, Candidates: answer.Candidates}
 	if err != nil || answer.Verdict != enginepool.Won {
 		return result, err
 	}
