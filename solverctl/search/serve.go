@@ -22,7 +22,7 @@ type ServeOptions struct {
 	// Target is what to solve. When nil it is each of the file's open solutions, the oldest first, except those
 	// that carry VisitorsTag.
 	Target *solution.Target
-	// Ended, which may be nil, hears how each run on a target has ended.
+	// Ended, which may be nil, hears how each run on a target has ended. A turn at shortening that is cut short counts if it has gained.
 	Ended func(solution.Target, solution.Result)
 }
 
@@ -117,6 +117,7 @@ const shortenTurn = 10 * time.Minute
 func (s *server) shortenNext(ctx context.Context, served agenda) (worked bool, _ error) {
 	var target *solution.Target
 	var waiting int
+	var before board.Plies
 	err := s.Facts.Read(ctx, func(l *facts.Ledger) error {
 		var least int
 		for _, candidate := range s.targets(l) {
@@ -129,7 +130,7 @@ func (s *server) shortenNext(ctx context.Context, served agenda) (worked bool, _
 				continue
 			}
 			if waiting++; target == nil || turns < least {
-				target, least = &candidate, turns
+				target, least, before = &candidate, turns, result.Plies
 			}
 		}
 		return nil
@@ -154,12 +155,12 @@ func (s *server) shortenNext(ctx context.Context, served agenda) (worked bool, _
 	if errors.Is(err, db.ErrLocked) {
 		return false, nil
 	}
-	if s.turns[target.Solution]++; turn.Err() == nil && err == nil {
-		// Nothing is left to try.
+	exhausted := turn.Err() == nil && err == nil
+	if s.turns[target.Solution]++; exhausted {
 		s.turns[target.Solution] = -1
-		if s.options.Ended != nil {
-			s.options.Ended(*target, result)
-		}
+	}
+	if s.options.Ended != nil && (exhausted || result.State == solution.Proven && result.Plies < before) {
+		s.options.Ended(*target, result)
 	}
 	return true, deadline.UnlessCutShort(turn, err)
 }

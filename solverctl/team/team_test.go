@@ -131,10 +131,16 @@ func TestAServerThatSearchesNothingHasItsWorkersShorten(t *testing.T) {
 	prover, err := c.Runners.Prover()
 	workbenchtest.Must(t, err)
 	searched := prover.Nodes()
-	stop := inBackground(t, func(ctx context.Context) error { return c.Solver.Serve(ctx, search.ServeOptions{Target: &target}) })
+	var announced board.Plies
+	stop := inBackground(t, func(ctx context.Context) error {
+		return c.Solver.Serve(ctx, search.ServeOptions{Target: &target, Ended: func(_ solution.Target, result solution.Result) { announced = result.Plies }})
+	})
 	c.lend("ann", job.Options{}, team.LendOptions{})
 	workbenchtest.Eventually(t, "the win is shorter", func() bool { return c.View(target).Plies < before })
 	workbenchtest.Must(t, stop())
+	if announced == 0 || announced >= before {
+		t.Errorf("the server's last result has %d plies, and its first %d", announced, before)
+	}
 	if c.Certificate(target).Plies >= before || prover.Nodes() != searched || c.credit("ann").Rejected > 0 {
 		t.Errorf("the server has searched %d nodes, and the credit is %+v", prover.Nodes()-searched, c.credit("ann"))
 	}
