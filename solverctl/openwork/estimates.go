@@ -34,7 +34,7 @@ func ForecastOf(spent, left proof.Nodes) Forecast {
 // A Rival is a move that the search has sampled beside the one in hand. All its figures are estimates.
 type Rival struct {
 	Move board.Move
-	// Plies is the length of its win, or zero if the net knows nothing of lengths.
+	// Plies is the length of its win, or zero if it has had too little work to tell, or the net knows nothing of lengths.
 	Plies board.Plies
 	Forecast
 	// Closed counts the defences to it that are proven, of so many Defences.
@@ -54,6 +54,9 @@ type Estimates struct {
 }
 
 const mostRivals = 5
+
+// leastSampled is the work below which a rival's length is the net's first guess, which is often far too short.
+const leastSampled proof.Nodes = 1000
 
 // EstimatesOf reads the search's records. It walks nothing.
 func EstimatesOf(s *solution.Scope, position *board.Position) Estimates {
@@ -82,7 +85,10 @@ func rivalsOf(s *solution.Scope, position *board.Position, options []db.Option, 
 	})
 	slices.SortStableFunc(options, db.ByPromise)
 	for _, option := range options[:min(len(options), mostRivals)] {
-		rival, next := Rival{Move: option.Move, Plies: option.Plies, Forecast: ForecastOf(option.Spent(), option.Estimate)}, position.After(option.Move)
+		rival, next := Rival{Move: option.Move, Forecast: ForecastOf(option.Spent(), option.Estimate)}, position.After(option.Move)
+		if rival.Spent >= leastSampled {
+			rival.Plies = option.Plies
+		}
 		defended := board.Successors(&next)
 		for i := range defended {
 			if _, proven := s.WinAt(&defended[i], s.Winner, proof.Proven); proven {

@@ -101,7 +101,7 @@ func TestRivalsAndTheForecastOutlastARestart(t *testing.T) {
 		t.Fatalf("%+v", estimates)
 	}
 	for i, rival := range estimates.Rivals {
-		if rival.Move == inHand || rival.Spent > estimates.Rivals[max(i-1, 0)].Spent || rival.Plies == 0 || rival.Spent == 0 || rival.Least == 0 || rival.Closed >= rival.Defences {
+		if rival.Move == inHand || rival.Spent > estimates.Rivals[max(i-1, 0)].Spent || (rival.Plies == 0) != (rival.Spent < 1000) || rival.Spent == 0 || rival.Least == 0 || rival.Closed >= rival.Defences {
 			t.Errorf("beside %s: %+v", inHand, rival)
 		}
 	}

@@ -84,7 +84,7 @@ func (w *Service) quickStatus(ctx context.Context, target Target, limit board.Po
 	started := time.Now()
 	view, measured, err := w.exactStatus(ctx, target, limit)
 	view.Elapsed = time.Since(started)
-	if err != nil || measured == nil || measured.size.Positions <= QuickCount {
+	if err != nil || measured == nil || measured.size.Positions <= limit {
 		return view, err
 	}
 	return view, w.Keep(ctx, measured)
