@@ -113,7 +113,9 @@ func (p *Prover) Analyse(ctx context.Context, question enginepool.Question) (eng
 	}
 	answer := enginepool.Answer{Verdict: r.verdict(), AtAnyClock: r.verdict() == enginepool.NoWin && r.clock == 0}
 	answer.Outlook = outlook(j.outlookSum.Load()) / outlook(max(j.nodes.Load(), 1))
-	answer.Candidates = candidatesOf(ctx, w, j)
+	if !question.SkipCandidates {
+		answer.Candidates = candidatesOf(ctx, w, j)
+	}
 	if r.isWon() {
 		answer.Strategy, answer.Plies = readStrategy(ctx, w, j, r)
 		if answer.Strategy == nil {

@@ -131,6 +131,15 @@ func TestAnOpeningIsProven(t *testing.T) {
 	}
 }
 
+func TestSkippingTheCandidatesSavesTheirNodes(t *testing.T) {
+	q := question(t, board.Antichess, opening)
+	rated := ask(t, newProver(t, prover.Config{}), q)
+	q.SkipCandidates = true
+	if a := ask(t, newProver(t, prover.Config{}), q); a.Verdict != enginepool.Won || len(a.Candidates) > 0 || a.Nodes >= rated.Nodes {
+		t.Errorf("verdict %d with %d candidates in %d nodes, and with them in %d", a.Verdict, len(a.Candidates), a.Nodes, rated.Nodes)
+	}
+}
+
 func TestPolishingShortensWinsAndNeverLengthensOne(t *testing.T) {
 	fixture.SkipIfRacing(t)
 	text, err := os.ReadFile("testdata/suite.txt")

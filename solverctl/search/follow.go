@@ -124,7 +124,9 @@ func (f *follower) adopt(key board.Key, move board.Move) {
 
 // prove adds the prover's strategy for a position, if it finds one within a slice.
 func (f *follower) prove(position *board.Position, within board.Plies) bool {
-	answer, err := f.Prover.Analyse(f.ctx, enginepool.Question{Position: *position, Winner: f.question.Winner, Within: within, Budget: f.budgets.Slice, Known: facts.LatestWins{Store: f.Facts.DB}})
+	answer, err := f.Prover.Analyse(f.ctx, enginepool.Question{
+		Position: *position, Winner: f.question.Winner, Within: within, Budget: f.budgets.Slice, Known: facts.LatestWins{Store: f.Facts.DB}, SkipCandidates: true,
+	})
 	f.err = cmp.Or(f.err, err)
 	f.proverNodes += answer.Nodes
 	for key, move := range answer.Strategy {
