@@ -39,7 +39,7 @@ type Question struct {
 	Polish bool
 	// PolishAsAfter gives a win that came cheaply the polishing that one of so many nodes would get.
 	PolishAsAfter proof.Nodes
-	// SkipCandidates leaves them out of the answer. Rating every move costs as much as proving an easy position.
+	// SkipCandidates leaves them out of the answer. Rating every move adds up over many small questions.
 	SkipCandidates bool
 
 	// Budget ends the search after about this much effort. Zero sets no limit.

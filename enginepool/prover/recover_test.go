@@ -9,16 +9,22 @@ import (
 	"lastpiece/enginepool/nnue"
 )
 
+func proverAt(t *testing.T, memory enginepool.Bytes, fen string) (*Prover, board.Position) {
+	t.Helper()
+	position, err := board.ParseFEN(board.Antichess, fen)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := New(Config{Memory: memory})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = p.Close() })
+	return p, position
+}
+
 func TestAForgottenWinAboveALargeProofIsFoundAgainAtOnce(t *testing.T) {
-	p, err := New(Config{Memory: 64 << 20})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = p.Close() }()
-	position, err := board.ParseFEN(board.Antichess, "r1bqkbnr/pppppppp/n7/8/8/4P3/PPPP1PPP/RNBQKBNR w")
-	if err != nil {
-		t.Fatal(err)
-	}
+	p, position := proverAt(t, 64<<20, "r1bqkbnr/pppppppp/n7/8/8/4P3/PPPP1PPP/RNBQKBNR w")
 	w := p.takeWorker()
 	j := p.newJob(enginepool.Question{Position: position, Winner: board.White})
 	found := w.settle(t.Context(), j)
@@ -52,16 +58,8 @@ func (l longWins) ProvenWin(p *board.Position) (proof.Win, bool) {
 }
 
 func TestAKnownWinThatIsTooLongForALaterLineIsReplaced(t *testing.T) {
-	p, err := New(Config{Memory: 16 << 20})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = p.Close() }()
 	// In this ending, lines of different lengths often meet.
-	position, err := board.ParseFEN(board.Antichess, "8/8/1p6/2k4P/8/4R3/8/8 w")
-	if err != nil {
-		t.Fatal(err)
-	}
+	p, position := proverAt(t, 16<<20, "8/8/1p6/2k4P/8/4R3/8/8 w")
 	q := enginepool.Question{Position: position, Winner: board.White}
 	first, err := p.Analyse(t.Context(), q)
 	if err != nil {
@@ -83,8 +81,9 @@ func TestAKnownWinThatIsTooLongForALaterLineIsReplaced(t *testing.T) {
 		} else if seen {
 			known[at.Key()] = proof.Win{Move: move, Plies: left + 2, DTZ: 1}
 		}
-		slot, _ := p.table.claim(at.Hash() ^ saltOf(q.Winner))
-		slot.write(at.Hash()^saltOf(q.Winner), loose)
+		hash := at.Hash() ^ saltOf(q.Winner)
+		slot, _ := p.table.claim(hash)
+		slot.write(hash, loose)
 		next := at.After(move)
 		for _, defence := range next.Moves() {
 			loosen(next.After(defence), left-2)
