@@ -18,19 +18,26 @@ type Recalled struct {
 	complete bool
 
 	mutex sync.RWMutex
-	// wins holds the zero Win for a position that is known to have none.
-	wins map[board.Key]proof.Win
+	// wins holds the zero value for a position that is known to have none.
+	wins map[board.Key]recalledWin
+}
+
+// A recalledWin is what the prover needs of a win. Beside a key it fills 48 bytes.
+type recalledWin struct {
+	move       board.Move
+	plies, dtz board.Plies
 }
 
 const (
-	// mostPreloaded takes a few tenths of a second to read, and mostRecalled some 100 MB to hold.
+	// mostPreloaded takes a few tenths of a second to read.
 	mostPreloaded = 200_000
-	mostRecalled  = 1_000_000
+	// mostRecalled takes 60 MB. A map doubles at about 900,000 entries.
+	mostRecalled = 800_000
 )
 
 // NewRecalled starts with nothing in memory.
 func NewRecalled(store *db.Store) *Recalled {
-	return &Recalled{store: LatestWins{Store: store}, wins: map[board.Key]proof.Win{}}
+	return &Recalled{store: LatestWins{Store: store}, wins: map[board.Key]recalledWin{}}
 }
 
 // Preload reads a small file whole, before any other use.
@@ -64,9 +71,10 @@ func (r *Recalled) LearnProof(replayed *verify.Proof) {
 // ProvenWin implements enginepool.Facts.
 func (r *Recalled) ProvenWin(position *board.Position) (proof.Win, bool) {
 	r.mutex.RLock()
-	win, recalled := r.wins[position.Key()]
+	held, recalled := r.wins[position.Key()]
 	recalled = recalled || r.complete
 	r.mutex.RUnlock()
+	win := proof.Win{Move: held.move, Plies: held.plies, DTZ: held.dtz}
 	if !recalled {
 		win, _ = r.store.ProvenWin(position)
 		r.Learn(position.Key(), win)
@@ -84,8 +92,8 @@ func (r *Recalled) Learn(key board.Key, win proof.Win) {
 		clear(r.wins)
 		r.complete = false
 	}
-	if old := r.wins[key]; old.Move == board.NoMove || win.Move != board.NoMove && win.Plies < old.Plies {
-		r.wins[key] = proof.Win{Move: win.Move, Plies: win.Plies, DTZ: win.DTZ}
+	if old := r.wins[key]; old.move == board.NoMove || win.Move != board.NoMove && win.Plies < old.plies {
+		r.wins[key] = recalledWin{win.Move, win.Plies, win.DTZ}
 	}
 }
 
