@@ -46,6 +46,18 @@ func TestTheClosedRepliesHaveTheirLines(t *testing.T) {
 	}
 }
 
+func TestOpenRepliesToALaterMoveComeWithTheirLine(t *testing.T) {
+	b := workbenchtest.NewBench(t)
+	for moves, want := range map[string]string{"e3 b5 Bxb5": "Ba6, Bb7", "e3 b5": "Ba6, Bb7 after 1.e3 b5 2.Bxb5"} {
+		target := workbenchtest.Opening(t, moves)
+		target.Winner = board.White
+		parts, err := b.OpenWork.Parts(t.Context(), target)
+		if err != nil || !strings.HasSuffix(parts.OpenText(), want) {
+			t.Errorf("%s has %q open, %v; want it to end in %q", moves, parts.OpenText(), err, want)
+		}
+	}
+}
+
 func TestAStudyOfAnUnfinishedSolutionSaysSoAndNoProofIsWritten(t *testing.T) {
 	b, root, longest := withTwoReplies(t)
 	var study bytes.Buffer

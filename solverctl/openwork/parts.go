@@ -22,6 +22,8 @@ type Parts struct {
 	Closed, Open []board.Move
 	// Certain says that the winner's moves on the way are forced or a person's, so the search will not leave them.
 	Certain bool
+	// beyond says that the fork lies past the position asked about.
+	beyond bool
 }
 
 // PartsOf follows the moves in hand from the end of a line. It is empty if there is none, or the position is not open.
@@ -38,7 +40,7 @@ func PartsOf(s *solution.Scope, line board.Line) Parts {
 			}
 			parts.Certain = parts.Certain && move == s.Overrides[position.Key()]
 		}
-		parts.Fork = parts.Fork.Then(move)
+		parts.Fork, parts.beyond = parts.Fork.Then(move), true
 		position.Play(move)
 	}
 	if position.Outcome() != board.Ongoing {
@@ -81,11 +83,14 @@ func (p Parts) LeftOut() string {
 	return "The solution is unfinished. Still open, and left out: " + p.OpenText() + "."
 }
 
-// OpenText names the open replies, as in "b6, c5".
+// OpenText names the open replies, as in "b6, c5", or "b6, c5 after 1.e3" where the reader has not named that line.
 func (p Parts) OpenText() string {
 	fork, names := p.Fork.End(), make([]string, len(p.Open))
 	for i, move := range p.Open {
 		names[i] = fork.SAN(move)
+	}
+	if p.beyond {
+		return strings.Join(names, ", ") + " after " + p.Fork.String()
 	}
 	return strings.Join(names, ", ")
 }
