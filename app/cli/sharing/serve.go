@@ -199,7 +199,11 @@ func keepServing(ctx context.Context, c *call.Call, workbench *solverctl.Workben
 		shown := c.StartProgress()
 		defer shown.Stop()
 		watcher := job.Watcher{Log: c.LogEvents(how.Verbose), Progress: func(progress job.Progress) {
-			shown.Setf("%s, %d open, %d to review, %s saved", display.Counted(len(team.Workers()), "worker"), progress.Open, progress.Reviews, display.Counted(progress.Saved, "position"))
+			standing := display.Counted(len(team.Workers()), "worker")
+			if result := progress.Result; result.State.Closed() {
+				standing += ", " + result.State.String() + " in " + display.Counted(result.Plies, "ply")
+			}
+			shown.Setf("%s, %d open, %d to review, %s saved", standing, progress.Open, progress.Reviews, display.Counted(progress.Saved, "position"))
 		}}
 		err := workbench.Solver.Serve(ctx, search.ServeOptions{
 			SolveOptions: search.SolveOptions{Level: how.Level, Budgets: job.BudgetsFor(how.patience), Watcher: watcher, Guides: how.Guides}, Target: target,
