@@ -38,6 +38,12 @@ func (r *record) clearWork()             { r.search &^= workBits }
 
 func (r *record) isFor(left board.Plies) bool { return (r.search>>32^uint64(left))&boundBits == 0 }
 
+// isNearlyFor reports estimates for another length bound that is only a few moves off.
+func (r *record) isNearlyFor(left board.Plies) bool {
+	apart := board.Plies(r.search>>32&boundBits) - left&boundBits
+	return apart != 0 && max(apart, -apart) <= nearLengths
+}
+
 // addWork adds some nodes, with the sum of their outlooks.
 func (r *record) addWork(nodes uint64, outlooks outlook) {
 	outlooks += r.outlook().unpacked() * outlook(r.work())

@@ -47,7 +47,7 @@ func (w *worker) visit(f *frame, until thresholds, forced bool) value {
 	}
 	if r.hasLongerWin(f.left) {
 		r.clearWork()
-	} else if w.Within > 0 && !w.Polish && r.work() > 0 && !r.isFor(f.left) {
+	} else if w.Within > 0 && !w.Polish && r.work() > 0 && r.isNearlyFor(f.left) {
 		w.outlooks += float64(searchedAnew)
 	}
 	w.expand(f, moves, &r)

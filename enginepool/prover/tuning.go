@@ -51,6 +51,9 @@ const (
 	// That marks an ending in which the pieces shuffle: it looks cheap, yet must be searched again for each length.
 	// Polishing does without, since it can afford only to mend the endings that it has.
 	searchedAnew outlook = -8
+	// nearLengths is the most that those plies may differ. Further off, the earlier search had another aim, and the mark
+	// would fall on the very moves that it liked best.
+	nearLengths board.Plies = 16
 
 	// attackOutlook and defenceOutlook turn a move's lead over its rivals into a penalty.
 	attackOutlook, defenceOutlook outlook = 0.57, 2.7
