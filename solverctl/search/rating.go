@@ -78,6 +78,8 @@ func (s *step) weigh() {
 func (s *step) favourPromising(options []*db.Option) {
 	// The most lag that counts leaves every move a share. The outlook of a small search is too noisy to measure others by.
 	const doublings, mostLag, leastWork = 7, 0.65, 1 << 17
+	// A lag counts half after this work. Counted in full at once, it would deny a move the work that could correct it.
+	const halfSure = 1 << 22
 	best := proof.Outlook(math.Inf(-1))
 	for _, o := range options {
 		if o.Spent() >= leastWork && s.failure(o.Move) == open {
@@ -86,7 +88,8 @@ func (s *step) favourPromising(options []*db.Option) {
 	}
 	for _, o := range options {
 		if o.Spent() > 0 && o.Outlook < best {
-			o.Penalty *= proof.Number(math.Exp2(doublings * float64(min(best-o.Outlook, mostLag))))
+			sure := float64(o.Spent()) / float64(o.Spent()+halfSure)
+			o.Penalty *= proof.Number(math.Exp2(doublings * sure * float64(min(best-o.Outlook, mostLag))))
 		}
 	}
 }

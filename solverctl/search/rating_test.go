@@ -115,12 +115,14 @@ func TestALeapFavoursTheMoveWithTheBestOutlookAndStarvesNone(t *testing.T) {
 		_, s := guidedDescent(t, "e3 c6")
 		s.goal.kind, s.goal.leaps = lowering, leaps
 		moves := s.position.Moves()
-		for i, outlook := range []proof.Outlook{0.5, 0.25, -2, -4, 2, 2, 0} {
+		for i, outlook := range []proof.Outlook{0.5, 0.25, -2, -4, 2, 2, 0, -2} {
 			s.Options = append(s.Options, db.Option{Move: moves[i], Effort: 1 << 24, Outlook: outlook, Rating: db.Rating{Proof: 100, Disproof: 1}})
 		}
-		// The last three set no standard: one has failed, one has had a glance, and one not even that.
+		// These set no standard: one has failed, one has had a glance, and one not even that.
 		s.fail(moves[4], hopeless)
 		s.Options[5].Effort, s.Options[6].Effort = 1, 0
+		// A short search is too little to hold much against a move.
+		s.Options[7].Effort = 1 << 19
 		s.weigh()
 		for _, option := range s.Options {
 			ranks = append(ranks, s.rank(option.Move))
@@ -129,7 +131,7 @@ func TestALeapFavoursTheMoveWithTheBestOutlookAndStarvesNone(t *testing.T) {
 	}
 	mending := ranksWith(false)
 	for i, rank := range ranksWith(true) {
-		if got, want := rank/mending[i], []proof.Number{1, 3.36, 23.4, 23.4, 1, 1, 1}[i]; got < 0.99*want || got > 1.01*want {
+		if got, want := rank/mending[i], []proof.Number{1, 2.64, 12.5, 12.5, 1, 1, 1, 1.42}[i]; got < 0.99*want || got > 1.01*want {
 			t.Errorf("move %d is %g times as dear in a leap, want %g", i, got, want)
 		}
 	}
