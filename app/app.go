@@ -11,6 +11,7 @@ import (
 
 	"lastpiece/app/cli"
 	"lastpiece/app/cli/call"
+	"lastpiece/app/options"
 )
 
 // version is the release. FyneApp.toml repeats it for the packages.
@@ -21,6 +22,7 @@ func Run(args []string) call.Status {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
+	go options.LimitGarbage(ctx)
 
 	program := cli.Program{Version: version, Window: openWindow, Input: os.Stdin, Output: os.Stdout, Errors: os.Stderr}
 	finish := fitToTerminal(&program)

@@ -118,7 +118,7 @@ func (w *Runners) proverMemory() enginepool.Bytes {
 	const tablesMemory enginepool.Bytes = 512 << 20
 	left := w.Options.Memory - w.Options.engineMemory() - w.Options.buildingMemory()
 	if w.Tables.Progress().Done > 0 {
-		left -= min(tablesMemory, w.Options.Memory/4)
+		left -= min(tablesMemory, w.Options.Memory/3)
 	}
 	return left
 }
