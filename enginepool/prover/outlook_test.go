@@ -29,7 +29,7 @@ func TestOnlyAReturnWithNearlyTheSameLengthLowersTheOutlook(t *testing.T) {
 	}
 	fresh := outlookAfter()
 	for earlier, wantLower := range map[board.Plies]bool{unlimited: false, 2 * within: false, within + 2: true} {
-		if got := outlookAfter(earlier); got < fresh-0.7 != wantLower {
+		if got := outlookAfter(earlier); (got < fresh-0.7) != wantLower {
 			t.Errorf("after a search within %d plies the outlook is %.2f, and afresh %.2f", earlier, got, fresh)
 		}
 	}

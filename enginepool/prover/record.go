@@ -38,10 +38,10 @@ func (r *record) clearWork()             { r.search &^= workBits }
 
 func (r *record) isFor(left board.Plies) bool { return (r.search>>32^uint64(left))&boundBits == 0 }
 
-// isNearlyFor reports estimates for another length bound that is only a few moves off.
+// isNearlyFor reports estimates or a loss for another length bound that is only a few moves off.
 func (r *record) isNearlyFor(left board.Plies) bool {
-	apart := board.Plies(r.search>>32&boundBits) - left&boundBits
-	return apart != 0 && max(apart, -apart) <= nearLengths
+	near := func(bound board.Plies) bool { return bound != 0 && max(bound-left, left-bound) <= nearLengths }
+	return !r.isFor(left) && (near(board.Plies(r.search>>32&boundBits)) || near(board.Plies(r.results>>40)))
 }
 
 // addWork adds some nodes, with the sum of their outlooks.

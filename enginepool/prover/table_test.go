@@ -43,3 +43,15 @@ func TestATornSlotMatchesNoPosition(t *testing.T) {
 		t.Error("a record with another's results still matches")
 	}
 }
+
+func TestARecordIsNearlyForALengthByItsEstimatesOrItsLoss(t *testing.T) {
+	var searched, unlimited, refuted record
+	searched.setEstimate(value{proof: 1, disproof: 1}, 40)
+	unlimited.setEstimate(value{proof: 1, disproof: 1}, anyLength)
+	refuted.setLoss(lost(40, 0, certain))
+	for left, want := range map[board.Plies]bool{4: false, 42: true, 40 + nearLengths: true, 42 + nearLengths: false} {
+		if searched.isNearlyFor(left) != want || refuted.isNearlyFor(left) != want || unlimited.isNearlyFor(left) || searched.isNearlyFor(40) {
+			t.Errorf("with %d plies left, want %v of the records for 40, and false of an unlimited one", left, want)
+		}
+	}
+}

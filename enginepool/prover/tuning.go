@@ -47,7 +47,7 @@ const (
 	attackBase, attackChoice, attackCost    outlook = -1.7, 0.95, 0.25
 	defenceBase, defenceChoice, defenceCost outlook = 5.7, 0.45, 0.5
 	attackWon, attackWonWork, defenceWon    outlook = 6, 0.8, 4
-	// searchedAnew is what a position adds to a bounded search when it was searched before, but not with as many plies left.
+	// searchedAnew is what a position adds to a bounded search when it was searched before, with nearly as many plies left.
 	// That marks an ending in which the pieces shuffle: it looks cheap, yet must be searched again for each length.
 	// Polishing does without, since it can afford only to mend the endings that it has.
 	searchedAnew outlook = -8
