@@ -99,7 +99,7 @@ func runShorten(ctx context.Context, c *call.Call, target solution.Target, how s
 	}
 	switch {
 	case len(parts.Closed) > 0:
-		c.Notef("Proven: %d of the replies, whose lengths `lastpiece status` lists. Still open: %s.", len(parts.Closed), parts.OpenText())
+		c.Notef("Proven: %d of the replies, whose lengths `lastpiece status` lists at their position. Still open: %s.", len(parts.Closed), parts.OpenText())
 		return call.ErrNoWin
 	case done.State != solution.Proven:
 		return call.ErrNoWin

@@ -90,7 +90,7 @@ type closedReplyJSON struct {
 }
 
 func showUnfinished(c *call.Call, target solution.Target, parts openwork.Parts, replies []solution.Verification) error {
-	notProven := fmt.Errorf("the win for %s is %w, with %s open", target.Winner.Title(), solution.ErrNotProven, parts.OpenText())
+	notProven := fmt.Errorf("the win for %s is %w; still open: %s", target.Winner.Title(), solution.ErrNotProven, parts.OpenText())
 	shown, fork := unfinishedJSON{rejectedJSON: rejectedJSON{Why: notProven.Error()}, Open: wire.OpenReplies(target.Line, parts)}, parts.Fork.End()
 	text := fmt.Sprintf("Verified: %d of %d replies to %s\n", len(replies), len(replies)+len(parts.Open), call.NameOf(parts.Fork))
 	for i, reply := range replies {

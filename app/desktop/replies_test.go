@@ -73,7 +73,7 @@ func TestAnUnfinishedSolutionOffersItsProvenReplies(t *testing.T) {
 		t.Error("a button is grey")
 	}
 	test.Tap(u.toolbar.Verify)
-	u.untilDialogSays("1 of its 20 replies are verified")
+	u.untilDialogSays("1 of 20 replies are verified")
 	u.press(fyne.KeyEscape)
 	test.Tap(u.toolbar.Export)
 	u.untilDialogSays("Still open, and left out")

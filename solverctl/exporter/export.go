@@ -211,7 +211,7 @@ func (s Source) exportClosed(ctx context.Context, to destination, options Option
 	case err != nil || len(parts.Closed) == 0:
 		return Exported{}, cmp.Or(err, notProven)
 	case options.Format != format.Study || options.Trim:
-		return Exported{}, fmt.Errorf("%w, with %s open: export a proven reply by itself, or all of them as an untrimmed study", notProven, parts.OpenText())
+		return Exported{}, fmt.Errorf("%w; export a proven reply by itself, or all of them as an untrimmed study; still open: %s", notProven, parts.OpenText())
 	}
 	closed, err := s.openWork.Replay(ctx, s.Target, parts, s.space, options.Progress)
 	if err != nil {

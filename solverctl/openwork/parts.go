@@ -83,7 +83,7 @@ func (p Parts) LeftOut() string {
 	return "The solution is unfinished. Still open, and left out: " + p.OpenText() + "."
 }
 
-// OpenText names the open replies, as in "b6, c5", or "b6, c5 after 1.e3" where the reader has not named that line.
+// OpenText names the open replies, as in "b6, c5", or "b6, c5 after 1.e3" if they answer a later position than the one asked about.
 func (p Parts) OpenText() string {
 	fork, names := p.Fork.End(), make([]string, len(p.Open))
 	for i, move := range p.Open {

@@ -48,7 +48,7 @@ func (c *Call) AddMemoryFlag(command *cobra.Command) {
 		Into(&c.Memory, options.ParseMemory))
 	run := command.RunE
 	command.RunE = func(command *cobra.Command, args []string) error {
-		// Left alone, the collector lets the heap grow to twice what is in use. A lower GOMEMLIMIT stands.
+		// Garbage must not take the heap past what --memory allows. A lower GOMEMLIMIT stands.
 		limit := debug.SetMemoryLimit(-1)
 		debug.SetMemoryLimit(min(limit, job.Options{Memory: c.Memory}.HeapLimit()))
 		defer debug.SetMemoryLimit(limit)

@@ -35,7 +35,7 @@ func Verify(h *Host, nav *model.Navigator, solutions *model.Solutions, log *mode
 		case err != nil:
 			report.Text, report.Importance = model.Explain(err), widget.DangerImportance
 		case verdict.OK && len(verified.Closed) > 0:
-			report.Text = fmt.Sprintf("The solution is unfinished. %d of its %d replies are verified. Still open: %s.",
+			report.Text = fmt.Sprintf("The solution is unfinished. %d of %d replies are verified. Still open: %s.",
 				len(verified.Closed), len(verified.Closed)+len(verified.Open), verified.OpenText())
 		case verdict.OK:
 			report.Importance = widget.SuccessImportance
