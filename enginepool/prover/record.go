@@ -33,15 +33,17 @@ const (
 func (r *record) work() uint32           { return uint32(r.search) }
 func (r *record) tried() moveSet         { return moveSet(r.estimates >> 32) }
 func (r *record) winMove() board.Move    { return board.Move(r.results) }
+func (r *record) lossPlies() board.Plies { return board.Plies(r.results >> 40) }
+func (r *record) bound() board.Plies     { return board.Plies(r.search >> 32 & boundBits) }
 func (r *record) outlook() packedOutlook { return packedOutlook(int64(r.search) >> (64 - outlookBits)) }
 func (r *record) clearWork()             { r.search &^= workBits }
 
-func (r *record) isFor(left board.Plies) bool { return (r.search>>32^uint64(left))&boundBits == 0 }
+func (r *record) isFor(left board.Plies) bool { return r.bound() == left&boundBits }
 
 // isNearlyFor reports estimates or a loss for another length bound that is only a few moves off.
 func (r *record) isNearlyFor(left board.Plies) bool {
 	near := func(bound board.Plies) bool { return bound != 0 && max(bound-left, left-bound) <= nearLengths }
-	return !r.isFor(left) && (near(board.Plies(r.search>>32&boundBits)) || near(board.Plies(r.results>>40)))
+	return !r.isFor(left) && (near(r.bound()) || near(r.lossPlies()))
 }
 
 // addWork adds some nodes, with the sum of their outlooks.
@@ -56,7 +58,7 @@ func (r *record) settles(clock, left board.Plies, accepted doubt) (value, bool) 
 	if plies, dtz := board.Plies(r.results>>16), board.Plies(uint8(r.results>>32)); plies != 0 && plies <= left && clock+dtz <= board.ClockLimit {
 		return won(plies, dtz), true
 	}
-	within, from, doubt := board.Plies(r.results>>40), board.Plies(r.results>>56), doubt(r.search>>43&doubtBits)
+	within, from, doubt := r.lossPlies(), board.Plies(r.results>>56), doubt(r.search>>43&doubtBits)
 	if within != 0 && within >= left && clock >= from && (doubt == certain || doubt == accepted) {
 		return lost(within, from, doubt), true
 	}
