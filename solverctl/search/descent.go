@@ -89,6 +89,9 @@ func (d *descent) judge(s *step) status {
 			return closed
 		case d.BoundAt(position, winner) > s.within():
 			return refuted
+		case s.goal.kind == lowering && s.repeats():
+			// With fewer plies left the position would be a new node, and be searched again each time round.
+			return hopeless
 		}
 		return open
 	}

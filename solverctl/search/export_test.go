@@ -98,12 +98,12 @@ type Leap struct {
 	Aim, Next board.Plies
 }
 
-func (w *Solver) Leap(ctx context.Context, target solution.Target, guides *guide.Set, tasks int) (leap Leap, _ error) {
+func (w *Solver) Leap(ctx context.Context, target solution.Target, guides *guide.Set, budgets job.Budgets, tasks int) (leap Leap, _ error) {
 	of, err := w.Solutions.Adopt(ctx, &target)
 	if err != nil {
 		return leap, err
 	}
-	r, err := w.newRun(ctx, Plan{Target: &target, Solution: of}, new(job.Reporter))
+	r, err := w.newRun(ctx, Plan{Target: &target, Solution: of, SolveOptions: SolveOptions{Budgets: budgets}}, new(job.Reporter))
 	if err != nil {
 		return leap, err
 	}

@@ -50,7 +50,7 @@ func provenAtLength(t *testing.T) (*workbenchtest.Bench, solution.Target, board.
 func TestALeapFindsAFarShorterWinAfreshAndAimsAgain(t *testing.T) {
 	b, target, _ := provenAtLength(t)
 	before := b.View(target).Plies
-	leap, err := b.Solver.Leap(t.Context(), target, nil, 100)
+	leap, err := b.Solver.Leap(t.Context(), target, nil, job.BudgetsFor(0), 100)
 	workbenchtest.Must(t, err)
 	if after := b.Certificate(target).Plies; leap.Aim > before-6 || after > leap.Aim || leap.Next >= after || leap.Led > 0 {
 		t.Errorf("from %d plies to %d: %+v", before, after, leap)
@@ -65,10 +65,10 @@ func TestALeapWaitsWhereAGuideShowsItToBeDear(t *testing.T) {
 	for _, target := range []solution.Target{defending, defending.Then(workbenchtest.MoveIn(t, defending, "bxa6"))} {
 		guides, err := b.Solver.OpenGuides(t.Context(), target, []string{path})
 		workbenchtest.Must(t, err)
-		guided, err := b.Solver.Leap(t.Context(), target, guides, 1)
+		guided, err := b.Solver.Leap(t.Context(), target, guides, job.BudgetsFor(0), 1)
 		guides.Close()
 		workbenchtest.Must(t, err)
-		unguided, err := b.Solver.Leap(t.Context(), target, nil, 1)
+		unguided, err := b.Solver.Leap(t.Context(), target, nil, job.BudgetsFor(0), 1)
 		workbenchtest.Must(t, err)
 		if len(guided.Lines) > 0 || len(unguided.Lines) == 0 {
 			t.Errorf("after %s, with the guide %+v, and without it %+v", target.Line, guided, unguided)
@@ -80,7 +80,7 @@ func TestALeapKeepsToAnOverrideAndTakesItsLongestDefenceFirst(t *testing.T) {
 	b, target, move := provenAtLength(t)
 	b.Decide(target, review.Ruling{Action: record.Override, Move: move})
 	rows := b.View(target.Then(move)).Rows
-	leap, err := b.Solver.Leap(t.Context(), target, nil, 3)
+	leap, err := b.Solver.Leap(t.Context(), target, nil, job.BudgetsFor(0), 3)
 	workbenchtest.Must(t, err)
 	if len(leap.Lines) == 0 || slices.ContainsFunc(leap.Lines, func(line board.Line) bool { return len(line.Moves) < 2 || line.Moves[0] != move }) {
 		t.Fatalf("%+v", leap)
@@ -88,5 +88,28 @@ func TestALeapKeepsToAnOverrideAndTakesItsLongestDefenceFirst(t *testing.T) {
 	first := rows[slices.IndexFunc(rows, func(row solution.Row) bool { return row.Move == leap.Lines[0].Moves[1] })]
 	if slices.ContainsFunc(rows, func(row solution.Row) bool { return row.After.Plies > first.After.Plies }) {
 		t.Errorf("it starts with %s, which is not the longest defence", first.SAN)
+	}
+}
+
+func TestShorteningSearchesNoLineThatRepeats(t *testing.T) {
+	fixture.SkipIfRacing(t)
+	b, target := workbenchtest.NewBenchWith(t, job.Options{Threads: 1}), workbenchtest.Ending(t, "8/8/8/8/8/2k5/8/7R w - - 0 1")
+	b.AskProver(target, enginepool.Question{})
+	// So little patience takes the tree deep into the moves that go back and forth.
+	leap, err := b.Solver.Leap(t.Context(), target, nil, job.BudgetsFor(1<<10), 400)
+	workbenchtest.Must(t, err)
+	deepest := 0
+	for _, line := range leap.Lines {
+		position, met := line.Start, map[board.Key]bool{}
+		for _, move := range line.Moves {
+			met[position.Key()] = true
+			if position.Play(move); met[position.Key()] {
+				t.Fatalf("it searches %s", line)
+			}
+		}
+		deepest = max(deepest, len(line.Moves))
+	}
+	if deepest < 6 {
+		t.Errorf("its longest line has %d plies", deepest)
 	}
 }
