@@ -82,12 +82,18 @@ func (s *Set) Length(line board.Line) Length {
 	return Length{}
 }
 
-// Lines counts those through the end of a line, in the guide of lines that has the most.
+// exportedPerLine lines of an exported guide stand for as much search as one of Watkins', on the six largest replies
+// to 1.e3: they also spell out what is only hard to match in length.
+const exportedPerLine = 4
+
+// Lines counts those through the end of a line, in the guide of lines that has the most, as a measure of work.
 func (s *Set) Lines(line board.Line) (most int) {
 	hash := new(line.End()).Hash()
 	for _, m := range s.members {
-		if lines, areLines := m.Guide.(*lines); areLines {
+		if lines, areLines := m.Guide.(*lines); areLines && lines.plain {
 			most = max(most, int(lines.entries[hash].below))
+		} else if areLines {
+			most = max(most, int(lines.entries[hash].below)/exportedPerLine)
 		}
 	}
 	return most

@@ -210,12 +210,20 @@ func numberAfter(fruitless proof.Nodes, outlook proof.Outlook) proof.Number {
 func (s *step) longWinRating() db.Rating {
 	price := s.ownPrice()
 	if s.canTry(s.lead.move) {
-		if below := max(s.Option(s.lead.move).Estimate, s.least); s.lead.kind == binding || below < price {
+		if below := max(s.Option(s.lead.move).Estimate, s.least); s.lead.kind == binding || below < price || !s.hasRival() {
 			price = below
 		}
 	}
 	number := prover.LeastProofNumber(price)
 	return db.Rating{Proof: number, Disproof: number, Estimate: price, Plies: s.within()}
+}
+
+// hasRival is false once every move but the lead is out. No more work can fail on them, so their price would stay low
+// for good, and keep the work from the rivals above.
+func (s *step) hasRival() bool {
+	return slices.ContainsFunc(s.position.Moves(), func(move board.Move) bool {
+		return move != s.lead.move && s.failure(move) == open && (!s.HasOption(move) || s.Option(move).Proof < unreachable)
+	})
 }
 
 // defenceRating takes a defence that nothing has rated to be like the others.

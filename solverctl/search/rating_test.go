@@ -17,16 +17,22 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// guidedDescent has a guide with a hundred lines in 1.e3 c6, one in 1.e3 d5, and none in the other replies.
-func guidedDescent(t *testing.T, moves string) (*descent, *step) {
-	path, line := filepath.Join(t.TempDir(), "guide.txt"), fixture.Line(t, board.Antichess, "", moves)
-	if err := os.WriteFile(path, []byte(strings.Repeat("e2e3 c7c6 f1b5\n", 100)+"e2e3 d7d5 e3e4\n"), 0o600); err != nil {
+func guideOf(t *testing.T, line board.Line, text string) *guide.Set {
+	path := filepath.Join(t.TempDir(), "guide.txt")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	guides, err := guide.OpenSet(t.Context(), []string{path}, nil, solution.Target{Line: line, Winner: board.White}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return guides
+}
+
+// guidedDescent has a guide with a hundred lines in 1.e3 c6, one in 1.e3 d5, and none in the other replies.
+func guidedDescent(t *testing.T, moves string) (*descent, *step) {
+	line := fixture.Line(t, board.Antichess, "", moves)
+	guides := guideOf(t, line, strings.Repeat("e2e3 c7c6 f1b5\n", 100)+"e2e3 d7d5 e3e4\n")
 	r := &run{guides: guides, tree: newTree(), Plan: Plan{SolveOptions: SolveOptions{Budgets: job.BudgetsFor(0)}}}
 	return &descent{run: r, Ledger: &facts.Ledger{}}, &step{node: new(node), goal: &goal{kind: solving, line: line, winner: board.White}, position: line.End()}
 }
@@ -65,6 +71,36 @@ func TestRivalsOfALargeGuidedWinSoonLookDear(t *testing.T) {
 	}
 	if untried, tried := priceAfter("e3 c6", 0), priceAfter("e3 c6", much); untried != 0 || tried != much {
 		t.Errorf("the price is %d at first, and %d after %d nodes", untried, tried, much)
+	}
+}
+
+func TestAnExportedGuidesLinesStandForLessWork(t *testing.T) {
+	d, s := guidedDescent(t, "e3 c6")
+	plain := d.guidedCostOf(s.line(), board.White)
+	d.guides = guideOf(t, s.line(), "# lastpiece guide 1\n# winner white\n"+strings.Repeat("e2e3 c7c6 f1b5 # 116\n", 100))
+	if exported := d.guidedCostOf(s.line(), board.White); exported == 0 || plain != 4*exported {
+		t.Errorf("a hundred lines stand for %d nodes, and for %d if exported", plain, exported)
+	}
+}
+
+func TestALongWinWithNoRivalLeftCostsWhatItsDefencesDo(t *testing.T) {
+	const failed, below = 1 << 10, 1 << 30
+	_, s := guidedDescent(t, "e3 h5")
+	moves := s.position.Moves()
+	s.lead, s.Effort = lead{move: moves[0], kind: longWin, tooLong: true}, failed
+	s.Option(moves[0]).Estimate = below
+	for i, rival := range moves[1:] {
+		if price := s.rating().Estimate; price != failed {
+			t.Fatalf("with %d rivals out, the price is %d", i, price)
+		}
+		if i%2 == 0 {
+			s.fail(rival, refuted)
+		} else {
+			s.Option(rival).Proof = unreachable
+		}
+	}
+	if price := s.rating().Estimate; price != below {
+		t.Errorf("with all rivals out, the price is %d", price)
 	}
 }
 
