@@ -36,52 +36,103 @@ type blockReader struct {
 	Record
 }
 
-// next needs a rest that is not empty.
-func (b *blockReader) next() error {
-	rest := b.rest
-	if len(rest) < 4 {
-		return ErrDamaged
+// The parts of a record begin at these offsets. Its key takes so many shared bytes from the one before, and ends in zeros.
+type recordParts struct {
+	shared, suffix, value, set, end int
+	hasValue                        bool
+}
+
+// cutShort measures the first record if its lengths take a byte each, and otherwise gives an end of zero.
+func cutShort(rest []byte) (shared, end int) {
+	if len(rest) < 4 || rest[2]|rest[3] >= 0x80 {
+		return 0, 0
 	}
-	shared, end := int(rest[0]), int(rest[0])+int(rest[1])
+	return int(rest[0]), 4 + int(rest[1]) + max(int(rest[2])-1, 0) + int(rest[3])
+}
+
+// cut measures the first record.
+func cut(rest []byte) (p recordParts, _ error) {
+	if len(rest) < 4 {
+		return p, ErrDamaged
+	}
 	value, set, head := uint64(rest[2]), uint64(rest[3]), 4
 	if value|set >= 0x80 {
 		var first, second int
 		if value, first = binary.Uvarint(rest[2:]); first <= 0 {
-			return ErrDamaged
+			return p, ErrDamaged
 		}
 		if set, second = binary.Uvarint(rest[2+first:]); second <= 0 || max(value, set) > uint64(len(rest)) {
-			return ErrDamaged
+			return p, ErrDamaged
 		}
 		head = 2 + first + second
 	}
-	valueStart := head + end - shared
-	setStart := valueStart + max(int(value)-1, 0)
-	size := setStart + int(set)
-	if end > KeySize || size > len(rest) {
-		return ErrDamaged
+	p = recordParts{shared: int(rest[0]), suffix: head, value: head + int(rest[1]), hasValue: value > 0}
+	p.set = p.value + max(int(value)-1, 0)
+	if p.end = p.set + int(set); p.shared+int(rest[1]) > KeySize || p.end > len(rest) {
+		return p, ErrDamaged
 	}
-	copy(b.Key[shared:], rest[head:valueStart])
-	clear(b.Key[end:])
-	b.Value, b.Set, b.rest = rest[valueStart:setStart:setStart], Set(rest[setStart:size:size]), rest[size:]
-	if value == 0 {
-		b.Value = nil
+	return p, nil
+}
+
+func (p *recordParts) fill(r *Record, rest []byte) {
+	r.Value, r.Set = nil, Set(rest[p.set:p.end:p.end])
+	if p.hasValue {
+		r.Value = rest[p.value:p.set:p.set]
 	}
+}
+
+// next needs a rest that is not empty.
+func (b *blockReader) next() error {
+	p, err := cut(b.rest)
+	if err != nil {
+		return err
+	}
+	clear(b.Key[p.shared+copy(b.Key[p.shared:], b.rest[p.suffix:p.value]):])
+	p.fill(&b.Record, b.rest)
+	b.rest = b.rest[p.end:]
 	return nil
 }
 
-// findInBlock gives a record that says nothing if the key is absent.
-func findInBlock(block []byte, key *Key) (Record, error) {
-	for reader := (blockReader{rest: block}); len(reader.rest) > 0; {
-		if err := reader.next(); err != nil {
+// findInBlock gives a record that says nothing if the key is absent. It puts no key together: one that shares more
+// with the one before than that does with the key is lower too.
+func findInBlock(rest []byte, key *Key) (Record, error) {
+	for matched := key.afterZeros(0); len(rest) > 0; {
+		if shared, end := cutShort(rest); shared > matched && end <= len(rest) {
+			rest = rest[end:]
+			continue
+		}
+		p, err := cut(rest)
+		if err != nil {
 			return Record{}, err
 		}
-		if order := compareKeys(&reader.Key, key); order == 0 {
-			return reader.Record, nil
-		} else if order > 0 {
-			break
+		if p.shared <= matched {
+			suffix := rest[p.suffix:p.value]
+			for matched = p.shared; len(suffix) > 0 && suffix[0] == key[matched]; matched++ {
+				suffix = suffix[1:]
+			}
+			if len(suffix) > 0 && suffix[0] > key[matched] {
+				break
+			}
+			if len(suffix) == 0 {
+				matched = key.afterZeros(matched)
+			}
+			if matched == KeySize {
+				found := Record{Key: *key}
+				p.fill(&found, rest)
+				return found, nil
+			}
 		}
+		rest = rest[p.end:]
 	}
 	return Record{}, nil
+}
+
+// afterZeros is the first place from i on that holds no zero, or KeySize.
+func (k *Key) afterZeros(i int) int {
+	for i < KeySize && k[i] == 0 {
+		i++
+	}
+	return i
 }
 
 // A table is rows of one width in ascending order, each starting with the last key of what it stands for.
