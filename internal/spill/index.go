@@ -6,6 +6,8 @@ import "iter"
 // fills is split in two. So it grows a page at a time, and is never rebuilt whole, which on disk would take long.
 type index struct {
 	buckets Array[bucket]
+	// summaries are those of the first pages.
+	summaries Array[summary]
 	// directory has 1<<depth page numbers.
 	directory []uint32
 	depth     uint8
@@ -32,6 +34,34 @@ const (
 
 type page [pageBuckets]bucket
 
+func (p *page) take(s slot) {
+	for b := range uint32(pageBuckets) {
+		if p[(s.hash+b)%pageBuckets].take(s) {
+			return
+		}
+	}
+}
+
+func (p *page) all(yield func(slot) bool) {
+	for i := range p {
+		for _, s := range &p[i] {
+			if s.entry != 0 && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+func newIndex(space *Space) index {
+	return index{buckets: Array[bucket]{space: space, kind: buckets}, summaries: Array[summary]{space: space, kind: buckets}}
+}
+
+func (x *index) free() {
+	x.buckets.Free()
+	x.summaries.Free()
+	x.directory, x.pages = nil, nil
+}
+
 func (x *index) isEmpty() bool { return x.directory == nil }
 
 func (x *index) start() {
@@ -45,8 +75,12 @@ func (x *index) pageOf(hash uint32) int { return int(x.directory[uint64(hash)>>(
 // candidates yields the entries that were added with a hash.
 func (x *index) candidates(hash uint32) iter.Seq[int] {
 	return func(yield func(int) bool) {
+		number := x.pageOf(hash)
+		if number < x.summaries.length && !x.searchSummary(number, hash, yield) {
+			return
+		}
 		var room bucket
-		first := x.pageOf(hash) * pageBuckets
+		first := number * pageBuckets
 		for b := range uint32(pageBuckets) {
 			for _, s := range x.buckets.View(first+int((hash+b)%pageBuckets), &room) {
 				if s.entry == 0 || s.hash == hash && !yield(int(s.entry-1)) {
@@ -63,6 +97,10 @@ func (x *index) add(hash uint32, entry int) {
 	}
 	number := x.pageOf(hash)
 	x.pages[number].slots++
+	if x.summarise(); number < x.summaries.length {
+		x.addToSummary(number, slot{hash, uint32(entry) + 1})
+		return
+	}
 	for b := range uint32(pageBuckets) {
 		at := number*pageBuckets + int((hash+b)%pageBuckets)
 		if held := x.buckets.Get(at); held.take(slot{hash, uint32(entry) + 1}) {
@@ -96,20 +134,16 @@ func (x *index) split(hash uint32) {
 	var old page
 	var halves [2]page
 	uses := [2]pageUse{{depth: depth}, {depth: depth}}
-	x.buckets.getRun(number*pageBuckets, old[:])
-	for i := range old {
-		for _, s := range old[i] {
-			if s.entry == 0 {
-				break
-			}
-			half, b := s.hash>>(32-depth)&1, s.hash
-			for !halves[half][b%pageBuckets].take(s) {
-				b++
-			}
-			uses[half].slots++
-		}
+	x.readPage(number, &old)
+	for s := range old.all {
+		half := s.hash >> (32 - depth) & 1
+		halves[half].take(s)
+		uses[half].slots++
 	}
 	x.buckets.setRun(number*pageBuckets, halves[0][:])
+	if number < x.summaries.length {
+		x.summaries.Set(number, summaryOf(&halves[0]))
+	}
 	for i := range halves[1] {
 		x.buckets.Append(halves[1][i])
 	}

@@ -35,7 +35,7 @@ func hashOf[K comparable](key *K) uint32 { return uint32(maphash.Comparable(seed
 
 // NewMap makes an empty map.
 func NewMap[K comparable, V any](space *Space) *Map[K, V] {
-	return &Map[K, V]{entries: Array[Entry[K, V]]{space: space}, index: index{buckets: Array[bucket]{space: space, kind: buckets}}}
+	return &Map[K, V]{entries: Array[Entry[K, V]]{space: space}, index: newIndex(space)}
 }
 
 // Len counts the entries.
@@ -106,6 +106,5 @@ func (m *Map[K, V]) Edit(edit func(*V)) {
 // Free empties the map, and gives its memory and its files back.
 func (m *Map[K, V]) Free() {
 	m.entries.Free()
-	m.index.buckets.Free()
-	m.index.directory, m.index.pages = nil, nil
+	m.index.free()
 }

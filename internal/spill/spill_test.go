@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -196,5 +197,41 @@ func TestALentHalfCountsAgainstTheLimit(t *testing.T) {
 	space.Close()
 	if other.Len() != 0 {
 		t.Error("the half has outlasted the space")
+	}
+}
+
+func TestARankedIsAStableSort(t *testing.T) {
+	space, random := NewSpace(Limits{1, t.TempDir()}), rand.New(rand.NewPCG(3, 3))
+	defer space.Close()
+	ranked, want := NewRanked[[2]int](space), [][2]int{}
+	for i := range 10_000 {
+		element := [2]int{random.IntN(1 + random.IntN(40)), i}
+		ranked.Add(element[0], element)
+		want = append(want, element)
+	}
+	slices.SortStableFunc(want, func(a, b [2]int) int { return a[0] - b[0] })
+	if !slices.Equal(slices.Collect(ranked.All()), want) || ranked.runs.evicted == 0 {
+		t.Errorf("the order is wrong, with %d chunks on disk", ranked.runs.evicted)
+	}
+}
+
+func TestASummarySparesTheDiskMostSearchesForNewKeys(t *testing.T) {
+	space := NewSpace(Limits{1, t.TempDir()})
+	defer space.Close()
+	m := NewMap[int, int](space)
+	const keys = 30_000
+	for key := range keys {
+		m.Add(&key, key)
+	}
+	summarised, read := 0, 0
+	for key := keys; key < 2*keys; key++ {
+		if hash := hashOf(&key); m.index.pageOf(hash) < m.index.summaries.Len() {
+			if summarised++; m.index.searchSummary(m.index.pageOf(hash), hash, func(int) bool { return true }) {
+				read++
+			}
+		}
+	}
+	if summarised < keys/2 || read > summarised/6 {
+		t.Errorf("of %d new keys with a summary, %d need the disk", summarised, read)
 	}
 }
