@@ -191,6 +191,12 @@ func (l *Ledger) Reuse(cache *WinCache) {
 	l.Forget()
 }
 
+// TakeOver is Reuse for an unused ledger that writes. It empties the cache, since its changes may yet be rolled back.
+func (l *Ledger) TakeOver(cache *WinCache) {
+	l.Reuse(cache)
+	*cache = WinCache{}
+}
+
 // cachedPositions limits what a long walk keeps of its look-ups.
 const cachedPositions = 1 << 16
 

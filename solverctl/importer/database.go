@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -134,37 +133,6 @@ func checkForeignDecision(d record.Decision) error {
 		return fmt.Errorf("has a text of more than %d characters", review.MaxNoteLength)
 	}
 	return nil
-}
-
-// readFacts stages each win at the highest clock that it claims, in the order of the lengths that it claims.
-// A claim's line is not stored, so it cannot be replayed and becomes an assumption.
-func (f *databaseReader) readFacts() {
-	o := f.newStaged(f.name)
-	f.tx.Facts().EachFact(func(key board.Key, ws []proof.Win) {
-		for _, win := range ws {
-			offered := entry{move: win.Move, plies: win.Plies, tentative: win.Trust != proof.Proven}
-			switch {
-			case win.Trust == proof.Proven:
-				offered.clock = uint8(board.ClockLimit - win.DTZ)
-			case facts.IsSkip(win) && f.skipped[key] || win.Plies > review.MaxAssumedPlies:
-				continue
-			case facts.IsUnprovenLeaf(win):
-				offered.assumed = win.Plies
-			}
-			added, err := o.add(key, offered)
-			f.tx.Stop(err)
-			if offered.assumed > 0 {
-				o.sources[added.index] = audit.PlainText(f.tx.Facts().Source(key, win.Trust))
-			}
-			if added.index%reportInterval == 0 {
-				f.progress("reading", board.Positions(added.index))
-				f.tx.Stop(cmp.Or(f.ctx.Err(), f.space.Err()))
-			}
-		}
-	})
-	if f.tx.Err() == nil {
-		o.orderByPlies(f.ctx)
-	}
 }
 
 func (f *databaseReader) readBounds() {

@@ -82,6 +82,42 @@ func TestAFriendsFalseFactsProveNothing(t *testing.T) {
 	}
 }
 
+func TestAFriendsFileGivesTheSameInPartsAsWhole(t *testing.T) {
+	theirs, target := workbenchtest.NewBench(t), workbenchtest.TwoPawns(t)
+	short, long := workbenchtest.ProofBy(t, target, workbenchtest.DoubleStep{}), workbenchtest.ProofBy(t, target, workbenchtest.SingleSteps{})
+	certificate := workbenchtest.SavedAs(t, "long", workbenchtest.CertificateText(t, long))
+	theirs.Take(workbenchtest.SavedAs(t, "short", workbenchtest.CertificateText(t, short)), importer.Options{})
+	theirs.Prove(workbenchtest.KingToMove(t), search.SolveOptions{})
+	sound := atRest(theirs)
+
+	flawed := &workbenchtest.Bench{T: t}
+	flawed.Open(atRest(theirs), job.Options{})
+	flawed.Change(func(l *facts.Ledger) {
+		spoiled := map[board.Key][]proof.Win{}
+		l.Tx.Facts().EachFact(func(key board.Key, wins []proof.Win) {
+			if wins[0].Plies == 4 && len(spoiled) < 3 {
+				wins[0].Move, spoiled[key] = board.NewMove(0, 63, board.NoRole), wins
+			}
+		})
+		l.Tx.Facts().PutWins(spoiled)
+	})
+	workbenchtest.Must(t, flawed.Close())
+
+	for path, flaws := range map[string]int64{sound: 0, flawed.Facts.DB.Path(): 3} {
+		take := func(parts int) (importer.Imported, []string) {
+			importer.UseParts(t, parts)
+			ours := workbenchtest.NewBench(t)
+			ours.Take(certificate, importer.Options{})
+			return ours.Take(path, importer.Options{}), ours.Lengths()
+		}
+		whole, want := take(1 << 20)
+		inParts, got := take(5)
+		if diff := cmp.Diff(want, got); diff != "" || inParts.String() != whole.String() || whole.Rejected != flaws || whole.Better == 0 {
+			t.Errorf("whole: %s; in parts: %s\n%s", whole, inParts, diff)
+		}
+	}
+}
+
 func TestDecisionsMergeByIDAndClashesGoToReview(t *testing.T) {
 	ann, bob, target := workbenchtest.NewBench(t), workbenchtest.NewBench(t), workbenchtest.TwoPawns(t)
 	for _, b := range []*workbenchtest.Bench{ann, bob} {

@@ -1,6 +1,17 @@
 package importer
 
-import "github.com/fsnotify/fsnotify"
+import (
+	"testing"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// UseParts has files staged so many positions at a time, until the test ends.
+func UseParts(t *testing.T, positions int) {
+	usual := partPositions
+	t.Cleanup(func() { partPositions = usual })
+	partPositions = positions
+}
 
 const FirstBatch = firstBatch
 

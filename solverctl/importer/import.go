@@ -53,7 +53,7 @@ type Options struct {
 // The whole file is read before anything is stored, and an error that wraps ErrRefused has changed nothing. What is
 // stored has been replayed by the checker and goes in from the ends up, so stopping midway leaves a sound part.
 func (w *Importer) Import(ctx context.Context, path string, options Options) (_ Imported, err error) {
-	im := &run{Importer: w, path: path, name: audit.SourceName(path), options: options, summary: Imported{File: path}, space: spill.NewSpace(w.Facts.Limits)}
+	im := &run{Importer: w, path: path, name: audit.SourceName(path), options: options, batch: firstBatch, summary: Imported{File: path}, space: spill.NewSpace(w.Facts.Limits)}
 	defer im.space.Close()
 	defer func() {
 		if im.release != nil {
@@ -96,6 +96,8 @@ type run struct {
 	options Options
 	summary Imported
 	stored  board.Positions
+	// batch is how many positions the next transaction stores.
+	batch int
 	// space holds all that grows with the number of positions.
 	space *spill.Space
 

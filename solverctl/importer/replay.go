@@ -50,7 +50,7 @@ func (s *moveCheck) ProvenWin(position *board.Position) (proof.Win, bool) {
 	if safe.Plies > 0 {
 		return safe, true
 	}
-	if stored, won := (facts.ProvenWins{Tx: s.Tx}).ProvenWin(position); won {
+	if stored, won := s.KnownWin(position); won {
 		return stored, true
 	}
 	return unsafe, unsafe.Plies > 0
@@ -66,6 +66,10 @@ func replayBatch(ctx context.Context, im *run, l *facts.Ledger, o *staged, batch
 			continue
 		}
 		position := s.entry.position()
+		// A table wins at every clock that any move does, but asking it at a high one can take a millisecond.
+		if l.Probe(new(position.WithClock(0))).Result == enginepool.EndingWin {
+			position = position.WithClock(0)
+		}
 		proof, err := verify.Check(ctx, verify.Task{Root: position, Winner: position.Turn(), Endgames: l.Endgames, Strategy: s, Known: s})
 		rejection, rejected := errors.AsType[*verify.Rejection](err)
 		switch {
@@ -90,8 +94,7 @@ func takeRejection(im *run, s *moveCheck, rejection *verify.Rejection) {
 		s.entry.state = entryUnfinished
 	}
 	end := rejection.Line.End()
-	_, isStaged := s.staged.find(&end)
-	if s.entry.tentative || rejection.Fault == verify.NoMove && (s.entry.assumed > 0 || isStaged) {
+	if s.entry.tentative || rejection.Fault == verify.NoMove && (s.entry.assumed > 0 || s.staged.answers(&end)) {
 		return
 	}
 	if len(im.summary.Reasons) == listedReasons {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 
 	"lastpiece/board"
@@ -15,6 +14,9 @@ import (
 const maxStaged = 1_000_000_000
 
 var errTooManyPositions = fmt.Errorf("more than the limit of %d million positions", maxStaged/1_000_000)
+
+// partPositions bounds the memory of a file that is staged a part at a time. Tests lower it.
+var partPositions = 1 << 17
 
 // A staged is the moves of a file, none of them believed yet.
 type staged struct {
@@ -29,6 +31,8 @@ type staged struct {
 	provenOnly bool
 	// roots are the entries at which a walk began.
 	roots map[entryIndex]stagedRoot
+	// failedEarlier, which may be nil, has the positions of the file's earlier parts whose move is not proven.
+	failedEarlier *spill.Map[board.Key, struct{}]
 }
 
 // An entryIndex of zero is no entry.
@@ -134,32 +138,21 @@ func (o *staged) find(position *board.Position) (first entry, found bool) {
 	return first, found
 }
 
+// answers reports whether the file has a move for a position that is not proven.
+func (o *staged) answers(position *board.Position) bool {
+	_, found := o.find(position)
+	if !found && o.failedEarlier != nil {
+		_, _, found = o.failedEarlier.Find(new(position.Key()))
+	}
+	return found
+}
+
 // at yields the entries of a position.
 func (o *staged) at(position *board.Position) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		e, found := o.find(position)
 		for found && yield(e) && e.other != 0 {
 			e = o.get(e.other).entry
-		}
-	}
-}
-
-// orderByPlies orders the entries by the lengths that the file states, with a counting sort.
-func (o *staged) orderByPlies(ctx context.Context) {
-	next := make([]int, math.MaxInt16+2)
-	for e := range o.all(ctx) {
-		if e.index != 0 {
-			next[int(e.plies)+1]++
-			o.order.Append(0)
-		}
-	}
-	for plies := 1; plies < len(next); plies++ {
-		next[plies] += next[plies-1]
-	}
-	for e := range o.all(ctx) {
-		if e.index != 0 {
-			o.order.Set(next[e.plies], e.index)
-			next[e.plies]++
 		}
 	}
 }

@@ -20,20 +20,27 @@ const firstBatch, importBatch = 1 << 5, 1 << 16
 
 // storeStaged replays and stores a staged import from the ends up.
 func (im *run) storeStaged(ctx context.Context, o *staged) error {
-	before, err := im.provenLengths(ctx, o)
+	before, err := im.provenLengths(ctx, o, func(stagedEntry) board.Plies { return 0 })
 	if err != nil {
 		return err
 	}
+	return im.storeOver(ctx, o, before)
+}
+
+// storeOver is storeStaged for entries whose provenLengths are known.
+func (im *run) storeOver(ctx context.Context, o *staged, before *spill.Array[board.Plies]) error {
 	var batch []stagedEntry
-	for done, size := 0, firstBatch; done < o.order.Len(); done += len(batch) {
+	for done := 0; done < o.order.Len(); done += len(batch) {
 		batch = batch[:0]
-		for i := done; i < min(done+size, o.order.Len()); i++ {
+		for i := done; i < min(done+im.batch, o.order.Len()); i++ {
 			batch = append(batch, o.get(o.order.Get(i)))
 		}
 		im.progress("storing", im.stored)
 		// The replay needs only a snapshot, which gives other writers their turn.
 		var below []board.Key
+		var lookedUp facts.WinCache
 		err := im.Facts.Read(ctx, func(l *facts.Ledger) (err error) {
+			l.Reuse(&lookedUp)
 			below, err = replayBatch(ctx, im, l, o, batch)
 			return err
 		})
@@ -41,13 +48,25 @@ func (im *run) storeStaged(ctx context.Context, o *staged) error {
 			return err
 		}
 		started := time.Now()
-		if err := im.takeTurn(ctx, func(l *facts.Ledger, _ func() bool) error { return storeBatch(l, o, batch, below) }); err != nil {
+		err = im.takeTurn(ctx, func(l *facts.Ledger, _ func() bool) error {
+			l.TakeOver(&lookedUp)
+			return storeBatch(l, o, batch, below)
+		})
+		if err != nil {
 			return err
 		}
-		size = min(max(int(int64(size)*int64(2*turnTime)/int64(time.Since(started)+1)), firstBatch), 2*size, importBatch)
+		if len(batch) == im.batch {
+			im.batch = min(max(int(int64(im.batch)*int64(2*turnTime)/int64(time.Since(started)+1)), firstBatch), 2*im.batch, importBatch)
+		}
 		im.stored += board.Positions(len(batch))
 	}
-	after, err := im.provenLengths(ctx, o)
+	after, err := im.provenLengths(ctx, o, func(e stagedEntry) board.Plies {
+		// Of a new proof it matters only that there is one.
+		if e.state == entryProven && e.assumed == 0 && before.Get(int(e.index)) == 0 {
+			return e.plies
+		}
+		return 0
+	})
 	if err != nil {
 		return err
 	}
@@ -96,31 +115,42 @@ func storeBatch(l *facts.Ledger, o *staged, batch []stagedEntry, below []board.K
 	return nil
 }
 
-// provenLengths gives the length of the stored proof, or zero, for each entry.
-func (im *run) provenLengths(ctx context.Context, o *staged) (*spill.Array[board.Plies], error) {
+// provenLengths gives the length of the stored proof, or zero, for each entry. It looks up only those for which known gives zero.
+func (im *run) provenLengths(ctx context.Context, o *staged, known func(stagedEntry) board.Plies) (*spill.Array[board.Plies], error) {
 	lengths := spill.NewArray[board.Plies](im.space)
 	var keys []board.Key
+	var indexes []int
 	for e := range o.all(ctx) {
-		if keys = append(keys, e.key); len(keys) < importBatch && int(e.index) < o.entries.Len()-1 {
+		plies := known(e)
+		if i := lengths.Append(plies); plies == 0 {
+			keys, indexes = append(keys, e.key), append(indexes, i)
+		}
+		if len(keys) < importBatch && int(e.index) < o.entries.Len()-1 {
 			continue
 		}
-		proven := map[board.Key]board.Plies{}
-		err := im.Facts.DB.View(ctx, func(tx *db.Tx) error {
-			tx.Facts().WinsAt(keys, func(key board.Key, ws []proof.Win) {
-				shortest, _ := facts.Wins(ws).Best(proof.Proven, 0)
-				proven[key] = shortest.Plies
-			})
-			return nil
-		})
+		proven, err := im.provenLengthsAt(ctx, keys)
 		if err != nil {
 			return nil, err
 		}
-		for _, key := range keys {
-			lengths.Append(proven[key])
+		for i, key := range keys {
+			if proven[key] > 0 {
+				lengths.Set(indexes[i], proven[key])
+			}
 		}
-		keys = keys[:0]
+		keys, indexes = keys[:0], indexes[:0]
 	}
 	return lengths, ctx.Err()
+}
+
+func (im *run) provenLengthsAt(ctx context.Context, keys []board.Key) (map[board.Key]board.Plies, error) {
+	proven := map[board.Key]board.Plies{}
+	return proven, im.Facts.DB.View(ctx, func(tx *db.Tx) error {
+		tx.Facts().WinsAt(keys, func(key board.Key, ws []proof.Win) {
+			shortest, _ := facts.Wins(ws).Best(proof.Proven, 0)
+			proven[key] = shortest.Plies
+		})
+		return nil
+	})
 }
 
 func (im *run) tally(ctx context.Context, o *staged, lengthsBefore, lengthsAfter *spill.Array[board.Plies]) {

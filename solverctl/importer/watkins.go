@@ -13,9 +13,6 @@ import (
 	"lastpiece/solverctl/solution"
 )
 
-// partPositions bounds the memory of an import.
-const partPositions = 1 << 17
-
 // readWatkins walks the whole file, so that damage anywhere refuses it. Unlike the other readers it keeps no positions:
 // a proof may have hundreds of millions, so they are staged from the mapped file a part at a time.
 func readWatkins(ctx context.Context, im *run) error {
