@@ -91,7 +91,10 @@ func (l *Ledger) reach(space *spill.Space, progress func(board.Positions)) (*rea
 			reached.withWins++
 		}
 		for _, win := range wins {
-			reached.add(proof.ChildKeys(position.Key.Position(), win.Move))
+			// Half of all wins have only finished games below them.
+			if win.Trust != proof.Proven || win.Plies > 2 {
+				reached.add(proof.ChildKeys(position.Key.Position(), win.Move))
+			}
 		}
 		if i%reportInterval == 0 && (rows.Err() != nil || l.Tx.Err() != nil) {
 			break

@@ -55,11 +55,11 @@ func (o Options) WithDefaults() Options {
 // HeapLimit is what a process that only walks a proof should hold its heap to, garbage included.
 func (o Options) HeapLimit() int64 {
 	const storeCacheAndBatches = 512 << 20
-	return int64(o.WithDefaults().Memory) + storeCacheAndBatches
+	return o.SpillLimits("").Bytes + storeCacheAndBatches
 }
 
 // SpillLimits are those of a walk over a proof, whose temporary files go beside a file that it works on. The system's
-// temporary folder may be in memory. A quarter of the memory is left to the collector.
+// temporary folder may be in memory. A quarter of the memory is left to the mapped endgame tables.
 func (o Options) SpillLimits(beside string) spill.Limits {
 	return spill.Limits{Bytes: int64(o.WithDefaults().Memory) / 4 * 3, Folder: filepath.Dir(beside)}
 }
