@@ -194,15 +194,17 @@ func (s *step) attackRating() db.Rating {
 	return rating
 }
 
+const usualOutlook proof.Outlook = 0.35
+
 // numberAfter is the least proof number of a position where so much work has gone into other moves than the best. The
 // prover's own stop growing after some millions of nodes, since there is always an untried move. A position without a win
 // would then look no worse than a fresh one, and keep the work for good.
 func numberAfter(fruitless proof.Nodes, outlook proof.Outlook) proof.Number {
 	// With a usual outlook it overtakes the prover's numbers at about the work that splits a position.
-	const power, usual = 0.75, 0.35
+	const power = 0.75
 	// On Watkins' lines of g5, e6 and b5, a quarter more outlook about halves what a hard position goes on to cost.
 	const halving, reach = 0.25, 0.65
-	dearer := math.Exp2(float64(min(max(usual-outlook, -reach), reach)) / halving)
+	dearer := math.Exp2(float64(min(max(usualOutlook-outlook, -reach), reach)) / halving)
 	return proof.Number(math.Pow(float64(fruitless)*dearer, power))
 }
 
@@ -215,7 +217,8 @@ func (s *step) longWinRating() db.Rating {
 		}
 	}
 	number := prover.LeastProofNumber(price)
-	return db.Rating{Proof: number, Disproof: number, Estimate: price, Plies: s.within()}
+	// At the least number, a rival that only transposes into a win that has long resisted would look the best of all.
+	return db.Rating{Proof: max(number, numberAfter(price-min(price, s.least), usualOutlook)), Disproof: number, Estimate: price, Plies: s.within()}
 }
 
 // hasRival is false once every move but the lead is out. No more work can fail on them, so their price would stay low

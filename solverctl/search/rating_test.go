@@ -85,7 +85,7 @@ func TestAnExportedGuidesLinesStandForLessWork(t *testing.T) {
 
 func TestALongWinWithNoRivalLeftCostsWhatItsDefencesDo(t *testing.T) {
 	const failed, below = 1 << 10, 1 << 30
-	_, s := guidedDescent(t, "e3 h5")
+	_, s := guidedDescent(t, "e3 c6")
 	moves := s.position.Moves()
 	s.lead, s.Effort = lead{move: moves[0], kind: longWin, tooLong: true}, failed
 	s.Option(moves[0]).Estimate = below
@@ -101,6 +101,21 @@ func TestALongWinWithNoRivalLeftCostsWhatItsDefencesDo(t *testing.T) {
 	}
 	if price := s.rating().Estimate; price != below {
 		t.Errorf("with all rivals out, the price is %d", price)
+	}
+}
+
+func TestALongWinThatHasResistedLooksDearerThanAnOpenPosition(t *testing.T) {
+	// The prover's numbers stop growing at about this.
+	const open = 500_000
+	numberAt := func(failed proof.Nodes) proof.Number {
+		_, s := guidedDescent(t, "e3 c6")
+		move := s.position.Moves()[0]
+		s.lead, s.Effort, s.least = lead{move: move, kind: longWin, tooLong: true}, failed, 1<<13
+		s.Option(move).Estimate = 1 << 40
+		return s.rating().Proof
+	}
+	if fresh, stubborn := numberAt(0), numberAt(1<<29); fresh > open/1000 || stubborn < open {
+		t.Errorf("its number is %g at first, and %g in the end", fresh, stubborn)
 	}
 }
 
