@@ -61,13 +61,19 @@ func (t *Tx) StopFor(r *FactReader) error {
 
 // Wins is that of FactTables.
 func (r *FactReader) Wins(key board.Key) []proof.Win {
-	stored, found := r.rows.Find(key.AppendPacked(r.key[:0]))
+	_, wins := r.Find(key)
+	return wins
+}
+
+// Find also gives the place of a position with wins, in the order of the parts.
+func (r *FactReader) Find(key board.Key) (spill.Place, []proof.Win) {
+	place, stored, found := r.rows.Find(key.AppendPacked(r.key[:0]))
 	if !found {
-		return nil
+		return 0, nil
 	}
 	wins, err := decodeWins(stored)
 	r.fail(err)
-	return wins
+	return place, wins
 }
 
 // EachFact calls found for the positions of one part. It must not call the reader meanwhile.

@@ -17,12 +17,19 @@ type Sorted struct {
 	firsts Array[shortKey]
 	last   block
 	used   int
+	length Place
 	// long has the rare values that a block has no room for.
 	long map[string][]byte
 }
 
-// A block holds entries, each the lengths of its key and value in a byte each, and then the two. A zero ends them.
-type block [1024]byte
+// A Place numbers the entries of a Sorted, from zero.
+type Place int64
+
+type block struct {
+	first Place
+	// entries are each the lengths of a key and a value in a byte each, and then the two. A zero ends them.
+	entries [1016]byte
+}
 
 // A shortKey is a length and a key.
 type shortKey [1 + MaxKeyBytes]byte
@@ -41,16 +48,17 @@ func (s *Sorted) Append(key, value []byte) {
 	if length == longValue {
 		s.long[string(key)], value = bytes.Clone(value), nil
 	}
-	if s.used+2+len(key)+len(value) >= len(s.last) {
+	if s.used+2+len(key)+len(value) >= len(s.last.entries) {
 		s.blocks.Append(s.last)
-		s.last, s.used = block{}, 0
+		s.last, s.used = block{first: s.length}, 0
 	}
 	if s.used == 0 {
 		first := shortKey{byte(len(key))}
 		copy(first[1:], key)
 		s.firsts.Append(first)
 	}
-	s.used = len(append(append(append(s.last[:s.used], byte(len(key)), byte(length)), key...), value...))
+	s.used = len(append(append(append(s.last.entries[:s.used], byte(len(key)), byte(length)), key...), value...))
+	s.length++
 }
 
 // A Reader looks keys up for one goroutine. What it gives is valid until its next call.
@@ -66,32 +74,40 @@ func (s *Sorted) Reader() *Reader { return &Reader{sorted: s} }
 // Parts is how many runs of a few dozen entries there are.
 func (s *Sorted) Parts() int { return s.firsts.length }
 
-// Find gives a key's value.
-func (r *Reader) Find(key []byte) (value []byte, found bool) {
+// Find gives a key's place and value.
+func (r *Reader) Find(key []byte) (place Place, value []byte, found bool) {
 	after := sort.Search(r.sorted.Parts(), func(i int) bool {
 		first := r.sorted.firsts.View(i, &r.first)
 		return bytes.Compare(first[1:1+first[0]], key) > 0
 	})
 	if after == 0 {
-		return nil, false
+		return 0, nil, false
 	}
-	for held, value := range r.Part(after - 1) {
+	in := r.blockOf(after - 1)
+	place = in.first
+	for held, value := range r.entriesOf(in) {
 		// Neighbours share their first bytes.
 		if len(held) == len(key) && held[len(held)-1] == key[len(key)-1] && bytes.Equal(held, key) {
-			return value, true
+			return place, value, true
 		}
+		place++
 	}
-	return nil, false
+	return 0, nil, false
 }
 
 // Part yields the keys and values of one run, in order.
-func (r *Reader) Part(i int) iter.Seq2[[]byte, []byte] {
+func (r *Reader) Part(i int) iter.Seq2[[]byte, []byte] { return r.entriesOf(r.blockOf(i)) }
+
+func (r *Reader) blockOf(part int) *block {
+	if part < r.sorted.blocks.length {
+		return r.sorted.blocks.View(part, &r.block)
+	}
+	return &r.sorted.last
+}
+
+func (r *Reader) entriesOf(in *block) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
-		rest := r.sorted.last[:]
-		if i < r.sorted.blocks.length {
-			rest = r.sorted.blocks.View(i, &r.block)[:]
-		}
-		for rest[0] != 0 {
+		for rest := in.entries[:]; rest[0] != 0; {
 			key, length := rest[2:2+int(rest[0])], int(rest[1])
 			var value []byte
 			if rest = rest[2+len(key):]; length == longValue {

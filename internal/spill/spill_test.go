@@ -146,10 +146,13 @@ func TestASortedFindsWhatWasAppendedAndNothingElse(t *testing.T) {
 		}
 	}
 	reader, listed := s.Reader(), 0
+	var next Place
 	for _, key := range append(keys, " ", "z") {
 		want, has := model[key]
-		if got, found := reader.Find([]byte(key)); found != has || string(got) != want {
-			t.Fatalf("%q gives %q, %v; want %q, %v", key, got, found, want, has)
+		if place, got, found := reader.Find([]byte(key)); found != has || string(got) != want || has && place != next {
+			t.Fatalf("%q gives %q, %v at %d; want %q, %v at %d", key, got, found, place, want, has, next)
+		} else if has {
+			next++
 		}
 	}
 	for part := range s.Parts() {

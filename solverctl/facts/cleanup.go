@@ -29,12 +29,12 @@ func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress func(board.Po
 			if err != nil {
 				return err
 			}
-			cleaning = Cleaning{Kept: reached.withWins, Dropped: reached.facts - reached.withWins, Before: enginepool.Bytes(l.Tx.Bytes())}
+			cleaning = Cleaning{Kept: reached.withWins, Dropped: reached.stored.Positions - reached.withWins, Before: enginepool.Bytes(l.Tx.Bytes())}
 			cleaning.After = cleaning.Before
 			if !dryRun && cleaning.Dropped > 0 {
-				l.Tx.Sweep(reached.has)
+				l.Tx.Sweep(reached.has, reached.missed(l.Tx, space))
 			}
-			return nil
+			return l.Tx.StopFor(reached.rows)
 		})
 	}
 	if dryRun {
@@ -55,54 +55,6 @@ func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress func(board.Po
 		})
 	})
 	return cleaning, err
-}
-
-// A reach is the positions that solutions and decisions lead to.
-type reach struct {
-	positions *spill.Map[board.Key, struct{}]
-	// withWins counts those of them that have a row, and facts all rows.
-	withWins, facts board.Positions
-}
-
-func (r *reach) has(key board.Key) bool {
-	_, _, has := r.positions.Find(&key)
-	return has
-}
-
-func (r *reach) add(keys []board.Key) {
-	for i := range keys {
-		if !r.has(keys[i]) {
-			r.positions.Add(&keys[i], struct{}{})
-		}
-	}
-}
-
-// reach follows every stored win, of any trust and for any clock, from the starting points down. The positions that
-// have been reached are also the queue of those to follow.
-func (l *Ledger) reach(space *spill.Space, progress func(board.Positions)) (*reach, error) {
-	const reportInterval = 1 << 12
-	stored := l.Tx.Facts().CopyFacts(space)
-	defer stored.Free()
-	reached, rows := &reach{positions: spill.NewMap[board.Key, struct{}](space), facts: stored.Positions}, stored.Reader()
-	reached.add(l.startingPoints())
-	for i, position := range reached.positions.All() {
-		wins := rows.Wins(position.Key)
-		if len(wins) > 0 {
-			reached.withWins++
-		}
-		for _, win := range wins {
-			// Half of all wins have only finished games below them.
-			if win.Trust != proof.Proven || win.Plies > 2 {
-				reached.add(proof.ChildKeys(position.Key.Position(), win.Move))
-			}
-		}
-		if i%reportInterval == 0 && (rows.Err() != nil || l.Tx.Err() != nil) {
-			break
-		} else if i%reportInterval == 0 && progress != nil {
-			progress(reached.withWins)
-		}
-	}
-	return reached, l.Tx.StopFor(rows)
 }
 
 // startingPoints are the positions that must stay although no stored win may lead to them.

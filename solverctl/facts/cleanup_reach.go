@@ -1,0 +1,95 @@
+package facts
+
+import (
+	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/db"
+	"lastpiece/internal/spill"
+)
+
+// A reach is the positions that solutions and decisions lead to.
+type reach struct {
+	stored *db.FactCopy
+	rows   *db.FactReader
+	// marks has a bit for each position with wins, and withWins counts those that are set.
+	marks    []uint64
+	withWins board.Positions
+	// open are the others, apart from the finished games and table wins in which proofs end.
+	open *spill.Map[board.Key, struct{}]
+	// moves are the queue of wins to follow.
+	moves *spill.Array[reachedMove]
+}
+
+type reachedMove struct {
+	from   board.Key
+	move   board.Move
+	proven bool
+}
+
+// reach follows every stored win, of any trust and for any clock, from the starting points down.
+func (l *Ledger) reach(space *spill.Space, progress func(board.Positions)) (*reach, error) {
+	const reportInterval = 1 << 12
+	stored := l.Tx.Facts().CopyFacts(space)
+	r := &reach{
+		stored: stored, rows: stored.Reader(), marks: make([]uint64, stored.Positions/64+1),
+		open: spill.NewMap[board.Key, struct{}](space), moves: spill.NewArray[reachedMove](space),
+	}
+	defer r.moves.Free()
+	r.add(l.startingPoints(), true)
+	for i, next := range r.moves.All() {
+		r.add(proof.ChildKeys(next.from.Position(), next.move), !next.proven)
+		if i%reportInterval == 0 && (r.rows.Err() != nil || l.Tx.Err() != nil) {
+			break
+		} else if i%reportInterval == 0 && progress != nil {
+			progress(r.withWins)
+		}
+	}
+	return r, l.Tx.StopFor(r.rows)
+}
+
+func (r *reach) isMarked(place spill.Place) bool { return r.marks[place/64]>>(place%64)&1 != 0 }
+
+func (r *reach) add(keys []board.Key, mayBeOpen bool) {
+	for _, key := range keys {
+		switch place, wins := r.rows.Find(key); {
+		case len(wins) == 0 && mayBeOpen && !holds(r.open, key):
+			r.open.Add(&key, struct{}{})
+		case len(wins) > 0 && !r.isMarked(place):
+			r.marks[place/64] |= 1 << (place % 64)
+			r.withWins++
+			for _, win := range wins {
+				// Half of all wins have only finished games below them.
+				if proven := win.Trust == proof.Proven; !proven || win.Plies > 2 {
+					r.moves.Append(reachedMove{key, win.Move, proven})
+				}
+			}
+		}
+	}
+}
+
+func (r *reach) has(key board.Key) bool {
+	if place, wins := r.rows.Find(key); len(wins) > 0 {
+		return r.isMarked(place)
+	}
+	return holds(r.open, key)
+}
+
+// missed tells the positions with wins that were not reached. For most others it need not read the disk.
+func (r *reach) missed(tx *db.Tx, space *spill.Space) func(board.Key) bool {
+	missed := spill.NewMap[board.Key, struct{}](space)
+	var place spill.Place
+	for part := 0; part < r.stored.Parts() && r.rows.Err() == nil && tx.Err() == nil; part++ {
+		r.rows.EachFact(part, func(key board.Key, _ []proof.Win) {
+			if !r.isMarked(place) {
+				missed.Add(&key, struct{}{})
+			}
+			place++
+		})
+	}
+	return func(key board.Key) bool { return holds(missed, key) }
+}
+
+func holds(set *spill.Map[board.Key, struct{}], key board.Key) bool {
+	_, _, found := set.Find(&key)
+	return found
+}
