@@ -65,7 +65,7 @@ func (r *FactReader) Wins(key board.Key) []proof.Win {
 	return wins
 }
 
-// Find also gives the place of a position with wins, in the order of the parts.
+// Find also gives the place of a position with wins, which is below Positions.
 func (r *FactReader) Find(key board.Key) (spill.Place, []proof.Win) {
 	place, stored, found := r.rows.Find(key.AppendPacked(r.key[:0]))
 	if !found {

@@ -144,11 +144,10 @@ func (t *Tx) WorkedOn(solution record.SolutionID) (keys []board.Key) {
 
 // Sweep removes the wins of the positions that are not wanted, with their edges, sources, tries and sizes,
 // and the pins of deleted solutions. Bounds stay: they are few, and dear to find again.
-// dropped tells those of them that have wins. It is asked of every fact and edge, so it should be the quicker.
-func (t *Tx) Sweep(wanted, dropped func(board.Key) bool) {
+func (t *Tx) Sweep(wanted func(board.Key) bool) {
 	t.exec("DELETE FROM counters WHERE name = ?", VisitorsPositions)
 	if t.openTree() {
-		t.fail(t.tree.Rewrite(func(r *lsm.Record) error { return cmp.Or(t.Err(), sweepRecord(r, wanted, dropped)) }))
+		t.fail(t.tree.Rewrite(func(r *lsm.Record) error { return cmp.Or(t.Err(), sweepRecord(r, wanted)) }))
 	}
 	for _, table := range []string{"sources", "tries", "sizes"} {
 		var key board.Key
@@ -163,12 +162,12 @@ func (t *Tx) Sweep(wanted, dropped func(board.Key) bool) {
 	t.Advance(Revised)
 }
 
-func sweepRecord(r *lsm.Record, wanted, dropped func(board.Key) bool) error {
+func sweepRecord(r *lsm.Record, wanted func(board.Key) bool) error {
 	if len(r.Value)+len(r.Set) == 0 {
 		return nil
 	}
 	key, err := positionKey(&r.Key)
-	if err != nil || dropped(key) || len(r.Value) == 0 && !wanted(key) {
+	if err != nil || !wanted(key) {
 		r.Value, r.Set = nil, nil
 		return err
 	}
@@ -176,7 +175,7 @@ func sweepRecord(r *lsm.Record, wanted, dropped func(board.Key) bool) error {
 	rest, kept := r.Set, lsm.Set(nil)
 	for _, edge := range edges {
 		var member []byte
-		if member, rest = rest.Cut(); !dropped(edge.Parent) {
+		if member, rest = rest.Cut(); wanted(edge.Parent) {
 			kept = append(kept, lsm.SetOf(member)...)
 		}
 	}

@@ -25,6 +25,6 @@ func TestAllVisitorsTogetherMayStoreOnlySoMuch(t *testing.T) {
 	search(s.from("192.0.2.2:1000")).says(http.StatusTooManyRequests, "lastpiece clean")
 	s.call(http.MethodGet, "/api/analyse?"+asked, "").is(http.StatusOK)
 
-	change(func(tx *db.Tx) { tx.Sweep(func(board.Key) bool { return false }, func(board.Key) bool { return true }) })
+	change(func(tx *db.Tx) { tx.Sweep(func(board.Key) bool { return false }) })
 	search(s).is(http.StatusOK)
 }

@@ -93,8 +93,8 @@ func (b *blockReader) next() error {
 	return nil
 }
 
-// findInBlock gives a record that says nothing if the key is absent. It puts no key together: one that shares more
-// with the one before than that does with the key is lower too.
+// findInBlock gives a record that says nothing if the key is absent. It puts no key together. matched is the prefix
+// that the last record shares with the key, and a record that shares more than that with the last is below the key too.
 func findInBlock(rest []byte, key *Key) (Record, error) {
 	for matched := key.afterZeros(0); len(rest) > 0; {
 		if shared, end := cutShort(rest); shared > matched && end <= len(rest) {

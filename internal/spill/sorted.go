@@ -61,10 +61,15 @@ func (s *Sorted) Append(key, value []byte) {
 	s.length++
 }
 
+// recentBlocks keep look-ups in rising order off the disk, though others come between them.
+const recentBlocks = 64
+
 // A Reader looks keys up for one goroutine. What it gives is valid until its next call.
 type Reader struct {
 	sorted *Sorted
-	block  block
+	// recent holds blocks from the disk, each at its number's remainder. parts has those numbers plus one.
+	recent [recentBlocks]block
+	parts  [recentBlocks]int
 	first  shortKey
 }
 
@@ -99,10 +104,18 @@ func (r *Reader) Find(key []byte) (place Place, value []byte, found bool) {
 func (r *Reader) Part(i int) iter.Seq2[[]byte, []byte] { return r.entriesOf(r.blockOf(i)) }
 
 func (r *Reader) blockOf(part int) *block {
-	if part < r.sorted.blocks.length {
-		return r.sorted.blocks.View(part, &r.block)
+	switch i := part % recentBlocks; {
+	case part == r.sorted.blocks.length:
+		return &r.sorted.last
+	case r.parts[i] == part+1:
+		return &r.recent[i]
+	default:
+		found := r.sorted.blocks.View(part, &r.recent[i])
+		if found == &r.recent[i] {
+			r.parts[i] = part + 1
+		}
+		return found
 	}
-	return &r.sorted.last
 }
 
 func (r *Reader) entriesOf(in *block) iter.Seq2[[]byte, []byte] {

@@ -57,7 +57,7 @@ func TestCheckKeepsNothingWrongOfADamagedBlob(t *testing.T) {
 			b := workbenchtest.NewBench(t)
 			b.Prove(workbenchtest.Opening(t, workbenchtest.WonByForce), search.SolveOptions{})
 			workbenchtest.Must(t, b.Facts.DB.Update(t.Context(), func(tx *db.Tx) error {
-				tx.Sweep(func(board.Key) bool { return true }, func(board.Key) bool { return false })
+				tx.Sweep(func(board.Key) bool { return true })
 				return nil
 			}))
 			wins, edges := winsAndEdges(b)

@@ -29,10 +29,10 @@ func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress func(board.Po
 			if err != nil {
 				return err
 			}
-			cleaning = Cleaning{Kept: reached.withWins, Dropped: reached.stored.Positions - reached.withWins, Before: enginepool.Bytes(l.Tx.Bytes())}
+			cleaning = Cleaning{Kept: reached.withWins, Dropped: reached.facts - reached.withWins, Before: enginepool.Bytes(l.Tx.Bytes())}
 			cleaning.After = cleaning.Before
 			if !dryRun && cleaning.Dropped > 0 {
-				l.Tx.Sweep(reached.has, reached.missed(l.Tx, space))
+				l.Tx.Sweep(reached.has)
 			}
 			return l.Tx.StopFor(reached.rows)
 		})

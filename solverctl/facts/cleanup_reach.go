@@ -9,11 +9,10 @@ import (
 
 // A reach is the positions that solutions and decisions lead to.
 type reach struct {
-	stored *db.FactCopy
-	rows   *db.FactReader
-	// marks has a bit for each position with wins, and withWins counts those that are set.
-	marks    []uint64
-	withWins board.Positions
+	rows *db.FactReader
+	// marks has a bit for each position with wins, of which there are so many facts. withWins counts those that are set.
+	marks           []uint64
+	facts, withWins board.Positions
 	// open are the others, apart from the finished games and table wins in which proofs end.
 	open *spill.Map[board.Key, struct{}]
 	// moves are the queue of wins to follow.
@@ -31,7 +30,7 @@ func (l *Ledger) reach(space *spill.Space, progress func(board.Positions)) (*rea
 	const reportInterval = 1 << 12
 	stored := l.Tx.Facts().CopyFacts(space)
 	r := &reach{
-		stored: stored, rows: stored.Reader(), marks: make([]uint64, stored.Positions/64+1),
+		facts: stored.Positions, rows: stored.Reader(), marks: make([]uint64, stored.Positions/64+1),
 		open: spill.NewMap[board.Key, struct{}](space), moves: spill.NewArray[reachedMove](space),
 	}
 	defer r.moves.Free()
@@ -52,7 +51,7 @@ func (r *reach) isMarked(place spill.Place) bool { return r.marks[place/64]>>(pl
 func (r *reach) add(keys []board.Key, mayBeOpen bool) {
 	for _, key := range keys {
 		switch place, wins := r.rows.Find(key); {
-		case len(wins) == 0 && mayBeOpen && !holds(r.open, key):
+		case len(wins) == 0 && mayBeOpen && !r.isOpen(key):
 			r.open.Add(&key, struct{}{})
 		case len(wins) > 0 && !r.isMarked(place):
 			r.marks[place/64] |= 1 << (place % 64)
@@ -71,25 +70,10 @@ func (r *reach) has(key board.Key) bool {
 	if place, wins := r.rows.Find(key); len(wins) > 0 {
 		return r.isMarked(place)
 	}
-	return holds(r.open, key)
+	return r.isOpen(key)
 }
 
-// missed tells the positions with wins that were not reached. For most others it need not read the disk.
-func (r *reach) missed(tx *db.Tx, space *spill.Space) func(board.Key) bool {
-	missed := spill.NewMap[board.Key, struct{}](space)
-	var place spill.Place
-	for part := 0; part < r.stored.Parts() && r.rows.Err() == nil && tx.Err() == nil; part++ {
-		r.rows.EachFact(part, func(key board.Key, _ []proof.Win) {
-			if !r.isMarked(place) {
-				missed.Add(&key, struct{}{})
-			}
-			place++
-		})
-	}
-	return func(key board.Key) bool { return holds(missed, key) }
-}
-
-func holds(set *spill.Map[board.Key, struct{}], key board.Key) bool {
-	_, _, found := set.Find(&key)
+func (r *reach) isOpen(key board.Key) bool {
+	_, _, found := r.open.Find(&key)
 	return found
 }

@@ -3,10 +3,15 @@ package facts_test
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"testing"
 
+	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/db"
 	"lastpiece/db/record"
+	"lastpiece/enginepool"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/facts"
 	"lastpiece/solverctl/job"
@@ -64,6 +69,36 @@ func TestCleanUpKeepsTheBranchesOfAnUnfinishedSolution(t *testing.T) {
 	solved := b.Prove(branch, search.SolveOptions{})
 	if cleaned := cleanUp(b, false); cleaned.Kept < solved.Stored || b.Certificate(branch).Plies != solved.Plies {
 		t.Errorf("of %+v, the clean-up left %+v", solved, cleaned)
+	}
+}
+
+func TestCleanUpKeepsJustTheEdgesOfWhatItKeeps(t *testing.T) {
+	b, kept, open := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 d6"), workbenchtest.Opening(t, "e3 c6")
+	b.Prove(kept, search.SolveOptions{})
+	// Only the claim leads to the open positions after its move.
+	move, claimed := workbenchtest.MoveIn(t, open, "Bb5"), open.Line.End()
+	above := workbenchtest.Opening(t, "e3")
+	above.Winner = board.White
+	_, err := b.Solutions.Create(t.Context(), above)
+	workbenchtest.Must(t, err)
+	b.PlantClaim(open, move, 60)
+	edgesBelowClaim := func() (edges []db.Edge) {
+		b.Change(func(l *facts.Ledger) { edges = l.Tx.Facts().EdgesTo(proof.ChildKeys(claimed, move)...) })
+		return edges
+	}
+	b.Change(func(l *facts.Ledger) { l.Link(&claimed, move) })
+	cleanUp(b, false)
+	wins, edges := winsAndEdges(b)
+
+	// Nothing reaches these: a proof, and an open position's edge to a kept one.
+	b.AskProver(workbenchtest.Opening(t, workbenchtest.WonByForce), enginepool.Question{})
+	b.Change(func(l *facts.Ledger) { l.Link(new(board.Start(board.Antichess)), kept.Line.Moves[0]) })
+	if _, more := winsAndEdges(b); cleanUp(b, false).Dropped == 0 || len(more) <= len(edges) {
+		t.Fatal("there is nothing to drop")
+	}
+	winsLeft, edgesLeft := winsAndEdges(b)
+	if !maps.Equal(wins, winsLeft) || !slices.Equal(edges, edgesLeft) || len(edgesBelowClaim()) == 0 {
+		t.Errorf("of %d wins and %d edges, %d and %d are left, and %v below the claim", len(wins), len(edges), len(winsLeft), len(edgesLeft), edgesBelowClaim())
 	}
 }
 

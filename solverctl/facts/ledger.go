@@ -191,7 +191,7 @@ func (l *Ledger) Reuse(cache *WinCache) {
 	l.Forget()
 }
 
-// TakeOver is Reuse for an unused ledger that writes. It empties the cache, since its changes may yet be rolled back.
+// TakeOver is Reuse for a ledger that writes. It leaves the cache empty, since its changes may yet be rolled back.
 func (l *Ledger) TakeOver(cache *WinCache) {
 	l.Reuse(cache)
 	*cache = WinCache{}

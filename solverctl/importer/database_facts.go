@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
@@ -37,9 +38,11 @@ func (f *databaseReader) readFacts() {
 	all := &offeredFacts{run: f.run, byLength: spill.NewRanked[offer](f.space), sources: map[offer]string{}}
 	f.storeParts = all.store
 	f.tx.Facts().EachFact(func(key board.Key, ws []proof.Win) {
-		repeated := false
+		// The summary counts a position once: by its first proof, or if it has none by its first win.
+		counted, hasProof := false, slices.ContainsFunc(ws, func(win proof.Win) bool { return win.Trust == proof.Proven })
 		for _, win := range ws {
-			offered := offer{key: key, entry: entry{move: win.Move, plies: win.Plies, tentative: win.Trust != proof.Proven, repeated: repeated}}
+			offered := offer{key: key, entry: entry{move: win.Move, plies: win.Plies, tentative: win.Trust != proof.Proven}}
+			offered.repeated = counted || hasProof && offered.tentative
 			switch {
 			case win.Trust == proof.Proven:
 				offered.clock = uint8(board.ClockLimit - win.DTZ)
@@ -49,7 +52,8 @@ func (f *databaseReader) readFacts() {
 				offered.assumed = win.Plies
 				all.sources[offered] = audit.PlainText(f.tx.Facts().Source(key, win.Trust))
 			}
-			if all.waiting, repeated = append(all.waiting, offered), true; len(all.waiting) == reportInterval {
+			counted = counted || !offered.repeated
+			if all.waiting = append(all.waiting, offered); len(all.waiting) == reportInterval {
 				f.tx.Stop(all.takeWaiting(f.ctx))
 			}
 		}
@@ -67,6 +71,7 @@ func (all *offeredFacts) takeWaiting(ctx context.Context) error {
 		keys[i] = all.waiting[i].key
 	}
 	ours, err := all.provenLengthsAt(ctx, keys)
+	all.ownFailure = cmp.Or(all.ownFailure, err)
 	for _, offered := range all.waiting {
 		offered.ours = ours[offered.key]
 		all.byLength.Add(int(offered.plies), offered)
@@ -103,6 +108,8 @@ func (all *offeredFacts) storePart(ctx context.Context, part []offer, failed *sp
 		if err != nil {
 			return err
 		}
+		added.repeated = offered.repeated
+		o.put(&added)
 		o.order.Append(added.index)
 		before.Append(offered.ours)
 		if offered.ours = 0; offered.assumed > 0 {

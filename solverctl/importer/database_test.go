@@ -88,6 +88,7 @@ func TestAFriendsFileGivesTheSameInPartsAsWhole(t *testing.T) {
 	certificate := workbenchtest.SavedAs(t, "long", workbenchtest.CertificateText(t, long))
 	theirs.Take(workbenchtest.SavedAs(t, "short", workbenchtest.CertificateText(t, short)), importer.Options{})
 	theirs.Prove(workbenchtest.KingToMove(t), search.SolveOptions{})
+	theirs.PlantClaim(workbenchtest.KingToMove(t), theirs.View(workbenchtest.KingToMove(t)).Move, 2)
 	sound := atRest(theirs)
 
 	flawed := &workbenchtest.Bench{T: t}
@@ -204,4 +205,21 @@ func TestAFriendsFileWithTooManySolutionsIsRefused(t *testing.T) {
 		}
 	})
 	workbenchtest.NewBench(t).Refuses(atRest(theirs), importer.Options{}, "limit of 2,000 solutions")
+}
+
+func TestAWriterTakesOverOnlyLookUpsThatAreStillTrue(t *testing.T) {
+	b, target := workbenchtest.NewBench(t), workbenchtest.Opening(t, "e3 d5")
+	key := new(target.Line.End()).Key()
+	var lookedUp facts.WinCache
+	workbenchtest.Must(t, b.Facts.Read(t.Context(), func(l *facts.Ledger) error {
+		l.Reuse(&lookedUp)
+		l.WinsOf(key)
+		return nil
+	}))
+	b.Prove(target, search.SolveOptions{})
+	b.Change(func(l *facts.Ledger) {
+		if l.TakeOver(&lookedUp); len(l.WinsOf(key)) == 0 {
+			t.Error("the win that was stored meanwhile is not seen")
+		}
+	})
 }

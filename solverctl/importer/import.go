@@ -60,8 +60,8 @@ func (w *Importer) Import(ctx context.Context, path string, options Options) (_ 
 			err = errors.Join(err, im.release())
 		}
 	}()
-	if err := cmp.Or(im.readFile(ctx), im.checkWinner()); ctx.Err() != nil || im.space.Err() != nil {
-		return Imported{File: path}, cmp.Or(ctx.Err(), im.space.Err())
+	if err := cmp.Or(im.readFile(ctx), im.checkWinner()); cmp.Or(ctx.Err(), im.space.Err(), im.ownFailure) != nil {
+		return Imported{File: path}, cmp.Or(ctx.Err(), im.space.Err(), im.ownFailure)
 	} else if err != nil {
 		return Imported{File: path, Format: im.summary.Format}, refusal{path, err}
 	}
@@ -100,6 +100,8 @@ type run struct {
 	batch int
 	// space holds all that grows with the number of positions.
 	space *spill.Space
+	// ownFailure is one of our own database while the file was read, which is no reason to refuse that.
+	ownFailure error
 
 	// destinations are the solutions that the file speaks of.
 	destinations []*destination

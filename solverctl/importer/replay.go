@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"lastpiece/board"
 	"lastpiece/board/proof"
@@ -23,6 +24,17 @@ type moveCheck struct {
 	entry  *stagedEntry
 	// below collects the positions that the accepted moves rest on.
 	below []board.Key
+	// complete remembers the answers of hasEveryTable.
+	complete map[tablebase.Material]bool
+}
+
+// hasEveryTable reports whether the tables can answer for a position at any clock.
+func (s *moveCheck) hasEveryTable(position *board.Position) bool {
+	material, _ := tablebase.MaterialOf(position)
+	if _, known := s.complete[material]; !known {
+		s.complete[material] = len(slices.DeleteFunc(tablebase.WithDependencies(material), s.Stock.Usable)) == 0
+	}
+	return s.complete[material]
 }
 
 // Choose implements verify.Strategy.
@@ -58,7 +70,7 @@ func (s *moveCheck) ProvenWin(position *board.Position) (proof.Win, bool) {
 
 // replayBatch gives each entry its verdict, and returns the positions that the verdicts rest on.
 func replayBatch(ctx context.Context, im *run, l *facts.Ledger, o *staged, batch []stagedEntry) ([]board.Key, error) {
-	s := &moveCheck{Ledger: l, staged: o}
+	s := &moveCheck{Ledger: l, staged: o, complete: map[tablebase.Material]bool{}}
 	for i := range batch {
 		if s.entry = &batch[i]; s.entry.move == board.NoMove {
 			s.entry.state = entryUnfinished
@@ -67,8 +79,8 @@ func replayBatch(ctx context.Context, im *run, l *facts.Ledger, o *staged, batch
 		}
 		position := s.entry.position()
 		// A table wins at every clock that any move does, but asking it at a high one can take a millisecond.
-		if l.Probe(new(position.WithClock(0))).Result == enginepool.EndingWin {
-			position = position.WithClock(0)
+		if fresh := position.WithClock(0); l.Probe(&fresh).Result == enginepool.EndingWin && s.hasEveryTable(&fresh) {
+			position = fresh
 		}
 		proof, err := verify.Check(ctx, verify.Task{Root: position, Winner: position.Turn(), Endgames: l.Endgames, Strategy: s, Known: s})
 		rejection, rejected := errors.AsType[*verify.Rejection](err)

@@ -138,7 +138,7 @@ func (o *staged) find(position *board.Position) (first entry, found bool) {
 	return first, found
 }
 
-// answers reports whether the file has a move for a position that is not proven.
+// answers reports whether the file has a move for a position. Of earlier parts it knows only the moves that failed.
 func (o *staged) answers(position *board.Position) bool {
 	_, found := o.find(position)
 	if !found && o.failedEarlier != nil {

@@ -124,15 +124,17 @@ func (s *step) repeats() bool {
 }
 
 // failure is the status of a move that has failed at this clock, or else open.
-func (s *step) failure(move board.Move) status {
-	return s.failed[clockedMove{move, s.position.Clock()}]
+func (s *step) failure(move board.Move) status { return s.failed[s.attempt(move)] }
+
+func (s *step) attempt(move board.Move) attempt {
+	return attempt{move, s.position.Clock(), s.goal.kind == raising}
 }
 
 func (s *step) fail(move board.Move, how status) {
 	if s.failed == nil {
-		s.failed = map[clockedMove]status{}
+		s.failed = map[attempt]status{}
 	}
-	s.failed[clockedMove{move, s.position.Clock()}] = how
+	s.failed[s.attempt(move)] = how
 }
 
 func (s *step) canTry(move board.Move) bool {

@@ -18,7 +18,7 @@ type node struct {
 	// The rest lasts only while the node is in memory, and costs a short search to find out again.
 
 	// failed holds the winner's moves that lead nowhere, which may depend on the clock.
-	failed map[clockedMove]status
+	failed map[attempt]status
 	// linked is the last move whose edges were stored, and settled the last that was valued because its defences had closed.
 	linked, settled board.Move
 	// settling says that the value is on its way to the store.
@@ -53,9 +53,11 @@ type nodeKey struct {
 	within   board.Plies
 }
 
-type clockedMove struct {
+type attempt struct {
 	move  board.Move
 	clock board.Plies
+	// raises keeps a bound's attempts apart: it has to refute a move that shortening gives up for repeating.
+	raises bool
 }
 
 // A tree is the open positions of a database, of which it keeps the latest in memory.
