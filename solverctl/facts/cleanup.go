@@ -25,7 +25,7 @@ type Cleaning struct {
 func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress func(board.Positions)) (cleaning Cleaning, err error) {
 	clean := func(l *Ledger) error {
 		return spill.Within(w.Limits, func(space *spill.Space) error {
-			reached, err := l.reach(space, progress)
+			reached, err := newReach(l, space, progress)
 			if err != nil {
 				return err
 			}

@@ -25,8 +25,8 @@ type reachedMove struct {
 	proven bool
 }
 
-// reach follows every stored win, of any trust and for any clock, from the starting points down.
-func (l *Ledger) reach(space *spill.Space, progress func(board.Positions)) (*reach, error) {
+// newReach follows every stored win, of any trust and for any clock, from the starting points down.
+func newReach(l *Ledger, space *spill.Space, progress func(board.Positions)) (*reach, error) {
 	const reportInterval = 1 << 12
 	stored := l.Tx.Facts().CopyFacts(space)
 	r := &reach{

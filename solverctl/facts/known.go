@@ -31,11 +31,6 @@ func (f LatestWins) ProvenWin(position *board.Position) (proof.Win, bool) {
 	return knownWin(stored, position.Clock())
 }
 
-// KnownWin is ProvenWin, remembered by the ledger.
-func (l *Ledger) KnownWin(position *board.Position) (proof.Win, bool) {
-	return knownWin(l.WinsOf(position.Key()), position.Clock())
-}
-
 func knownWin(stored Wins, clock board.Plies) (proof.Win, bool) {
 	win, won := stored.Best(proof.Proven, clock)
 	return proof.Win{Move: win.Move, Plies: win.Plies, DTZ: win.DTZ}, won

@@ -109,6 +109,11 @@ func (l *Ledger) WinsOf(key board.Key) Wins {
 	return ws
 }
 
+// KnownWin is the ProvenWin of ProvenWins, with the ledger's cache.
+func (l *Ledger) KnownWin(position *board.Position) (proof.Win, bool) {
+	return knownWin(l.WinsOf(position.Key()), position.Clock())
+}
+
 // Fetch reads the wins of many positions in the file's order, in which neighbours share a read.
 func (l *Ledger) Fetch(keys []board.Key) {
 	l.Tx.Facts().WinsAt(MarkRead(l.cache, keys), func(key board.Key, ws []proof.Win) { l.cache[key] = ws })

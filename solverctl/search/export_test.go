@@ -39,7 +39,7 @@ func (w *Solver) Step(ctx context.Context, target solution.Target) (line board.L
 
 // FavouredAfterAdvice gives the moves that have a claim to work, once the search has heard an engine on a guide's position.
 func FavouredAfterAdvice(position board.Position, guidance db.Guidance, given advice.Advice) (moves []board.Move) {
-	s := &step{node: new(node), position: position}
+	s := &step{node: new(node), goal: &goal{kind: solving}, position: position}
 	s.Guidance = guidance
 	s.learnAdvice(given, Full)
 	for _, move := range position.Moves() {
