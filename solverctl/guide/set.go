@@ -90,10 +90,12 @@ const exportedPerLine = 4
 func (s *Set) Lines(line board.Line) (most int) {
 	hash := new(line.End()).Hash()
 	for _, m := range s.members {
-		if lines, areLines := m.Guide.(*lines); areLines && lines.plain {
-			most = max(most, int(lines.entries[hash].below))
-		} else if areLines {
-			most = max(most, int(lines.entries[hash].below)/exportedPerLine)
+		if lines, areLines := m.Guide.(*lines); areLines {
+			count := int(lines.entries[hash].below)
+			if !lines.plain {
+				count /= exportedPerLine
+			}
+			most = max(most, count)
 		}
 	}
 	return most

@@ -60,10 +60,12 @@ func (w *Importer) Import(ctx context.Context, path string, options Options) (_ 
 			err = errors.Join(err, im.release())
 		}
 	}()
-	if err := cmp.Or(im.readFile(ctx), im.checkWinner()); cmp.Or(ctx.Err(), im.space.Err(), im.ownFailure) != nil {
-		return Imported{File: path}, cmp.Or(ctx.Err(), im.space.Err(), im.ownFailure)
-	} else if err != nil {
-		return Imported{File: path, Format: im.summary.Format}, refusal{path, err}
+	unfit := cmp.Or(im.readFile(ctx), im.checkWinner())
+	if err := cmp.Or(ctx.Err(), im.space.Err(), im.ownFailure); err != nil {
+		return Imported{File: path}, err
+	}
+	if unfit != nil {
+		return Imported{File: path, Format: im.summary.Format}, refusal{path, unfit}
 	}
 	err = im.merge(ctx)
 	return im.summary, cmp.Or(im.space.Err(), err)

@@ -79,7 +79,7 @@ func replayBatch(ctx context.Context, im *run, l *facts.Ledger, o *staged, batch
 		}
 		position := s.entry.position()
 		// A table wins at every clock that any move does, but asking it at a high one can take a millisecond.
-		if fresh := position.WithClock(0); l.Probe(&fresh).Result == enginepool.EndingWin && s.hasEveryTable(&fresh) {
+		if fresh := position.WithClock(0); position.Clock() > 0 && l.Probe(&fresh).Result == enginepool.EndingWin && s.hasEveryTable(&fresh) {
 			position = fresh
 		}
 		proof, err := verify.Check(ctx, verify.Task{Root: position, Winner: position.Turn(), Endgames: l.Endgames, Strategy: s, Known: s})
