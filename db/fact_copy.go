@@ -29,6 +29,9 @@ func (t FactTables) CopyFacts(space *spill.Space) *FactCopy {
 	return c
 }
 
+// KeepRecent is for look-ups that come back, or that follow the order of the copy.
+func (c *FactCopy) KeepRecent() { c.rows.KeepRecent() }
+
 // Free gives the copy's memory and files back.
 func (c *FactCopy) Free() { c.rows.Free() }
 

@@ -74,9 +74,10 @@ func (t FactTables) EachFact(found func(board.Key, []proof.Win)) {
 
 // eachStored shows the record of every position with a win, until the transaction fails.
 func (t FactTables) eachStored(found func(*lsm.Record)) {
-	if t.openTree() {
+	if count := t.startPass(); t.openTree() {
 		t.fail(t.tree.Scan(lsm.Key{}, func(r *lsm.Record) bool {
 			if len(r.Value) > 0 {
+				count()
 				found(r)
 			}
 			return t.Err() == nil

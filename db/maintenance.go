@@ -66,7 +66,11 @@ func (t *Tx) UnreadableFacts() (unreadable []UnreadableFact) {
 	if !t.openTree() {
 		return nil
 	}
-	damages, err := lsm.Salvage(t.tree, dropFalseEdges)
+	count := t.startPass()
+	damages, err := lsm.Salvage(t.tree, func(r *lsm.Record) bool {
+		count()
+		return dropFalseEdges(r)
+	})
 	t.fail(err)
 	for _, damage := range damages {
 		block := UnreadableFact{IsBlock: true, damage: damage}
@@ -83,6 +87,17 @@ func (t *Tx) UnreadableFacts() (unreadable []UnreadableFact) {
 		}
 	})
 	return unreadable
+}
+
+// startPass gives what counts each position of a pass over all facts, for Passing.
+func (t *Tx) startPass() (count func()) {
+	const reportInterval = 1 << 12
+	var passed board.Positions
+	return func() {
+		if passed++; passed%reportInterval == 0 && t.Passing != nil {
+			t.Passing(passed)
+		}
+	}
 }
 
 // dropFalseEdges reports whether the record names a position.
@@ -146,8 +161,11 @@ func (t *Tx) WorkedOn(solution record.SolutionID) (keys []board.Key) {
 // and the pins of deleted solutions. Bounds stay: they are few, and dear to find again.
 func (t *Tx) Sweep(wanted func(board.Key) bool) {
 	t.exec("DELETE FROM counters WHERE name = ?", VisitorsPositions)
-	if t.openTree() {
-		t.fail(t.tree.Rewrite(func(r *lsm.Record) error { return cmp.Or(t.Err(), sweepRecord(r, wanted)) }))
+	if count := t.startPass(); t.openTree() {
+		t.fail(t.tree.Rewrite(func(r *lsm.Record) error {
+			count()
+			return cmp.Or(t.Err(), sweepRecord(r, wanted))
+		}))
 	}
 	for _, table := range []string{"sources", "tries", "sizes"} {
 		var key board.Key

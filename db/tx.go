@@ -17,6 +17,9 @@ import (
 
 // A Tx is a transaction. It is for one goroutine, and ends with the function that was given it.
 type Tx struct {
+	// Passing, if set, hears now and then how far a pass over all facts has come. Each pass counts from 0.
+	Passing func(board.Positions)
+
 	// A sql.Tx would start a goroutine for every query, which costs as much as the query.
 	connection connection
 	ctx        context.Context

@@ -49,7 +49,7 @@ func (w *window) menus() []menu {
 				h.PickFile(filepath.Dir(cmp.Or(w.File.Session.Path, w.Prefs.Options.DefaultDatabase)), w.File.Open)
 			}, key: fyne.KeyO, chord: true},
 			{label: "Recent databases", items: w.recentFiles()},
-			{label: "Clean up…", run: func() { dialog.CleanUp(h, w.Runs) }},
+			{label: "Clean up…", run: func() { dialog.CleanUp(h, w.Tasks, w.Runs) }},
 			{label: "Back up…", run: func() { dialog.BackUp(h, w.Tasks) }},
 			{label: "Check the database", run: func() { dialog.Check(h, w.Nav, w.Tasks, w.Runs) }},
 			{},

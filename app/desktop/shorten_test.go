@@ -71,7 +71,7 @@ func TestCleaningUpAsksFirst(t *testing.T) {
 	u.solved("1. e4")
 	u.Solutions.DeleteChosen()
 	u.untilNotice("Deleted")
-	dialog.CleanUp(u.dialogs, u.Runs)
+	dialog.CleanUp(u.dialogs, u.Tasks, u.Runs)
 	u.untilDialogSays("cannot be undone")
 	u.confirm("Drop them")
 	u.untilNotice("Dropped")

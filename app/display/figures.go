@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"lastpiece/board"
 	"lastpiece/board/proof"
 )
 
@@ -26,6 +27,14 @@ func Noun[N Count](count N, singular string) string {
 // Counted is "12,078 positions".
 func Counted[N Count](count N, singular string) string {
 	return Number(count) + " " + Noun(count, singular)
+}
+
+// Stage is "reading: 12,078 positions", or only "reading" until there are any.
+func Stage(stage string, positions board.Positions) string {
+	if positions == 0 {
+		return stage
+	}
+	return stage + ": " + Counted(positions, "position")
 }
 
 // Rounded is "7.9M". It is for large figures, and gives 1 for anything less.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"sort"
+	"sync"
 )
 
 // MaxKeyBytes is the longest key of a Sorted.
@@ -20,7 +21,19 @@ type Sorted struct {
 	length Place
 	// long has the rare values that a block has no room for.
 	long map[string][]byte
+	// recent holds blocks from the disk, each at its number's remainder, and reserved is what the Space has set aside for them.
+	recent   []recentBlock
+	reserved int64
 }
+
+type recentBlock struct {
+	sync.Mutex
+	part int
+	held *block
+}
+
+// leastRecent keep look-ups in rising order off the disk, though others come between them.
+const leastRecent = 64
 
 // A Place numbers the entries of a Sorted, from zero.
 type Place int64
@@ -39,7 +52,10 @@ const longValue = 255
 
 // NewSorted makes an empty one.
 func NewSorted(space *Space) *Sorted {
-	return &Sorted{blocks: Array[block]{space: space}, firsts: Array[shortKey]{space: space, kind: buckets}, long: map[string][]byte{}}
+	return &Sorted{
+		blocks: Array[block]{space: space}, firsts: Array[shortKey]{space: space, kind: buckets},
+		long: map[string][]byte{}, recent: make([]recentBlock, leastRecent),
+	}
 }
 
 // Append adds a key of 1 to MaxKeyBytes bytes that is higher than all before it.
@@ -61,15 +77,25 @@ func (s *Sorted) Append(key, value []byte) {
 	s.length++
 }
 
-// recentBlocks keep look-ups in rising order off the disk, though others come between them.
-const recentBlocks = 64
+// KeepRecent has a full Sorted that has outgrown its memory keep the blocks that were read last, instead of the highest.
+// That pays where look-ups stay near a key that moves on, and it leaves less to the Space's other containers.
+func (s *Sorted) KeepRecent() {
+	if s.blocks.evicted == 0 {
+		return
+	}
+	space, freed := s.blocks.space, s.blocks.fullBytes(records)
+	for s.blocks.fullBytes(records) > 0 && space.Err() == nil {
+		space.fail(s.blocks.evictOldest())
+	}
+	s.reserved = freed - freed/recordsShare
+	space.limits.Bytes -= s.reserved
+	s.recent = make([]recentBlock, max(s.reserved/s.blocks.offset(1), leastRecent))
+}
 
 // A Reader looks keys up for one goroutine. What it gives is valid until its next call.
 type Reader struct {
 	sorted *Sorted
-	// recent holds blocks from the disk, each at its number's remainder. parts has those numbers plus one.
-	recent [recentBlocks]block
-	parts  [recentBlocks]int
+	room   block
 	first  shortKey
 }
 
@@ -104,18 +130,24 @@ func (r *Reader) Find(key []byte) (place Place, value []byte, found bool) {
 func (r *Reader) Part(i int) iter.Seq2[[]byte, []byte] { return r.entriesOf(r.blockOf(i)) }
 
 func (r *Reader) blockOf(part int) *block {
-	switch i := part % recentBlocks; {
-	case part == r.sorted.blocks.length:
-		return &r.sorted.last
-	case r.parts[i] == part+1:
-		return &r.recent[i]
-	default:
-		found := r.sorted.blocks.View(part, &r.recent[i])
-		if found == &r.recent[i] {
-			r.parts[i] = part + 1
-		}
-		return found
+	s := r.sorted
+	if part == s.blocks.length {
+		return &s.last
+	} else if part >= s.blocks.evicted*chunkLength {
+		return s.blocks.View(part, nil)
 	}
+	recent := &s.recent[part%len(s.recent)]
+	recent.Lock()
+	defer recent.Unlock()
+	if recent.held == nil {
+		recent.held, recent.part = new(block), -1
+	}
+	if recent.part != part {
+		s.blocks.View(part, recent.held)
+		recent.part = part
+	}
+	r.room = *recent.held
+	return &r.room
 }
 
 func (r *Reader) entriesOf(in *block) iter.Seq2[[]byte, []byte] {
@@ -139,4 +171,8 @@ func (r *Reader) entriesOf(in *block) iter.Seq2[[]byte, []byte] {
 func (s *Sorted) Free() {
 	s.blocks.Free()
 	s.firsts.Free()
+	if s.reserved > 0 {
+		s.blocks.space.limits.Bytes += s.reserved
+	}
+	s.recent, s.reserved = nil, 0
 }

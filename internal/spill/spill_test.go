@@ -238,3 +238,67 @@ func TestASummarySparesTheDiskMostSearchesForNewKeys(t *testing.T) {
 		t.Errorf("of %d new keys with a summary, %d need the disk", summarised, read)
 	}
 }
+
+func TestReadersShareWhatASortedKeeps(t *testing.T) {
+	const bytes, keys = 3 << 20, 20_000
+	space := NewSpace(Limits{bytes, t.TempDir()})
+	defer space.Close()
+	s := NewSorted(space)
+	valueOf := func(i int) string { return strings.Repeat(fmt.Sprintf("%05d", i), 40) }
+	for i := range keys {
+		s.Append([]byte(valueOf(i)[:5]), []byte(valueOf(i)))
+	}
+	s.KeepRecent()
+	if kept := len(s.recent); kept <= leastRecent || kept >= s.Parts() || s.blocks.offset(kept)+space.allowance() > bytes {
+		t.Errorf("%d of %d blocks are kept, beside %d bytes", kept, s.Parts(), space.allowance())
+	}
+	var readers sync.WaitGroup
+	for seed := range uint64(3) {
+		readers.Go(func() {
+			reader, random := s.Reader(), rand.New(rand.NewPCG(seed, 3))
+			for range 10_000 {
+				i := random.IntN(keys)
+				if place, got, _ := reader.Find([]byte(valueOf(i)[:5])); string(got) != valueOf(i) || place != Place(i) {
+					t.Errorf("%d gives %.10q at %d", i, got, place)
+					return
+				}
+			}
+		})
+	}
+	readers.Wait()
+	if s.Free(); space.allowance() != bytes || space.Err() != nil {
+		t.Errorf("%d bytes are allowed afterwards: %v", space.allowance(), space.Err())
+	}
+}
+
+func TestACursorFindsKeysInAnyOrderAndTwoSequencesWithoutTheIndex(t *testing.T) {
+	const keys = 4 * chunkLength
+	space, random := NewSpace(Limits{1, t.TempDir()}), rand.New(rand.NewPCG(4, 4))
+	defer space.Close()
+	m := NewMap[int, int](space)
+	for key := range keys {
+		m.Add(&key, -key)
+	}
+	c := m.Cursor()
+	want := func(key int) {
+		if value, found := c.Find(&key); found != (key < keys) || found && value != -key {
+			t.Fatalf("%d gives %d, %v", key, value, found)
+		}
+	}
+	for range 2000 {
+		for key, end := random.IntN(keys+9), random.IntN(4); end >= 0; key, end = key+1, end-1 {
+			want(key)
+		}
+	}
+	c = m.Cursor()
+	for _, key := range []int{0, 1, keys / 2, keys/2 + 1} {
+		want(key)
+	}
+	m.index.free()
+	m.index.start()
+	for next := [2]int{2, keys/2 + 2}; next[0] < keys/2 && next[1] < keys; {
+		sequence := random.IntN(2)
+		want(next[sequence])
+		next[sequence]++
+	}
+}

@@ -206,7 +206,7 @@ func (b *Bench) Certificate(target solution.Target) *verify.Proof {
 	Must(b.T, err)
 	read, err := certificate.Read(ctx, &text, nil, nil)
 	Must(b.T, err)
-	proof, err := verify.Check(ctx, verify.Task{Root: read.Root, Winner: read.Winner, Strategy: read})
+	proof, err := verify.Check(ctx, verify.Task{Root: read.Root, Winner: read.Winner, Strategy: read.Reader()})
 	Must(b.T, err)
 	return proof
 }

@@ -98,8 +98,9 @@ func openForAudit(ctx context.Context, path string, space *spill.Space, progress
 		return nil, "", err
 	}
 	defer certificateValue.Free()
+	moves := certificateValue.Reader()
 	file, err := watkins.Build(ctx, space, board.Line{Start: certificateValue.Root}, certificateValue.Winner,
-		func(position board.Position) board.Move { return certificateValue.Move(&position) })
+		func(position board.Position) board.Move { return moves.Move(&position) })
 	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", path, err)
 	}

@@ -12,8 +12,20 @@ import (
 type CheckOptions struct {
 	// DryRun only reports. It changes nothing, and so may go on beside a run.
 	DryRun bool
-	// Progress, which may be nil, hears the number of positions so far. A repair counts from 0 again.
-	Progress func(positions board.Positions)
+	Progress Progress
+}
+
+// A Progress, which may be nil, hears the stage of a job on the whole file, and the positions that it has passed.
+// Those are zero at its start, and stay so in a stage that is SQLite's own.
+type Progress func(stage string, positions board.Positions)
+
+// enter announces a stage, and gives what reports on it.
+func (p Progress) enter(stage string) (passed func(board.Positions)) {
+	if p == nil {
+		return func(board.Positions) {}
+	}
+	p(stage, 0)
+	return func(positions board.Positions) { p(stage, positions) }
 }
 
 // A Checkup is what a check found, and what it did about it.
@@ -54,10 +66,12 @@ func (c Checkup) NeedsRepair() bool { return c.Unreadable > 0 || len(c.Wrong) > 
 // a copy of the file, drops that win and all that rests on it, and works out again what still holds.
 // A repair is stored whole or not at all. Its error is ErrLocked while a run has the file, and comes with the findings.
 func (w *Store) Check(ctx context.Context, options CheckOptions) (checkup Checkup, err error) {
+	options.Progress.enter("testing the file")
 	if checkup.Damage, err = w.DB.Integrity(ctx); err != nil || len(checkup.Damage) > 0 {
 		return checkup, err
 	}
 	err = w.DB.View(ctx, func(tx *db.Tx) error {
+		tx.Passing = options.Progress.enter("looking for damage")
 		unreadable := tx.UnreadableFacts()
 		checkup.Unreadable = len(unreadable)
 		if slices.ContainsFunc(unreadable, func(fact db.UnreadableFact) bool { return !fact.IsBlock }) {
@@ -72,11 +86,15 @@ func (w *Store) Check(ctx context.Context, options CheckOptions) (checkup Checku
 	}
 	repaired := checkup
 	err = w.DB.Locked(ctx, func() error {
+		options.Progress.enter("making a backup")
 		repaired.Copy = w.DB.CopyName("before-check")
 		if err := w.DB.CopyTo(ctx, repaired.Copy); err != nil {
 			return err
 		}
-		return w.DB.Update(ctx, func(tx *db.Tx) error { return w.newInspector(ctx, tx, options.Progress).repair(&repaired) })
+		return w.DB.Update(ctx, func(tx *db.Tx) error {
+			tx.Passing = options.Progress.enter("repairing")
+			return w.newInspector(ctx, tx, options.Progress).repair(&repaired)
+		})
 	})
 	if err != nil {
 		return checkup, err

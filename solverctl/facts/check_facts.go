@@ -29,12 +29,12 @@ type inspector struct {
 	*Store
 	ctx      context.Context
 	tx       *db.Tx
-	progress func(positions board.Positions)
+	progress Progress
 	// before holds the wins that a position had until a repair took any away.
 	before map[board.Key]Wins
 }
 
-func (w *Store) newInspector(ctx context.Context, tx *db.Tx, progress func(board.Positions)) *inspector {
+func (w *Store) newInspector(ctx context.Context, tx *db.Tx, progress Progress) *inspector {
 	return &inspector{w, ctx, tx, progress, map[board.Key]Wins{}}
 }
 
@@ -63,10 +63,14 @@ const partsAtOnce = 32
 func (i *inspector) everything() (found inspection, err error) {
 	space := spill.NewSpace(i.Limits)
 	defer space.Close()
+	i.tx.Passing = i.progress.enter("reading")
 	stored, l := i.tx.Facts().CopyFacts(space), i.NewLedger(i.ctx, i.tx)
 	if err := i.tx.Err(); err != nil {
 		return found, err
 	}
+	// A move changes few squares, so most wins rest on others that are near them in the copy.
+	stored.KeepRecent()
+	checked := i.progress.enter("checking")
 	var mutex sync.Mutex
 	var workers errgroup.Group
 	var failed atomic.Pointer[db.FactReader]
@@ -86,9 +90,7 @@ func (i *inspector) everything() (found inspection, err error) {
 			mutex.Lock()
 			defer mutex.Unlock()
 			found.add(part)
-			if i.progress != nil {
-				i.progress(found.positions)
-			}
+			checked(found.positions)
 			return err
 		})
 	}

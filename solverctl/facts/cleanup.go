@@ -21,8 +21,7 @@ type Cleaning struct {
 
 // CleanUp drops the wins that no solution and no decision reaches, those of deleted solutions too, and shrinks the file.
 // A dry run only counts them. The error is ErrLocked while a run has the file.
-// progress, which may be nil, hears the number of positions so far.
-func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress func(board.Positions)) (cleaning Cleaning, err error) {
+func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress Progress) (cleaning Cleaning, err error) {
 	clean := func(l *Ledger) error {
 		return spill.Within(w.Limits, func(space *spill.Space) error {
 			reached, err := newReach(l, space, progress)
@@ -32,6 +31,7 @@ func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress func(board.Po
 			cleaning = Cleaning{Kept: reached.withWins, Dropped: reached.facts - reached.withWins, Before: enginepool.Bytes(l.Tx.Bytes())}
 			cleaning.After = cleaning.Before
 			if !dryRun && cleaning.Dropped > 0 {
+				l.Tx.Passing = progress.enter("dropping the rest")
 				l.Tx.Sweep(reached.has)
 			}
 			return l.Tx.StopFor(reached.rows)
@@ -46,6 +46,7 @@ func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress func(board.Po
 		if err := w.Write(ctx, clean); err != nil {
 			return err
 		}
+		progress.enter("shrinking the file")
 		if err := w.DB.Compact(ctx); err != nil {
 			return err
 		}

@@ -15,8 +15,8 @@ type reach struct {
 	facts, withWins board.Positions
 	// open are the others, apart from the finished games and table wins in which proofs end.
 	open *spill.Map[board.Key, struct{}]
-	// moves are the queue of wins to follow.
-	moves *spill.Array[reachedMove]
+	// moves are the stack of wins to follow. Depth first, a transposition mostly finds its position still in memory.
+	moves []reachedMove
 }
 
 type reachedMove struct {
@@ -26,21 +26,25 @@ type reachedMove struct {
 }
 
 // newReach follows every stored win, of any trust and for any clock, from the starting points down.
-func newReach(l *Ledger, space *spill.Space, progress func(board.Positions)) (*reach, error) {
-	const reportInterval = 1 << 12
+func newReach(l *Ledger, space *spill.Space, progress Progress) (*reach, error) {
+	l.Tx.Passing = progress.enter("reading")
 	stored := l.Tx.Facts().CopyFacts(space)
+	stored.KeepRecent()
 	r := &reach{
 		facts: stored.Positions, rows: stored.Reader(), marks: make([]uint64, stored.Positions/64+1),
-		open: spill.NewMap[board.Key, struct{}](space), moves: spill.NewArray[reachedMove](space),
+		open: spill.NewMap[board.Key, struct{}](space),
 	}
-	defer r.moves.Free()
+	const reportInterval = 1 << 12
+	reached := progress.enter("following the solutions")
 	r.add(l.startingPoints(), true)
-	for i, next := range r.moves.All() {
+	for i := 0; len(r.moves) > 0; i++ {
+		next := r.moves[len(r.moves)-1]
+		r.moves = r.moves[:len(r.moves)-1]
 		r.add(proof.ChildKeys(next.from.Position(), next.move), !next.proven)
 		if i%reportInterval == 0 && (r.rows.Err() != nil || l.Tx.Err() != nil) {
 			break
-		} else if i%reportInterval == 0 && progress != nil {
-			progress(r.withWins)
+		} else if i%reportInterval == 0 {
+			reached(r.withWins)
 		}
 	}
 	return r, l.Tx.StopFor(r.rows)
@@ -59,7 +63,7 @@ func (r *reach) add(keys []board.Key, mayBeOpen bool) {
 			for _, win := range wins {
 				// Half of all wins have only finished games below them.
 				if proven := win.Trust == proof.Proven; !proven || win.Plies > 2 {
-					r.moves.Append(reachedMove{key, win.Move, proven})
+					r.moves = append(r.moves, reachedMove{key, win.Move, proven})
 				}
 			}
 		}

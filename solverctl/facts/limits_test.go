@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"lastpiece/board"
@@ -63,20 +64,45 @@ func TestNoJobDependsOnItsMemory(t *testing.T) {
 	}
 }
 
-func TestAFailedTemporaryFileCleansNothingAway(t *testing.T) {
+func TestCheckAndCleanUpOnACopyThatOutgrowsItsMemory(t *testing.T) {
+	const waits workbenchtest.Dawdling = 18
 	b, root := workbenchtest.NewBench(t), workbenchtest.Caged(t)
-	replayed := workbenchtest.ProofBy(t, root, spillingWaits)
-	b.Take(workbenchtest.SavedAs(t, "proof.txt", workbenchtest.CertificateText(t, replayed)), importer.Options{})
-	missing, roomy := filepath.Join(t.TempDir(), "missing"), b.Facts.Limits
-	t.Setenv("TMPDIR", missing)
-	t.Setenv("TMP", missing)
-	b.Facts.Limits = spill.Limits{Bytes: 1, Folder: missing}
-	if _, err := b.Facts.CleanUp(t.Context(), false, nil); !errors.Is(err, os.ErrNotExist) {
-		t.Errorf("got %v", err)
+	take := func(waits workbenchtest.Dawdling) board.Positions {
+		replayed := workbenchtest.ProofBy(t, root, waits)
+		b.Take(workbenchtest.SavedAs(t, "proof.txt", workbenchtest.CertificateText(t, replayed)), importer.Options{})
+		return replayed.Positions
 	}
-	b.Facts.Limits = roomy
-	if verdict, err := b.Solutions.Verify(t.Context(), root, nil); err != nil || verdict.Positions != replayed.Positions {
-		t.Errorf("afterwards: %+v, %v", verdict, err)
+	positions, folder := take(waits), t.TempDir()
+
+	t.Run("a failed temporary file cleans nothing away", func(t *testing.T) {
+		missing := filepath.Join(folder, "missing")
+		t.Setenv("TMPDIR", missing)
+		t.Setenv("TMP", missing)
+		b.Facts.Limits = spill.Limits{Bytes: 1, Folder: missing}
+		if _, err := b.Facts.CleanUp(t.Context(), false, nil); !errors.Is(err, os.ErrNotExist) {
+			t.Errorf("got %v", err)
+		}
+	})
+
+	b.Facts.Limits = spill.Limits{Bytes: 1, Folder: folder}
+	var counted []string
+	progress := func(stage string, positions board.Positions) {
+		if positions > 0 {
+			counted = slices.Compact(append(counted, stage))
+		}
+	}
+	if checkup, err := b.Facts.Check(t.Context(), facts.CheckOptions{Progress: progress}); err != nil || !checkup.Sound() || checkup.Positions != positions {
+		t.Errorf("a check of %d positions: %+v, %v", positions, checkup, err)
+	}
+	if cleaning := cleanUp(b, true); cleaning.Kept != positions || cleaning.Dropped > 0 {
+		t.Errorf("a dry run on %d positions: %+v", positions, cleaning)
+	}
+	shorter := take(2)
+	if cleaning, err := b.Facts.CleanUp(t.Context(), false, progress); err != nil || cleaning.Kept != shorter {
+		t.Errorf("a clean-up down to %d positions: %+v, %v", shorter, cleaning, err)
+	}
+	if want := []string{"looking for damage", "reading", "checking", "reading", "following the solutions", "dropping the rest"}; !slices.Equal(counted, want) {
+		t.Errorf("the stages with a count are %q, want %q", counted, want)
 	}
 }
 

@@ -5,6 +5,9 @@ import (
 	"errors"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
+	"lastpiece/enginepool"
+	"lastpiece/internal/spill"
 	"lastpiece/solverctl/exchange/certificate"
 	"lastpiece/solverctl/solution"
 	"lastpiece/solverctl/verify"
@@ -18,11 +21,14 @@ func readCertificate(ctx context.Context, im *run) error {
 	if err != nil {
 		return err
 	}
-	proof, err := verify.Check(ctx, verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: certificate, Space: im.space, Progress: reading})
-	if err == nil {
-		proof.Free()
-		defer certificate.Free()
-	}
+	passed := spill.NewArray[passedMove](im.space)
+	checked, err := verify.Check(ctx, verify.Task{
+		Root: certificate.Root, Winner: certificate.Winner, Strategy: certificate.Reader(), Space: im.space,
+		Progress: func(positions board.Positions) { im.progress("checking", positions) },
+		Passed: func(key board.Key, win proof.Win) {
+			passed.Append(passedMove{key, win.Move, uint8(board.ClockLimit - win.DTZ)})
+		},
+	})
 	if rejection, rejected := errors.AsType[*verify.Rejection](err); err != nil && (!rejected || rejection.Fault != verify.FiftyMoves) {
 		return err
 	}
@@ -31,11 +37,19 @@ func readCertificate(ctx context.Context, im *run) error {
 	}
 	root := board.Line{Start: certificate.Root}
 	dest := im.addDestination(solution.Target{Line: root, Winner: certificate.Winner})
-	if err != nil {
+	if err == nil {
+		checked.Free()
+		defer certificate.Free()
+		if checked.Plies < board.MaxLinePlies {
+			im.storeParts = func(ctx context.Context) error { return storePassed(ctx, im, passed) }
+			return nil
+		}
+	} else {
 		im.afterwards = func(ctx context.Context) error {
 			return reopen(ctx, im, dest, func(line board.Line) (board.Move, error) { return certificate.Move(new(line.End())), nil })
 		}
 	}
+	passed.Free()
 	return im.stage(ctx, dest, func(position *board.Position, line board.Line) (fileMove, bool, error) {
 		move := certificate.Move(position)
 		if move == board.NoMove {
@@ -43,4 +57,30 @@ func readCertificate(ctx context.Context, im *run) error {
 		}
 		return fileMove{move: move}, true, nil
 	})
+}
+
+// A passedMove has been replayed, and holds up to its clock.
+type passedMove struct {
+	key   board.Key
+	move  board.Move
+	clock uint8
+}
+
+// storePassed takes the moves of a sound certificate, each after those below it.
+func storePassed(ctx context.Context, im *run, passed *spill.Array[passedMove]) error {
+	probe, err := im.tableProbe(ctx)
+	if err != nil {
+		return err
+	}
+	parts := &stagedParts{run: im}
+	for _, next := range passed.All() {
+		// A quarter of a certificate is endings, which need no fact. The replay decides on those that the clock may draw.
+		if ending := probe(new(next.key.Position())); ending.Result == enginepool.EndingWin && board.Plies(next.clock)+ending.Plies <= board.ClockLimit {
+			continue
+		}
+		if err := parts.add(ctx, next.key, entry{move: next.move, clock: next.clock}); err != nil {
+			return err
+		}
+	}
+	return parts.store(ctx)
 }

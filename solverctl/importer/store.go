@@ -18,6 +18,34 @@ import (
 // The positions of one transaction: at first, and at most. In between, as many as take two turns' time.
 const firstBatch, importBatch = 1 << 5, 1 << 16
 
+// stagedParts store a proof that comes from the ends up, and hold only a part of it at a time.
+type stagedParts struct {
+	*run
+	part *staged
+}
+
+func (p *stagedParts) add(ctx context.Context, key board.Key, e entry) error {
+	if p.part == nil {
+		p.part = emptyStaged("", nil)
+		p.part.provenOnly = true
+	}
+	added, err := p.part.add(key, e)
+	p.part.order.Append(added.index)
+	if err != nil || p.part.order.Len() < partPositions {
+		return err
+	}
+	return p.store(ctx)
+}
+
+// store must follow the last add.
+func (p *stagedParts) store(ctx context.Context) error {
+	part := p.part
+	if p.part = nil; part == nil {
+		return ctx.Err()
+	}
+	return p.storeStaged(ctx, part)
+}
+
 // storeStaged replays and stores a staged import from the ends up.
 func (im *run) storeStaged(ctx context.Context, o *staged) error {
 	before, err := im.provenLengths(ctx, o, func(stagedEntry) board.Plies { return 0 })

@@ -35,15 +35,11 @@ func (im *run) stage(ctx context.Context, h *destination, ask moveSource) error 
 
 // stageInto is stage from any root, into a staged import that may hold earlier walks.
 func (im *run) stageInto(ctx context.Context, o *staged, h *destination, root board.Line, ask moveSource) error {
-	w := walker{run: im, ctx: ctx, staged: o, dest: h, Walk: proof.NewWalk(root), rootPlies: len(root.Moves), ask: ask}
-	// The tables are all that the walk needs of a ledger, so it holds no snapshot of the file.
-	err := im.Facts.Read(ctx, func(l *facts.Ledger) error {
-		w.probe = l.Probe
-		return nil
-	})
+	probe, err := im.tableProbe(ctx)
 	if err != nil {
 		return err
 	}
+	w := walker{run: im, ctx: ctx, probe: probe, staged: o, dest: h, Walk: proof.NewWalk(root), rootPlies: len(root.Moves), ask: ask}
 	position := root.End()
 	if position.Turn() == h.target.Winner {
 		_, err := w.visit(&position, 0)
@@ -51,6 +47,15 @@ func (im *run) stageInto(ctx context.Context, o *staged, h *destination, root bo
 	}
 	_, err = w.visitChildren(&position, board.NoMove, 0)
 	return err
+}
+
+// tableProbe is the part of a ledger that holds no snapshot of the file.
+func (im *run) tableProbe(ctx context.Context) (probe func(*board.Position) enginepool.Ending, err error) {
+	err = im.Facts.Read(ctx, func(l *facts.Ledger) error {
+		probe = l.Probe
+		return nil
+	})
+	return probe, err
 }
 
 // A walker ignores the clock: the checker finds out up to which clock each move holds.

@@ -67,23 +67,12 @@ func rejectEach(im *run, findings watkins.Findings, format string) {
 
 // storeWatkins stages and stores the proof a part at a time. The audit has reported its flaws already.
 func storeWatkins(ctx context.Context, im *run, survey *watkins.Survey) error {
-	newPart := func() *staged {
-		part := emptyStaged("", nil)
-		part.provenOnly = true
-		return part
-	}
-	part := newPart()
+	parts := &stagedParts{run: im}
 	err := survey.EachMove(ctx, func(position board.Position, move board.Move) error {
-		added, err := part.add(position.Key(), entry{move: move, clock: uint8(position.Clock()), tentative: true})
-		part.order.Append(added.index)
-		if err == nil && part.order.Len() == partPositions {
-			err = im.storeStaged(ctx, part)
-			part = newPart()
-		}
-		return err
+		return parts.add(ctx, position.Key(), entry{move: move, clock: uint8(position.Clock()), tentative: true})
 	})
 	if err != nil {
 		return err
 	}
-	return im.storeStaged(ctx, part)
+	return parts.store(ctx)
 }

@@ -61,7 +61,7 @@ func VerifyFile(ctx context.Context, path string, limits spill.Limits, progress 
 	if err != nil {
 		return Verification{}, err
 	}
-	task := verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: certificate, Space: space, Progress: progress}
+	task := verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: certificate.Reader(), Space: space, Progress: progress}
 	return Verification{Root: certificate.Root, Winner: certificate.Winner}.of(verify.Check(ctx, task))
 }
 

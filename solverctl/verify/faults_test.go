@@ -20,7 +20,7 @@ func taskOf(t *testing.T, text string) verify.Task {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: certificate}
+	return verify.Task{Root: certificate.Root, Winner: certificate.Winner, Strategy: certificate.Reader()}
 }
 
 // Black's bishop is shut in. White gives the rook away on a8, and is then stalemated.

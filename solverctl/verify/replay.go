@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/board/reference"
 	"lastpiece/internal/spill"
 )
@@ -141,6 +142,9 @@ func (r *replay) attack(position *reference.Position, parent *board.Position, la
 	if !picked.source.isLeaf() {
 		if found, err = r.follow(position, &named, picked); err != nil {
 			return span{}, err
+		}
+		if r.task.Passed != nil {
+			r.task.Passed(named.Key(), proof.Win{Move: picked.move, Plies: found.plies, DTZ: found.dtz})
 		}
 	}
 	r.memo.Set(index, position.Key(), node{picked.move, found.plies, uint8(found.dtz), picked.source, closed})

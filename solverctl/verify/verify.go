@@ -62,6 +62,9 @@ type Task struct {
 	Space *spill.Space
 	// Progress is told now and then, on the calling goroutine, how many positions have been reached.
 	Progress func(reached board.Positions)
+	// Passed is told of each move that has been replayed on the calling goroutine, after those below it. It may hear of a
+	// position again at a higher clock. Nothing that it hears counts unless the whole check passes.
+	Passed func(board.Key, proof.Win)
 }
 
 // Check replays a task. Its error is a *Rejection if the win does not hold, ctx's error if

@@ -71,11 +71,15 @@ func (c *Call) LogEvents(verbose bool) func(job.Event) {
 
 // WatchWalk shows how many positions a walk over a solution has reached, until stop is called.
 func (c *Call) WatchWalk(activity string) (reached func(positions board.Positions), stop func()) {
+	staged, stop := c.WatchStages()
+	staged(activity, 0)
+	return func(positions board.Positions) { staged(activity, positions) }, stop
+}
+
+// WatchStages is WatchWalk for work that names its own stages.
+func (c *Call) WatchStages() (reached func(stage string, positions board.Positions), stop func()) {
 	shown := c.StartProgress()
-	shown.Setf("%s", activity)
-	return func(positions board.Positions) {
-		shown.Setf("%s: %s", activity, display.Counted(positions, "position"))
-	}, shown.Stop
+	return func(stage string, positions board.Positions) { shown.Setf("%s", display.Stage(stage, positions)) }, shown.Stop
 }
 
 // GenerateCommand is the command that builds a variant's tables into the folder of this call.

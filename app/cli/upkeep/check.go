@@ -49,7 +49,7 @@ The exit status is 0 only if nothing was amiss.`,
 		Args:    noFiles,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
-				reached, stop := c.WatchWalk("checking")
+				reached, stop := c.WatchStages()
 				options.Progress = reached
 				checkup, err := workbench.Facts.Check(command.Context(), options)
 				stop()

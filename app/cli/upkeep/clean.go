@@ -34,7 +34,7 @@ and those of deleted solutions. That cannot be undone. Lower bounds and decision
 		Args:    call.NoArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) error {
-				reached, stop := c.WatchWalk("cleaning")
+				reached, stop := c.WatchStages()
 				done, err := workbench.Facts.CleanUp(command.Context(), dryRun, reached)
 				stop()
 				if err != nil {

@@ -33,7 +33,7 @@ func repairFile(h *Host, nav *model.Navigator, tasks *model.Tasks, runs *model.R
 
 func startCheck(h *Host, nav *model.Navigator, tasks *model.Tasks, runs *model.Runner, title string, dryRun bool) {
 	model.StartTask(tasks, title, func(ctx context.Context, bench *solverctl.Workbench, stands func(string)) (facts.Checkup, error) {
-		return bench.Facts.Check(ctx, facts.CheckOptions{DryRun: dryRun, Progress: func(positions board.Positions) { stands(display.Counted(positions, "position")) }})
+		return bench.Facts.Check(ctx, facts.CheckOptions{DryRun: dryRun, Progress: inStages(stands)})
 	}, func(checkup facts.Checkup, err error) {
 		if err != nil {
 			h.Notices.Fail(title+" failed", err)
@@ -46,6 +46,10 @@ func startCheck(h *Host, nav *model.Navigator, tasks *model.Tasks, runs *model.R
 		h.File.Reload()
 		deliverReport(h, nav, "The database has been checked.", r)
 	})
+}
+
+func inStages(stands func(string)) facts.Progress {
+	return func(stage string, positions board.Positions) { stands(display.Stage(stage, positions)) }
 }
 
 func checkupReport(checkup facts.Checkup) report {

@@ -14,28 +14,32 @@ import (
 )
 
 // CleanUp counts first and asks, since what it drops is gone for good.
-func CleanUp(h *Host, runs *model.Runner) {
-	const failure = "Cannot clean the database up"
+func CleanUp(h *Host, tasks *model.Tasks, runs *model.Runner) {
 	if runs.Current != nil {
 		h.Notices.Say("Stop or pause the run before cleaning up.")
 		return
 	}
-	clean := func(dryRun bool) model.Query[facts.Cleaning] {
-		return func(ctx context.Context, bench *solverctl.Workbench) (facts.Cleaning, error) {
-			return bench.Facts.CleanUp(ctx, dryRun, nil)
-		}
+	clean := func(title string, dryRun bool, then func(facts.Cleaning)) {
+		model.StartTask(tasks, title, func(ctx context.Context, bench *solverctl.Workbench, stands func(string)) (facts.Cleaning, error) {
+			return bench.Facts.CleanUp(ctx, dryRun, inStages(stands))
+		}, func(cleaning facts.Cleaning, err error) {
+			if err != nil {
+				h.Notices.Fail("Cannot clean the database up", err)
+				return
+			}
+			then(cleaning)
+			h.File.Reload()
+		})
 	}
-	h.Notices.Say("Looking for wins that nothing reaches…")
-	model.Change(h.File, failure, clean(true), func(found facts.Cleaning) {
+	clean("Looking for unused wins", true, func(found facts.Cleaning) {
 		if found.Dropped == 0 {
 			h.Notices.Say("There is nothing to clean up.")
 			return
 		}
-		h.Notices.Say("")
 		h.form("Clean up", "Drop them", widgets.Paragraph(fmt.Sprintf(
 			"No solution and no decision reaches %s of the %s in the database. Those of deleted solutions are among them. Dropping them cannot be undone.",
 			display.Number(found.Dropped), display.Counted(found.Dropped+found.Kept, "win"))), func() error {
-			model.Change(h.File, failure, clean(false), func(done facts.Cleaning) {
+			clean("Cleaning up", false, func(done facts.Cleaning) {
 				h.Notices.Say(fmt.Sprintf("Dropped %s. The file went from %s to %s.",
 					display.Counted(done.Dropped, "win"), humanize.IBytes(uint64(done.Before)), humanize.IBytes(uint64(done.After))))
 			})

@@ -42,7 +42,7 @@ func smallestProof(t *testing.T) *verify.Proof {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return workbenchtest.Checked(t, certificate.Root, certificate.Winner, certificate)
+	return workbenchtest.Checked(t, certificate.Root, certificate.Winner, certificate.Reader())
 }
 
 func TestCertificateText(t *testing.T) {
@@ -72,7 +72,7 @@ func TestCertificateRoundTrip(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			again := workbenchtest.Checked(t, certificate.Root, certificate.Winner, certificate)
+			again := workbenchtest.Checked(t, certificate.Root, certificate.Winner, certificate.Reader())
 			if again.Root() != proof.Root() || !maps.Equal(maps.Collect(again.Wins()), maps.Collect(proof.Wins())) {
 				t.Error("the proof changed")
 			}
@@ -102,7 +102,7 @@ func TestCertificateAsPeopleSaveIt(t *testing.T) {
 	} {
 		got, err := read(t, text)
 		if err != nil || got.Root != want.Root || got.Winner != want.Winner || got.Positions() != want.Positions() ||
-			!maps.Equal(maps.Collect(workbenchtest.Checked(t, got.Root, got.Winner, got).Wins()), maps.Collect(smallestProof(t).Wins())) {
+			!maps.Equal(maps.Collect(workbenchtest.Checked(t, got.Root, got.Winner, got.Reader()).Wins()), maps.Collect(smallestProof(t).Wins())) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
@@ -244,7 +244,7 @@ func FuzzReadCertificate(f *testing.F) {
 			}
 			return
 		}
-		proof, err := verify.Check(t.Context(), verify.Task{Root: certificateValue.Root, Winner: certificateValue.Winner, Strategy: certificateValue})
+		proof, err := verify.Check(t.Context(), verify.Task{Root: certificateValue.Root, Winner: certificateValue.Winner, Strategy: certificateValue.Reader()})
 		if rejection, ok := errors.AsType[*verify.Rejection](err); ok && rejection.Fault != verify.RulesDisagree {
 			return
 		}

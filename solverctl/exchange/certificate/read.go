@@ -55,9 +55,23 @@ func (c *Certificate) Move(position *board.Position) board.Move {
 	return move
 }
 
+// A Reader looks moves up for one goroutine. It is quickest in the file's own order, which in ours is that of a walk.
+type Reader struct {
+	moves *spill.Cursor[board.Key, board.Move]
+}
+
+// Reader makes one.
+func (c *Certificate) Reader() Reader { return Reader{c.moves.Cursor()} }
+
+// Move is that of the Certificate.
+func (r Reader) Move(position *board.Position) board.Move {
+	move, _ := r.moves.Find(new(position.Key()))
+	return move
+}
+
 // Choose implements verify.Strategy.
-func (c *Certificate) Choose(position *board.Position) (proof.Win, error) {
-	return proof.Win{Move: c.Move(position)}, nil
+func (r Reader) Choose(position *board.Position) (proof.Win, error) {
+	return proof.Win{Move: r.Move(position)}, nil
 }
 
 // Free gives the certificate's part of its space back early, and leaves it without moves.
