@@ -66,11 +66,7 @@ func (t *Tx) UnreadableFacts() (unreadable []UnreadableFact) {
 	if !t.openTree() {
 		return nil
 	}
-	count := t.startPass()
-	damages, err := lsm.Salvage(t.tree, func(r *lsm.Record) bool {
-		count()
-		return dropFalseEdges(r)
-	})
+	damages, err := lsm.Salvage(t.tree, dropFalseEdges)
 	t.fail(err)
 	for _, damage := range damages {
 		block := UnreadableFact{IsBlock: true, damage: damage}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 
+	"lastpiece/board"
 	"lastpiece/db"
 	"lastpiece/solverctl/analysis"
 	"lastpiece/solverctl/exporter"
@@ -52,7 +53,12 @@ func OpenWorkbench(path string, options job.Options) (*Workbench, error) {
 	if err != nil {
 		return nil, errors.Join(err, folder.Close())
 	}
-	w := &Workbench{Tables: folder, Facts: &facts.Store{DB: file, Tables: folder, Limits: options.SpillLimits(file.Path())}}
+	limits := options.SpillLimits(file.Path())
+	if folder.Stock().AnyLarge(board.Antichess) {
+		// A walk over a proof that ends in these touches hundreds of megabytes of them.
+		limits.Bytes -= limits.Bytes / 3
+	}
+	w := &Workbench{Tables: folder, Facts: &facts.Store{DB: file, Tables: folder, Limits: limits}}
 	w.Solutions = &solution.Service{Facts: w.Facts}
 	w.OpenWork = &openwork.Service{Solutions: w.Solutions}
 	w.Review = &review.Service{Facts: w.Facts, Solutions: w.Solutions, Author: options.Author}

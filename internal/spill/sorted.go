@@ -2,9 +2,12 @@ package spill
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
+	"slices"
 	"sort"
 	"sync"
+	"unsafe"
 )
 
 // MaxKeyBytes is the longest key of a Sorted.
@@ -16,24 +19,37 @@ type Sorted struct {
 	blocks Array[block]
 	// firsts has the first key of each block, and of last, which is the block that is being filled.
 	firsts Array[shortKey]
+	// heads has the head of every partsAHead-th of those. It is small enough for the processor's cache.
+	heads  []uint64
 	last   block
 	used   int
 	length Place
 	// long has the rare values that a block has no room for.
 	long map[string][]byte
 	// recent holds blocks from the disk, each at its number's remainder, and reserved is what the Space has set aside for them.
-	recent   []recentBlock
+	recent   []*recentBlocks
 	reserved int64
 }
 
-type recentBlock struct {
+// recentAtOnce blocks keep look-ups in rising order off the disk, though others come between them.
+const recentAtOnce = 64
+
+// recentBlocks hold no pointers, which the collector would have to follow.
+type recentBlocks [recentAtOnce]struct {
 	sync.Mutex
-	part int
-	held *block
+	// after is the block's number plus one.
+	after int
+	held  block
 }
 
-// leastRecent keep look-ups in rising order off the disk, though others come between them.
-const leastRecent = 64
+const partsAHead = 16
+
+// headOf is a key's first bytes, as a number that does not fall as keys rise.
+func headOf(key []byte) uint64 {
+	var head [8]byte
+	copy(head[:], key)
+	return binary.BigEndian.Uint64(head[:])
+}
 
 // A Place numbers the entries of a Sorted, from zero.
 type Place int64
@@ -54,7 +70,7 @@ const longValue = 255
 func NewSorted(space *Space) *Sorted {
 	return &Sorted{
 		blocks: Array[block]{space: space}, firsts: Array[shortKey]{space: space, kind: buckets},
-		long: map[string][]byte{}, recent: make([]recentBlock, leastRecent),
+		long: map[string][]byte{}, recent: []*recentBlocks{{}},
 	}
 }
 
@@ -71,7 +87,9 @@ func (s *Sorted) Append(key, value []byte) {
 	if s.used == 0 {
 		first := shortKey{byte(len(key))}
 		copy(first[1:], key)
-		s.firsts.Append(first)
+		if s.firsts.Append(first)%partsAHead == 0 {
+			s.heads = append(s.heads, headOf(key))
+		}
 	}
 	s.used = len(append(append(append(s.last.entries[:s.used], byte(len(key)), byte(length)), key...), value...))
 	s.length++
@@ -89,7 +107,9 @@ func (s *Sorted) KeepRecent() {
 	}
 	s.reserved = freed - freed/recordsShare
 	space.limits.Bytes -= s.reserved
-	s.recent = make([]recentBlock, max(s.reserved/s.blocks.offset(1), leastRecent))
+	for range s.reserved / int64(unsafe.Sizeof(recentBlocks{})) {
+		s.recent = append(s.recent, new(recentBlocks))
+	}
 }
 
 // A Reader looks keys up for one goroutine. What it gives is valid until its next call.
@@ -105,10 +125,21 @@ func (s *Sorted) Reader() *Reader { return &Reader{sorted: s} }
 // Parts is how many runs of a few dozen entries there are.
 func (s *Sorted) Parts() int { return s.firsts.length }
 
+// partsAround gives a range before which every part begins with a lower head, and after which with a higher.
+func (s *Sorted) partsAround(head uint64) (low, high int) {
+	lower, equal := slices.BinarySearch(s.heads, head)
+	higher := lower
+	if equal {
+		higher += sort.Search(len(s.heads)-lower, func(i int) bool { return s.heads[lower+i] > head })
+	}
+	return max(lower-1, 0) * partsAHead, min(higher*partsAHead, s.Parts())
+}
+
 // Find gives a key's place and value.
 func (r *Reader) Find(key []byte) (place Place, value []byte, found bool) {
-	after := sort.Search(r.sorted.Parts(), func(i int) bool {
-		first := r.sorted.firsts.View(i, &r.first)
+	low, high := r.sorted.partsAround(headOf(key))
+	after := low + sort.Search(high-low, func(i int) bool {
+		first := r.sorted.firsts.View(low+i, &r.first)
 		return bytes.Compare(first[1:1+first[0]], key) > 0
 	})
 	if after == 0 {
@@ -136,17 +167,14 @@ func (r *Reader) blockOf(part int) *block {
 	} else if part >= s.blocks.evicted*chunkLength {
 		return s.blocks.View(part, nil)
 	}
-	recent := &s.recent[part%len(s.recent)]
+	recent := &s.recent[part/recentAtOnce%len(s.recent)][part%recentAtOnce]
 	recent.Lock()
 	defer recent.Unlock()
-	if recent.held == nil {
-		recent.held, recent.part = new(block), -1
+	if recent.after != part+1 {
+		s.blocks.View(part, &recent.held)
+		recent.after = part + 1
 	}
-	if recent.part != part {
-		s.blocks.View(part, recent.held)
-		recent.part = part
-	}
-	r.room = *recent.held
+	r.room = recent.held
 	return &r.room
 }
 
@@ -174,5 +202,5 @@ func (s *Sorted) Free() {
 	if s.reserved > 0 {
 		s.blocks.space.limits.Bytes += s.reserved
 	}
-	s.recent, s.reserved = nil, 0
+	s.heads, s.recent, s.reserved = nil, nil, 0
 }

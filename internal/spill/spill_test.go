@@ -138,8 +138,8 @@ func TestASortedFindsWhatWasAppendedAndNothingElse(t *testing.T) {
 	s, model := NewSorted(space), map[string]string{}
 	var keys []string
 	for i := range 12_000 {
-		// Some keys begin with others, and some values are too long for a block.
-		key := fmt.Sprintf("%05d%s", i/3, strings.Repeat("\x00", i%3*13))
+		// Some keys begin with others, hundreds share their head, and some values are too long for a block.
+		key := fmt.Sprintf("%0*d%s", 10-i/6000*5, i/3, strings.Repeat("\x00", i%3*10))
 		if keys = append(keys, key); random.IntN(4) > 0 {
 			model[key] = strings.Repeat(string(rune('a'+i%26)), random.IntN(300))
 			s.Append([]byte(key), []byte(model[key]))
@@ -249,7 +249,7 @@ func TestReadersShareWhatASortedKeeps(t *testing.T) {
 		s.Append([]byte(valueOf(i)[:5]), []byte(valueOf(i)))
 	}
 	s.KeepRecent()
-	if kept := len(s.recent); kept <= leastRecent || kept >= s.Parts() || s.blocks.offset(kept)+space.allowance() > bytes {
+	if kept := len(s.recent) * recentAtOnce; kept == recentAtOnce || kept >= s.Parts() || s.blocks.offset(kept-recentAtOnce)+space.allowance() > bytes {
 		t.Errorf("%d of %d blocks are kept, beside %d bytes", kept, s.Parts(), space.allowance())
 	}
 	var readers sync.WaitGroup

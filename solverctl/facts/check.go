@@ -11,7 +11,7 @@ import (
 // CheckOptions steer a check of the whole file.
 type CheckOptions struct {
 	// DryRun only reports. It changes nothing, and so may go on beside a run.
-	DryRun bool
+	DryRun   bool
 	Progress Progress
 }
 

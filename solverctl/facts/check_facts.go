@@ -158,10 +158,11 @@ func (s *support) flaw() (why string, err error) {
 		return "it has no move", nil
 	}
 	fresh := s.key.Position()
-	proof, err := verify.Check(s.ctx, verify.Task{
-		Root: fresh.WithClock(board.ClockLimit - s.win.DTZ), Winner: fresh.Turn(),
-		Pins: s, Endgames: s.endgames, Known: s,
-	})
+	task := verify.Task{Root: fresh.WithClock(board.ClockLimit - s.win.DTZ), Winner: fresh.Turn(), Pins: s, Known: s}
+	if s.endgames != nil {
+		task.Endgames = rowsFirst{s}
+	}
+	proof, err := verify.Check(s.ctx, task)
 	switch rejection, rejected := errors.AsType[*verify.Rejection](err); {
 	case rejected:
 		return rejection.Error(), nil
@@ -197,3 +198,24 @@ func (s *support) ProvenWin(position *board.Position) (proof.Win, bool) {
 	}
 	return proof.Win{Move: below.Move, Plies: below.Plies, DTZ: below.DTZ}, won
 }
+
+// rowsFirst is the tables, silent where the clock runs and a stored win will do. There a probe may have to search for seconds.
+type rowsFirst struct{ *support }
+
+func (r rowsFirst) MaxPieces() int { return r.endgames.MaxPieces() }
+
+func (r rowsFirst) Probe(position *board.Position) enginepool.Ending {
+	if position.Clock() > 1 && position.Key() != r.key {
+		if below, won := Wins(r.winsOf(position.Key())).Best(proof.Proven, position.Clock()); won && below.Plies+2 <= r.win.Plies {
+			return enginepool.Ending{}
+		}
+	}
+	return r.endgames.Probe(position)
+}
+
+func (r rowsFirst) WinningMoves(position *board.Position) []board.Move {
+	return r.endgames.WinningMoves(position)
+}
+
+// WithContext changes nothing: the tables have the support's context already.
+func (r rowsFirst) WithContext(context.Context) enginepool.Endgames { return r }

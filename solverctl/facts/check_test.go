@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -181,6 +182,32 @@ func TestCheckKeepsWhatRestsOnMissingTables(t *testing.T) {
 	if got := check(b, facts.CheckOptions{}); !got.Sound() || got.Positions == 0 {
 		t.Errorf("with the tables back: %+v", got)
 	}
+}
+
+func TestCheckMendsAWinThatOnlyWrongRowsInATableBearOut(t *testing.T) {
+	b, target := workbenchtest.NewBench(t), workbenchtest.Ending(t, "7k/8/8/8/8/8/R7/8 w")
+	move := b.Prove(target, search.SolveOptions{}).Move
+	b.RestartWith(workbenchtest.WithTables(t, "KvR"))
+	if got := check(b, facts.CheckOptions{DryRun: true}); !got.Sound() {
+		t.Fatalf("rows that are older than their table: %+v", got)
+	}
+	shorten := func(target solution.Target, plies board.Plies) {
+		tamper(b, target, func(_ board.Position, ws facts.Wins) facts.Wins { ws[0].Plies, ws[0].DTZ = plies, plies; return ws[:1] })
+	}
+	shorten(target, 4)
+	for _, defence := range new(target.Then(move).Line.End()).Moves() {
+		shorten(target.Then(move).Then(defence), 2)
+	}
+	root := target.Line.End()
+	isRoot := func(wrong facts.WrongWin) bool { return wrong.Position.Key() == root.Key() }
+	if got := check(b, facts.CheckOptions{}); len(got.Wrong) == 0 || slices.ContainsFunc(got.Wrong, isRoot) {
+		t.Errorf("the fault lies below the root: %+v", got)
+	}
+	b.Change(func(l *facts.Ledger) {
+		if slices.ContainsFunc(l.WinsOf(root.Key()), func(win proof.Win) bool { return win.Plies < l.Probe(&root).Plies }) {
+			t.Errorf("the root still has %+v", l.WinsOf(root.Key()))
+		}
+	})
 }
 
 func TestCheckReportsButDoesNotRepairDuringARun(t *testing.T) {
