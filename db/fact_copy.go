@@ -20,6 +20,11 @@ type FactCopy struct {
 
 // CopyFacts reads every win, in order. Like a look-up, it passes over unreadable wins that are not asked for.
 func (t FactTables) CopyFacts(space *spill.Space) *FactCopy {
+	// The copy stands in for the indexes, which take 2 bytes a position.
+	const worthForgetting = 1 << 25
+	if t.AtMost() > worthForgetting {
+		t.tree.ForgetIndexes()
+	}
 	c := &FactCopy{rows: spill.NewSorted(space), space: space}
 	t.eachStored(func(r *lsm.Record) {
 		c.Positions++

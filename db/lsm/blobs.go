@@ -98,6 +98,19 @@ func NewCache() *Cache {
 	return &Cache{indexes: cache{room: 320 << 20}, blocks: cache{room: 32 << 20}}
 }
 
+// ForgetIndexes gives their memory back, in every transaction on the file. Later look-ups read them again.
+func (t *Tree) ForgetIndexes() {
+	for i := range t.opened {
+		t.opened[i].Store(nil)
+	}
+	for i := range t.cache.indexes.shards {
+		shard := &t.cache.indexes.shards[i]
+		shard.Lock()
+		shard.contents, shard.size = nil, 0
+		shard.Unlock()
+	}
+}
+
 // A cache evicts at random, so that reading it changes nothing.
 type cache struct {
 	room   int

@@ -198,6 +198,28 @@ func filled(t testing.TB, keys []Key) file {
 	return stored
 }
 
+func TestForgottenIndexesAreReadAgain(t *testing.T) {
+	keys := randomKeys(rand.New(rand.NewPCG(2, 2)), 100)
+	stored := filled(t, keys)
+	tree := open(t, stored, NewCache())
+	want, err := tree.Value(keys[0])
+	must(t, err)
+	tree.ForgetIndexes()
+	if got, err := tree.Value(keys[0]); err != nil || len(got) == 0 || string(got) != string(want) {
+		t.Errorf("got %x, %v; want %x", got, err, want)
+	}
+	clear(stored)
+	must(t, lookUpFailure(tree, keys[0]))
+	if tree.ForgetIndexes(); lookUpFailure(tree, keys[0]) == nil {
+		t.Error("an index is still in memory")
+	}
+}
+
+func lookUpFailure(tree *Tree, key Key) error {
+	_, err := tree.Value(key)
+	return err
+}
+
 func TestDamageToAnyBlobIsAnErrorAndNoWrongAnswer(t *testing.T) {
 	keys := randomKeys(rand.New(rand.NewPCG(2, 2)), 200)
 	sound := filled(t, keys)
