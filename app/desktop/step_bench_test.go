@@ -22,6 +22,8 @@ import (
 var (
 	fillerFacts  = flag.Int("filler", 100_000, "the number of other facts in the file of BenchmarkStep")
 	fillerFolder = flag.String("filled", "", "a `folder` in which BenchmarkStep keeps its file from run to run")
+	steppedLine  = flag.String("opening", "1. e3 g6", "the `moves` of the solution that BenchmarkStep steps through, which its file may hold already")
+	stepTables   = flag.String("tables", "", "a `folder` of the endgame tables that the solution rests on")
 )
 
 // fillStore makes a file of made-up facts on scattered antichess positions, none of which an opening reaches.
@@ -60,14 +62,14 @@ func BenchmarkStep(b *testing.B) {
 	if folder == "" {
 		folder = b.TempDir()
 	}
-	options := model.Options{DefaultDatabase: filepath.Join(folder, "solutions.db"), Threads: options.ReserveProcessors()}
+	options := model.Options{DefaultDatabase: filepath.Join(folder, "solutions.db"), Tablebase: *stepTables, Threads: options.ReserveProcessors()}
 	if _, err := os.Stat(options.DefaultDatabase); err != nil {
 		if err := fillStore(b, options.DefaultDatabase); err != nil {
 			b.Fatal(err)
 		}
 	}
 	u := launchWith(b, options, func(s *model.Settings) { s.Welcomed, s.ShortenAfter = true, false })
-	u.solved("1. e3 g6")
+	u.solved(*steppedLine)
 	solution, dice := u.Nav.Cursor.Solution, rand.New(rand.NewPCG(1, 1))
 	step := func(b *testing.B) {
 		var times []time.Duration
@@ -88,6 +90,7 @@ func BenchmarkStep(b *testing.B) {
 		slices.Sort(times)
 		b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
 		b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
+		b.ReportMetric(times[len(times)-1].Seconds()*1000, "slowest-ms")
 	}
 	b.Run("idle", step)
 	u.pasteText("1. e3 b6")

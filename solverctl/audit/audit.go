@@ -98,9 +98,12 @@ func openForAudit(ctx context.Context, path string, space *spill.Space, progress
 		return nil, "", err
 	}
 	defer certificateValue.Free()
-	moves := certificateValue.Reader()
+	moves, count := certificateValue.Reader(), exchange.Counter(progress)
 	file, err := watkins.Build(ctx, space, board.Line{Start: certificateValue.Root}, certificateValue.Winner,
-		func(position board.Position) board.Move { return moves.Move(&position) })
+		func(position board.Position) board.Move {
+			count()
+			return moves.Move(&position)
+		})
 	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", path, err)
 	}

@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"path/filepath"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"lastpiece/board"
+	"lastpiece/board/proof"
 	"lastpiece/enginepool"
 	"lastpiece/internal/spill"
 	"lastpiece/solverctl/exchange"
@@ -50,7 +52,7 @@ type Options struct {
 	LeaveOut board.Positions
 	// Comment heads a guide, such as a credit.
 	Comment string
-	// Progress, which may be nil, hears the number of positions so far.
+	// Progress, which may be nil, hears the number of positions so far. Writing counts from 0 again.
 	Progress func(positions board.Positions)
 }
 
@@ -177,7 +179,7 @@ func (s Source) Export(ctx context.Context, to destination, options Options) (Ex
 	} else if err != nil {
 		return Exported{}, err
 	}
-	exported := Exported{Plies: proof.Plies, Positions: proof.Positions}
+	exported, count := Exported{Plies: proof.Plies, Positions: proof.Positions}, exchange.Counter(options.Progress)
 	switch options.Format {
 	case format.Study:
 		err = s.writeStudy(ctx, proof, name, to, options, &exported)
@@ -186,16 +188,33 @@ func (s Source) Export(ctx context.Context, to destination, options Options) (Ex
 	case format.Watkins:
 		err = to(1, func(out io.Writer) error {
 			return watkins.Write(ctx, out, s.space, s.Target.Line, s.Target.Winner, func(position board.Position) board.Move {
+				count()
 				win, _ := proof.Win(&position)
 				return win.Move
 			})
 		})
 	case format.Certificate:
-		err = to(1, func(out io.Writer) error { return certificate.Write(ctx, out, proof) })
+		err = to(1, func(out io.Writer) error { return certificate.Write(ctx, out, countedProof{proof, count}) })
 	default:
 		err = fmt.Errorf("cannot export in the format %q", options.Format)
 	}
 	return exported, cmp.Or(s.space.Err(), err)
+}
+
+// A countedProof counts the wins that it yields.
+type countedProof struct {
+	*verify.Proof
+	count func()
+}
+
+func (p countedProof) Wins() iter.Seq2[board.Key, proof.Win] {
+	return func(yield func(board.Key, proof.Win) bool) {
+		for key, win := range p.Proof.Wins() {
+			if p.count(); !yield(key, win) {
+				return
+			}
+		}
+	}
 }
 
 func (s Source) writeStudy(ctx context.Context, proof *verify.Proof, name string, to destination, options Options, exported *Exported) error {

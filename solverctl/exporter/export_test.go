@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"lastpiece/board"
 	"lastpiece/internal/fixture"
 	"lastpiece/internal/workbenchtest"
 	"lastpiece/solverctl/exchange/format"
@@ -59,5 +60,18 @@ func TestALargeStudyIsWrittenInPartsThatMakeUpTheWhole(t *testing.T) {
 	drafts, _ := filepath.Glob(filepath.Join(filepath.Dir(path), ".*"))
 	if err == nil || string(first) != "earlier" || len(drafts) > 0 {
 		t.Errorf("a failed export (%v) left %.20q as its first part, and %q", err, first, drafts)
+	}
+}
+
+func TestTheCountGoesOnWhileACertificateIsWritten(t *testing.T) {
+	b, root := workbenchtest.NewBench(t), workbenchtest.Caged(t)
+	b.Take(workbenchtest.SavedAs(t, "proof.txt", workbenchtest.CertificateText(t, workbenchtest.ProofBy(t, root, workbenchtest.Dawdling(13)))), importer.Options{})
+	var out bytes.Buffer
+	whileWriting := 0
+	_, err := b.Exporter.Export(t.Context(), root, &out, exporter.Options{Format: format.Certificate, Progress: func(board.Positions) {
+		whileWriting += min(out.Len(), 1)
+	}})
+	if err != nil || whileWriting == 0 {
+		t.Errorf("%d counts came during %d bytes: %v", whileWriting, out.Len(), err)
 	}
 }

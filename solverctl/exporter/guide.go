@@ -14,6 +14,7 @@ import (
 	"lastpiece/board/proof"
 	"lastpiece/db/record"
 	"lastpiece/enginepool/tablebase"
+	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/ucilines"
 	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/solution"
@@ -32,7 +33,7 @@ func (s Source) exportGuide(ctx context.Context, to destination, options Options
 		return to(1, func(out io.Writer) (err error) {
 			g := guideWriter{
 				Scope: scope, Options: options, out: bufio.NewWriter(out), played: scope.StoredWins(),
-				allowed: map[board.Hash]board.Plies{}, sizes: make([]cachedSize, cachedSizes),
+				allowed: map[board.Hash]board.Plies{}, sizes: make([]cachedSize, cachedSizes), count: exchange.Counter(options.Progress),
 			}
 			exported, err = g.write(s.Target.Line)
 			return err
@@ -54,7 +55,7 @@ type guideWriter struct {
 	lengths []board.Plies
 	sizes   []cachedSize
 	lines   int
-	counted board.Positions
+	count   func()
 }
 
 func (g *guideWriter) write(target board.Line) (exported Exported, err error) {
@@ -212,9 +213,7 @@ func (g *guideWriter) size(position *board.Position) board.Positions {
 	if !won || win.Move == board.NoMove || g.Ctx.Err() != nil {
 		return 0
 	}
-	if g.counted++; g.Progress != nil && g.counted%1024 == 0 {
-		g.Progress(g.counted)
-	}
+	g.count()
 	size := board.Positions(1)
 	switch {
 	case win.Plies <= 2:
