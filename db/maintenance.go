@@ -203,6 +203,12 @@ func (t *Tx) Bytes() (size uint64) {
 	return size
 }
 
+// UnusedBytes is the part of Bytes that Compact would give back, at least.
+func (t *Tx) UnusedBytes() (size uint64) {
+	t.row("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size", nil, &size)
+	return size
+}
+
 // Compact gives the file's free space back to the system. It makes one copy in the temporary folder, and one in the log.
 func (s *Store) Compact(ctx context.Context) error {
 	if err := s.execPatiently(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"); err != nil {

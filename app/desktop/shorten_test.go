@@ -11,6 +11,9 @@ import (
 	"lastpiece/app/desktop/dialog"
 	"lastpiece/app/desktop/model"
 	"lastpiece/app/display"
+	"lastpiece/board"
+	"lastpiece/db"
+	"lastpiece/internal/workbenchtest"
 )
 
 func TestSolvingFlowsIntoShorteningUnlessTurnedOff(t *testing.T) {
@@ -76,6 +79,21 @@ func TestCleaningUpAsksFirst(t *testing.T) {
 	u.confirm("Drop them")
 	u.untilNotice("Dropped")
 	u.until("1.e4 is open again", func() bool { return u.verdict.Result.String() == "Who wins is not proven open" })
+}
+
+func TestCleaningUpShrinksAFileThatWasLeftSwept(t *testing.T) {
+	u := launch(t, t.TempDir())
+	u.solved("1. e3 g6")
+	workbenchtest.Must(t, u.File.Session.Bench.Facts.DB.Update(t.Context(), func(tx *db.Tx) error {
+		tx.Sweep(func(board.Key) bool { return false })
+		return nil
+	}))
+	dialog.CleanUp(u.dialogs, u.Tasks, u.Runs)
+	u.untilDialogSays("of the file are empty")
+	u.confirm("Shrink it")
+	u.untilNotice("The file went from")
+	dialog.CleanUp(u.dialogs, u.Tasks, u.Runs)
+	u.untilNotice("nothing to clean up")
 }
 
 func TestTablesBuildPauseAndGiveEachMoveItsDepth(t *testing.T) {

@@ -98,7 +98,7 @@ func NewCache() *Cache {
 	return &Cache{indexes: cache{room: 320 << 20}, blocks: cache{room: 32 << 20}}
 }
 
-// ForgetIndexes gives their memory back, in every transaction on the file. Later look-ups read them again.
+// ForgetIndexes gives their memory back, unless a transaction on another version has them open. Later look-ups read them again.
 func (t *Tree) ForgetIndexes() {
 	for i := range t.opened {
 		t.opened[i].Store(nil)

@@ -92,8 +92,9 @@ func (w *Store) Check(ctx context.Context, options CheckOptions) (checkup Checku
 			return err
 		}
 		return w.DB.Update(ctx, func(tx *db.Tx) error {
-			tx.Passing = options.Progress.enter("repairing")
-			return w.newInspector(ctx, tx, options.Progress).repair(&repaired)
+			passed := options.Progress.enter("repairing")
+			tx.Passing = passed
+			return w.newInspector(ctx, tx, func(_ string, positions board.Positions) { passed(positions) }).repair(&repaired)
 		})
 	})
 	if err != nil {

@@ -205,7 +205,10 @@ type rowsFirst struct{ *support }
 func (r rowsFirst) MaxPieces() int { return r.endgames.MaxPieces() }
 
 func (r rowsFirst) Probe(position *board.Position) enginepool.Ending {
-	if position.Clock() > 1 && position.Key() != r.key {
+	if position.Key() == r.key {
+		// The checker asks only in order to count it.
+		return enginepool.Ending{}
+	} else if position.Clock() > 1 {
 		if below, won := Wins(r.winsOf(position.Key())).Best(proof.Proven, position.Clock()); won && below.Plies+2 <= r.win.Plies {
 			return enginepool.Ending{}
 		}

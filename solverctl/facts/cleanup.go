@@ -17,6 +17,8 @@ type Cleaning struct {
 	Dropped, Kept board.Positions
 	// Before and After are the sizes of the file.
 	Before, After enginepool.Bytes
+	// Unused is the part of Before that was empty already, as after a clean-up that was stopped while it shrank the file.
+	Unused enginepool.Bytes
 }
 
 // CleanUp drops the wins that no solution and no decision reaches, those of deleted solutions too, and shrinks the file.
@@ -29,7 +31,7 @@ func (w *Store) CleanUp(ctx context.Context, dryRun bool, progress Progress) (cl
 				return err
 			}
 			cleaning = Cleaning{Kept: reached.withWins, Dropped: reached.facts - reached.withWins, Before: enginepool.Bytes(l.Tx.Bytes())}
-			cleaning.After = cleaning.Before
+			cleaning.After, cleaning.Unused = cleaning.Before, enginepool.Bytes(l.Tx.UnusedBytes())
 			if !dryRun && cleaning.Dropped > 0 {
 				l.Tx.Passing = progress.enter("dropping the rest")
 				l.Tx.Sweep(reached.has)

@@ -14,10 +14,10 @@ import (
 
 func TestACertificateGivesTheSameInPartsAsWhole(t *testing.T) {
 	root := workbenchtest.Caged(t)
-	// The later one is the longer, so it meets stored wins that are not its own.
+	// The second shortens the first below their common moves, and the third meets stored wins that are not its own.
 	var files []string
 	var latest solution.Target
-	for _, waits := range []workbenchtest.Dawdling{4, 7} {
+	for _, waits := range []workbenchtest.Dawdling{6, 4, 7} {
 		latest = workbenchtest.AtClock(root, board.ClockLimit-workbenchtest.ProofBy(t, root, waits).DTZ)
 		files = append(files, workbenchtest.SavedAs(t, "proof.txt", workbenchtest.CertificateText(t, workbenchtest.ProofBy(t, latest, waits))))
 	}
@@ -28,7 +28,7 @@ func TestACertificateGivesTheSameInPartsAsWhole(t *testing.T) {
 		var said []string
 		for _, file := range files {
 			imported := b.Take(file, importer.Options{})
-			if said = append(said, imported.String()); imported.Rejected > 0 || imported.New <= 7 {
+			if said = append(said, imported.String()); imported.Rejected > 0 || imported.New+imported.Better <= 7 {
 				t.Fatalf("in parts of %d: %s %q", positions, imported, imported.Reasons)
 			}
 		}

@@ -44,7 +44,7 @@ type Options struct {
 	Reading Reading
 	// TakeDecisions takes even those that may lengthen or reopen a solution, which otherwise become suggestions.
 	TakeDecisions bool
-	// Progress, which may be nil, hears the stage ("reading", "checking" or "storing") and the positions so far.
+	// Progress, which may be nil, hears the stage (such as "reading" or "storing") and the positions so far.
 	Progress func(stage string, positions board.Positions)
 }
 

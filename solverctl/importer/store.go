@@ -21,14 +21,19 @@ const firstBatch, importBatch = 1 << 5, 1 << 16
 // stagedParts store a proof that comes from the ends up, and hold only a part of it at a time.
 type stagedParts struct {
 	*run
-	part *staged
+	// lookedUp says that add is given the provenLengths. Otherwise each part looks its own up.
+	lookedUp bool
+	part     *staged
+	before   *spill.Array[board.Plies]
 }
 
-func (p *stagedParts) add(ctx context.Context, key board.Key, e entry) error {
+func (p *stagedParts) add(ctx context.Context, key board.Key, e entry, ours board.Plies) error {
 	if p.part == nil {
-		p.part = emptyStaged("", nil)
+		p.part, p.before = emptyStaged("", nil), spill.NewArray[board.Plies](nil)
 		p.part.provenOnly = true
+		p.before.Append(0)
 	}
+	p.before.Append(ours)
 	added, err := p.part.add(key, e)
 	p.part.order.Append(added.index)
 	if err != nil || p.part.order.Len() < partPositions {
@@ -42,6 +47,8 @@ func (p *stagedParts) store(ctx context.Context) error {
 	part := p.part
 	if p.part = nil; part == nil {
 		return ctx.Err()
+	} else if p.lookedUp {
+		return p.storeOver(ctx, part, p.before)
 	}
 	return p.storeStaged(ctx, part)
 }

@@ -49,8 +49,10 @@ func (im *run) stageInto(ctx context.Context, o *staged, h *destination, root bo
 	return err
 }
 
-// tableProbe is the part of a ledger that holds no snapshot of the file.
-func (im *run) tableProbe(ctx context.Context) (probe func(*board.Position) enginepool.Ending, err error) {
+// A tableProbe is the part of a ledger that holds no snapshot of the file.
+type tableProbe func(*board.Position) enginepool.Ending
+
+func (im *run) tableProbe(ctx context.Context) (probe tableProbe, err error) {
 	err = im.Facts.Read(ctx, func(l *facts.Ledger) error {
 		probe = l.Probe
 		return nil
@@ -63,7 +65,7 @@ type walker struct {
 	*run
 	*proof.Walk
 	ctx       context.Context
-	probe     func(*board.Position) enginepool.Ending
+	probe     tableProbe
 	staged    *staged
 	dest      *destination
 	ask       moveSource

@@ -69,7 +69,7 @@ func rejectEach(im *run, findings watkins.Findings, format string) {
 func storeWatkins(ctx context.Context, im *run, survey *watkins.Survey) error {
 	parts := &stagedParts{run: im}
 	err := survey.EachMove(ctx, func(position board.Position, move board.Move) error {
-		return parts.add(ctx, position.Key(), entry{move: move, clock: uint8(position.Clock()), tentative: true})
+		return parts.add(ctx, position.Key(), entry{move: move, clock: uint8(position.Clock()), tentative: true}, 0)
 	})
 	if err != nil {
 		return err

@@ -59,7 +59,7 @@ func (o Options) HeapLimit() int64 {
 }
 
 // SpillLimits are those of a walk over a proof, whose temporary files go beside a file that it works on. The system's
-// temporary folder may be in memory. A quarter of the memory is left to the mapped endgame tables.
+// temporary folder may be in memory. A quarter of the memory is left to the mapped endgame tables, which a workbench makes half for those of five pieces.
 func (o Options) SpillLimits(beside string) spill.Limits {
 	return spill.Limits{Bytes: int64(o.WithDefaults().Memory) / 4 * 3, Folder: filepath.Dir(beside)}
 }

@@ -37,19 +37,19 @@ type taskWork[T any] func(ctx context.Context, bench *solverctl.Workbench, stand
 
 // StartTask hands over the outcome unless the user has stopped the work.
 func StartTask[T any](b *Tasks, title string, work taskWork[T], then func(T, error)) {
-	s, this, due := b.m.File.Session, &Task{Title: title}, throttle()
+	s, this := b.m.File.Session, &Task{Title: title}
 	if !b.m.File.Ready() {
 		return
 	}
 	this.Cancel = Ask(s, func(ctx context.Context, bench *solverctl.Workbench) (T, error) {
-		return work(ctx, bench, func(standing string) {
-			if due() {
-				s.Post(func() {
-					this.Progress = standing
-					b.Changed.Fire()
-				})
-			}
+		stands, stop := relayLatest(func(standing string) {
+			s.Post(func() {
+				this.Progress = standing
+				b.Changed.Fire()
+			})
 		})
+		defer stop()
+		return work(ctx, bench, stands)
 	}, func(outcome T, err error) {
 		b.Running = slices.DeleteFunc(b.Running, func(other *Task) bool { return other == this })
 		b.Changed.Fire()
@@ -63,13 +63,33 @@ func StartTask[T any](b *Tasks, title string, work taskWork[T], then func(T, err
 	b.Changed.Fire()
 }
 
+const progressInterval = 200 * time.Millisecond
+
+// relayLatest shows the latest text a few times a second, so that one which is followed by a long silence is seen too.
+func relayLatest(show func(string)) (take func(string), stop func()) {
+	var latest atomic.Pointer[string]
+	done := make(chan struct{})
+	go func() {
+		for ticks := time.Tick(progressInterval); ; {
+			select {
+			case <-done:
+				return
+			case <-ticks:
+			}
+			if text := latest.Swap(nil); text != nil {
+				show(*text)
+			}
+		}
+	}()
+	return func(text string) { latest.Store(&text) }, func() { close(done) }
+}
+
 // throttle makes a function that is true a few times a second, on any goroutine.
 func throttle() func() bool {
-	const interval = 200 * time.Millisecond
 	start := time.Now()
 	var shown atomic.Int64
 	return func() bool {
-		tick := int64(time.Since(start) / interval)
+		tick := int64(time.Since(start) / progressInterval)
 		return shown.Swap(tick) != tick
 	}
 }
