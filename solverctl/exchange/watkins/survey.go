@@ -31,6 +31,7 @@ type Survey struct {
 	progress    func(walked Size)
 
 	space *spill.Space
+	// marks end at the last record reached. A walk mostly goes in the file's order, so those at hand are in memory.
 	marks *spill.Array[mark]
 	// walked counts the records that were reached, and unchecked the endings that no table at hand covers.
 	walked, unchecked Size
@@ -89,9 +90,6 @@ func (f *File) Survey(ctx context.Context, line board.Line, endgames enginepool.
 		return nil, err
 	}
 	s := &Survey{file: f, line: line.Then(at.ahead...), top: at.record, endgames: endgames, progress: progress, space: space, marks: spill.NewArray[mark](space)}
-	for range f.records {
-		s.marks.Append(mark{})
-	}
 	if endgames != nil && !f.playedOut {
 		s.tablePieces = endgames.MaxPieces()
 	}
@@ -101,7 +99,12 @@ func (f *File) Survey(ctx context.Context, line board.Line, endgames enginepool.
 	return s, nil
 }
 
-func (s *Survey) markOf(record Record) mark { return s.marks.Get(int(record)) }
+func (s *Survey) markOf(record Record) mark {
+	if int(record) >= s.marks.Len() {
+		return mark{}
+	}
+	return s.marks.Get(int(record))
+}
 
 // checkIndexes reads the file from front to back, which finds most damage in a small part of a walk's time.
 func (f *File) checkIndexes(ctx context.Context) error {
@@ -140,6 +143,9 @@ func (s *Survey) measure(ctx context.Context, c child, position board.Position, 
 		if err := cmp.Or(ctx.Err(), s.space.Err()); err != nil {
 			return m, err
 		}
+	}
+	for s.marks.Len() <= int(c.record) {
+		s.marks.Append(mark{})
 	}
 	s.marks.Set(int(c.record), mark{flags: onLine})
 	m, err := s.measureBelow(ctx, c.record, position, depth)
