@@ -15,8 +15,8 @@ type CheckOptions struct {
 	Progress Progress
 }
 
-// A Progress, which may be nil, hears the stage of a job on the whole file, and the positions that it has passed.
-// Those are zero at its start, and stay so in a stage that is SQLite's own.
+// A Progress hears the stage of a job on the whole file, and the positions that it has passed. Those are zero at
+// its start, and stay so in a stage that is SQLite's own. It may be nil.
 type Progress func(stage string, positions board.Positions)
 
 // enter announces a stage, and gives what reports on it.
