@@ -74,7 +74,7 @@ func (t FactTables) EachFact(found func(board.Key, []proof.Win)) {
 
 // eachStored shows the record of every position with a win, until the transaction fails.
 func (t FactTables) eachStored(found func(*lsm.Record)) {
-	if count := t.startPass(); t.openTree() {
+	if count := board.Counter(t.Passing); t.openTree() {
 		t.fail(t.tree.Scan(lsm.Key{}, func(r *lsm.Record) bool {
 			if len(r.Value) > 0 {
 				count()

@@ -85,17 +85,6 @@ func (t *Tx) UnreadableFacts() (unreadable []UnreadableFact) {
 	return unreadable
 }
 
-// startPass gives what counts each position of a pass over all facts, for Passing.
-func (t *Tx) startPass() (count func()) {
-	const reportInterval = 1 << 12
-	var passed board.Positions
-	return func() {
-		if passed++; passed%reportInterval == 0 && t.Passing != nil {
-			t.Passing(passed)
-		}
-	}
-}
-
 // dropFalseEdges reports whether the record names a position.
 func dropFalseEdges(r *lsm.Record) bool {
 	child, err := positionKey(&r.Key)
@@ -157,7 +146,7 @@ func (t *Tx) WorkedOn(solution record.SolutionID) (keys []board.Key) {
 // and the pins of deleted solutions. Bounds stay: they are few, and dear to find again.
 func (t *Tx) Sweep(wanted func(board.Key) bool) {
 	t.exec("DELETE FROM counters WHERE name = ?", VisitorsPositions)
-	if count := t.startPass(); t.openTree() {
+	if count := board.Counter(t.Passing); t.openTree() {
 		t.fail(t.tree.Rewrite(func(r *lsm.Record) error {
 			count()
 			return cmp.Or(t.Err(), sweepRecord(r, wanted))

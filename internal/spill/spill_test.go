@@ -139,7 +139,7 @@ func TestASortedFindsWhatWasAppendedAndNothingElse(t *testing.T) {
 	var keys []string
 	for i := range 12_000 {
 		// Some keys begin with others, hundreds share their head, and some values are too long for a block.
-		key := fmt.Sprintf("%0*d%s", 10-i/6000*5, i/3, strings.Repeat("\x00", i%3*10))
+		key := fmt.Sprintf("%0*d%s", 11-i/6000*6, i/3, strings.Repeat("\x00", i%3*10))
 		if keys = append(keys, key); random.IntN(4) > 0 {
 			model[key] = strings.Repeat(string(rune('a'+i%26)), random.IntN(300))
 			s.Append([]byte(key), []byte(model[key]))

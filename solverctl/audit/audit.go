@@ -98,7 +98,7 @@ func openForAudit(ctx context.Context, path string, space *spill.Space, progress
 		return nil, "", err
 	}
 	defer certificateValue.Free()
-	moves, count := certificateValue.Reader(), exchange.Counter(progress)
+	moves, count := certificateValue.Reader(), board.Counter(progress)
 	file, err := watkins.Build(ctx, space, board.Line{Start: certificateValue.Root}, certificateValue.Winner,
 		func(position board.Position) board.Move {
 			count()

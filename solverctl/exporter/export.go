@@ -179,7 +179,7 @@ func (s Source) Export(ctx context.Context, to destination, options Options) (Ex
 	} else if err != nil {
 		return Exported{}, err
 	}
-	exported, count := Exported{Plies: proof.Plies, Positions: proof.Positions}, exchange.Counter(options.Progress)
+	exported, count := Exported{Plies: proof.Plies, Positions: proof.Positions}, board.Counter(options.Progress)
 	switch options.Format {
 	case format.Study:
 		err = s.writeStudy(ctx, proof, name, to, options, &exported)

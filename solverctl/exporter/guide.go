@@ -14,7 +14,6 @@ import (
 	"lastpiece/board/proof"
 	"lastpiece/db/record"
 	"lastpiece/enginepool/tablebase"
-	"lastpiece/solverctl/exchange"
 	"lastpiece/solverctl/exchange/ucilines"
 	"lastpiece/solverctl/openwork"
 	"lastpiece/solverctl/solution"
@@ -33,7 +32,7 @@ func (s Source) exportGuide(ctx context.Context, to destination, options Options
 		return to(1, func(out io.Writer) (err error) {
 			g := guideWriter{
 				Scope: scope, Options: options, out: bufio.NewWriter(out), played: scope.StoredWins(),
-				allowed: map[board.Hash]board.Plies{}, sizes: make([]cachedSize, cachedSizes), count: exchange.Counter(options.Progress),
+				allowed: map[board.Hash]board.Plies{}, sizes: make([]cachedSize, cachedSizes), count: board.Counter(options.Progress),
 			}
 			exported, err = g.write(s.Target.Line)
 			return err

@@ -78,9 +78,14 @@ func TestCheckAndCleanUpOnACopyThatOutgrowsItsMemory(t *testing.T) {
 		missing := filepath.Join(folder, "missing")
 		t.Setenv("TMPDIR", missing)
 		t.Setenv("TMP", missing)
+		roomy := b.Facts.Limits
 		b.Facts.Limits = spill.Limits{Bytes: 1, Folder: missing}
 		if _, err := b.Facts.CleanUp(t.Context(), false, nil); !errors.Is(err, os.ErrNotExist) {
 			t.Errorf("got %v", err)
+		}
+		b.Facts.Limits = roomy
+		if verdict, err := b.Solutions.Verify(t.Context(), root, nil); err != nil || verdict.Positions != positions {
+			t.Errorf("afterwards: %+v, %v", verdict, err)
 		}
 	})
 
