@@ -5,6 +5,8 @@ package spill
 import (
 	"errors"
 	"os"
+
+	"golang.org/x/sys/unix"
 )
 
 func createSelfDeleting(path string) (*os.File, error) {
@@ -17,3 +19,6 @@ func createSelfDeleting(path string) (*os.File, error) {
 	}
 	return file, nil
 }
+
+// shed is only advice, so a failure costs nothing but memory.
+func shed(mapped []byte) { _ = unix.Madvise(mapped, unix.MADV_DONTNEED) }

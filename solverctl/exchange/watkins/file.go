@@ -16,6 +16,7 @@ import (
 
 	"lastpiece/board"
 	"lastpiece/db"
+	"lastpiece/internal/spill"
 )
 
 // The sizes of a file's parts, in bytes.
@@ -36,8 +37,8 @@ type File struct {
 	winner       board.Color
 	// onProlog gives the number of moves that lead to each position of the prolog, the root included.
 	onProlog map[board.Key]int
-	// playedOut says that the records were built from a strategy, whose lines may not end on a table's word.
-	playedOut bool
+	// built, unless nil, holds records that were laid out from a strategy. Their lines may not end on a table's word.
+	built *spill.Flat
 
 	header
 	// data is the whole file.
@@ -149,6 +150,16 @@ func (f *File) Close() error {
 		return nil
 	}
 	return f.release()
+}
+
+// shedInterval records are a few megabytes.
+const shedInterval = 16 * checkInterval
+
+// shedAfter keeps a walk that has reached so many built records from holding them all in memory.
+func (f *File) shedAfter(walked Size) {
+	if walked%shedInterval == 0 && walked > 0 && f.built != nil {
+		f.built.Shed()
+	}
 }
 
 // Prolog is the moves that lead to the root. The caller must not change them.

@@ -140,6 +140,9 @@ func (f *File) resolve(own Record, l link) (Record, error) {
 			return root, f.damaged(record, "it transposes to record %d, but the last is %d", target, f.records-1)
 		case hops == maxHops:
 			return root, f.damaged(own, "its transpositions make a cycle, or a chain of over %d", maxHops)
+		case f.built != nil:
+			// Build makes no chains, and looking would bring a far page into memory.
+			return target, nil
 		default:
 			record, l = target, f.linkOf(target)
 		}

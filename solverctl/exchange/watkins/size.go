@@ -77,6 +77,7 @@ func (f *File) count(ctx context.Context, top Record) (below Subtree, err error)
 		if below.Size%checkInterval == 0 && ctx.Err() != nil {
 			return Subtree{}, ctx.Err()
 		}
+		f.shedAfter(below.Size)
 		last := len(waiting) - 1
 		if children, err = f.appendChildren(children[:0], waiting[last]); err != nil {
 			return Subtree{}, err

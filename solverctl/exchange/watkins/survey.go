@@ -86,11 +86,13 @@ func (f *File) Survey(ctx context.Context, line board.Line, endgames enginepool.
 	if err != nil || !found {
 		return nil, cmp.Or(err, ErrNotInProof)
 	}
-	if err := f.checkIndexes(ctx); err != nil {
-		return nil, err
+	if f.built == nil {
+		if err := f.checkIndexes(ctx); err != nil {
+			return nil, err
+		}
 	}
 	s := &Survey{file: f, line: line.Then(at.ahead...), top: at.record, endgames: endgames, progress: progress, space: space, marks: spill.NewArray[mark](space)}
-	if endgames != nil && !f.playedOut {
+	if endgames != nil && f.built == nil {
 		s.tablePieces = endgames.MaxPieces()
 	}
 	if _, err := s.measure(ctx, child{own: s.top, record: s.top}, s.line.End(), 0); err != nil || space.Err() != nil {
@@ -136,6 +138,7 @@ func (s *Survey) measure(ctx context.Context, c child, position board.Position, 
 		return m, nil
 	}
 	s.walked++
+	s.file.shedAfter(s.walked)
 	if s.walked%checkInterval == 0 {
 		if s.progress != nil {
 			s.progress(s.walked)
@@ -245,7 +248,7 @@ func (s *Survey) judgeLeaf(position board.Position) (board.Plies, Flaw) {
 		return ending.Plies, DrawnEnding
 	case ending.Result != enginepool.EndingUnknown:
 		return 0, NotWon
-	case pieces <= endingPieces && !s.file.playedOut:
+	case pieces <= endingPieces && s.file.built == nil:
 		return 0, noTable
 	}
 	return 0, Unfinished

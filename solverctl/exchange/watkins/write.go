@@ -114,12 +114,12 @@ func build(ctx context.Context, space *spill.Space, line board.Line, winner boar
 	}
 	b.written.Free()
 	binary.LittleEndian.PutUint32(head, uint32(l|link(b.records)))
-	data, release, err := b.laid.Flatten(head)
+	flat, err := b.laid.Flatten(head)
 	if err != nil {
 		return nil, err
 	}
-	f := newFile(data, b.header, line, winner)
-	f.playedOut, f.release = true, release
+	f := newFile(flat.Bytes, b.header, line, winner)
+	f.built, f.release = flat, flat.Close
 	return f, nil
 }
 
