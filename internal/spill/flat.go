@@ -55,6 +55,14 @@ func (f *Flat) Shed() {
 	}
 }
 
+// WriteTo writes all the bytes, without holding them all in memory.
+func (f *Flat) WriteTo(w io.Writer) (int64, error) {
+	if f.file == nil {
+		return io.Copy(w, bytes.NewReader(f.Bytes))
+	}
+	return io.Copy(w, io.NewSectionReader(f.file, 0, int64(len(f.Bytes))))
+}
+
 // Close may be called more than once.
 func (f *Flat) Close() (err error) {
 	if f.file != nil {

@@ -35,7 +35,7 @@ func flatOf(t *testing.T, memory int64) (_ *Flat, want []byte) {
 	return flat, want
 }
 
-func TestAFlatReadsTheSameAfterItIsShed(t *testing.T) {
+func TestAFlatGivesTheSameBytesAfterItIsShed(t *testing.T) {
 	for _, memory := range []int64{0, 100 << 10} {
 		flat, want := flatOf(t, memory)
 		if mapped := flat.file != nil; mapped != (memory > 0) {
@@ -46,6 +46,10 @@ func TestAFlatReadsTheSameAfterItIsShed(t *testing.T) {
 				t.Errorf("in %d bytes, pass %d reads other bytes", memory, pass)
 			}
 			flat.Shed()
+		}
+		var written bytes.Buffer
+		if _, err := flat.WriteTo(&written); err != nil || !bytes.Equal(written.Bytes(), want) {
+			t.Errorf("in %d bytes, it writes other bytes: %v", memory, err)
 		}
 	}
 }

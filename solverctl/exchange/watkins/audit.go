@@ -187,6 +187,7 @@ func (in *inspection) inspect(ctx context.Context, record Record, position board
 		return nil
 	}
 	in.visits++
+	in.file.shedAfter(in.visits)
 	if in.visits%checkInterval == 0 && ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -1,7 +1,6 @@
 package watkins
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -59,7 +58,10 @@ func Write(ctx context.Context, w io.Writer, space *spill.Space, line board.Line
 	}
 	table, err := sizeTable(ctx, f, worthKeeping)
 	if err == nil {
-		_, err = io.Copy(w, io.MultiReader(bytes.NewReader(f.data), bytes.NewReader(table)))
+		_, err = f.built.WriteTo(w)
+	}
+	if err == nil {
+		_, err = w.Write(table)
 	}
 	return errors.Join(err, f.Close())
 }
