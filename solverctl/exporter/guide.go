@@ -141,7 +141,7 @@ func (g *guideWriter) help(target board.Line) string {
 			chosen[keys[len(keys)-1]] = true
 		}
 	}
-	return fmt.Sprintf("Guides that the solution has followed: %s. Moves that a person chose: %d.", cmp.Or(strings.Join(guides, ", "), "none"), len(chosen))
+	return fmt.Sprintf("Guides that the solution has followed: %s. Moves that a person chose: %d.", cmp.Or(strings.Join(guides, ", "), "none on record"), len(chosen))
 }
 
 // roomy is the plies to spare with which the prover hardly feels a limit.

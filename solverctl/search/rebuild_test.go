@@ -89,7 +89,7 @@ func TestAFolderOfGuidesRebuildsItsRepliesAndNoOthers(t *testing.T) {
 	exported, err := source.Exporter.ExportFile(t.Context(), root, filepath.Join(folder, "e3.txt.gz"), exporter.Options{Format: format.Guide})
 	workbenchtest.Must(t, err)
 	text := guideText(t, source, root, exporter.Options{Format: format.Guide, Comment: "With thanks"})
-	if exported.Lines != strings.Count(text, "\ne2e3") || !strings.Contains(text, "With thanks\n") || !strings.Contains(text, "followed: none. Moves that a person chose: 1.") {
+	if exported.Lines != strings.Count(text, "\ne2e3") || !strings.Contains(text, "With thanks\n") || !strings.Contains(text, "followed: none on record. Moves that a person chose: 1.") {
 		t.Errorf("%d lines: %s", exported.Lines, text)
 	}
 	workbenchtest.SavedAs(t, filepath.Join(folder, "for-black.txt"), "# lastpiece guide 1\n# winner black\ne2e3 a7a6 # 20\n")
