@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"lastpiece/internal/wholefile"
@@ -16,14 +17,15 @@ import (
 var errCopyExists = errors.New("it exists already, and a backup replaces nothing")
 
 // CopyTo writes a snapshot of the file to a new one, whole or not at all. It holds up no writer.
-func (s *Store) CopyTo(ctx context.Context, path string) error {
-	if err := s.copyTo(ctx, path); err != nil {
+// written, which may be nil, hears the bytes so far a few times a second, on another goroutine.
+func (s *Store) CopyTo(ctx context.Context, path string, written func(bytes uint64)) error {
+	if err := s.copyTo(ctx, path, written); err != nil {
 		return fmt.Errorf("cannot write the backup %s: %w", path, withCause(err))
 	}
 	return nil
 }
 
-func (s *Store) copyTo(ctx context.Context, path string) error {
+func (s *Store) copyTo(ctx context.Context, path string, written func(uint64)) error {
 	if exists(path) {
 		return errCopyExists
 	}
@@ -38,7 +40,33 @@ func (s *Store) copyTo(ctx context.Context, path string) error {
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
 	}
-	return s.writeDraft(ctx, wholefile.NewDraft(filepath.Join(folder, filepath.Base(path))))
+	draft := wholefile.NewDraft(filepath.Join(folder, filepath.Base(path)))
+	if written != nil {
+		defer watchSize(draft.Hidden, written)()
+	}
+	return s.writeDraft(ctx, draft)
+}
+
+// watchSize stands in for progress, of which VACUUM tells nothing. Nothing is reported after stop has returned.
+func watchSize(path string, report func(bytes uint64)) (stop func()) {
+	done := make(chan struct{})
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		for ticks := time.Tick(200 * time.Millisecond); ; {
+			if info, err := os.Stat(path); err == nil {
+				report(uint64(info.Size()))
+			}
+			select {
+			case <-done:
+				return
+			case <-ticks:
+			}
+		}
+	})
+	return func() {
+		close(done)
+		watcher.Wait()
+	}
 }
 
 // writeDraft replaces what a killed process has left of the same draft.

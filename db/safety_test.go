@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -39,7 +40,7 @@ func TestACopyHoldsWhatIsCommittedAndWaitsForNoWriter(t *testing.T) {
 	addNote(t, s, "still in the log")
 	update(t, s, func(tx *Tx) {
 		tx.Decisions().AddDecision(record.Decision{Action: record.Note, Line: lineOf(t, "e4"), Text: "under way"})
-		must(t, s.CopyTo(t.Context(), path))
+		must(t, s.CopyTo(t.Context(), path, nil))
 	})
 	if files := folderContents(t, filepath.Dir(path)); len(files) != 1 {
 		t.Errorf("the copy is %d files", len(files))
@@ -52,6 +53,21 @@ func TestACopyHoldsWhatIsCommittedAndWaitsForNoWriter(t *testing.T) {
 	}
 }
 
+func TestAGrowingCopyIsReported(t *testing.T) {
+	path, sizes := filepath.Join(t.TempDir(), "draft"), make(chan uint64, 1000)
+	defer watchSize(path, func(bytes uint64) { sizes <- bytes })()
+	for _, want := range []uint64{3, 5000} {
+		must(t, os.WriteFile(path, make([]byte, want), 0o600))
+		for got, late := uint64(0), time.After(time.Minute); got != want; {
+			select {
+			case got = <-sizes:
+			case <-late:
+				t.Fatalf("%d bytes were never reported", want)
+			}
+		}
+	}
+}
+
 func TestAFailedCopyChangesNothing(t *testing.T) {
 	s, folder := newStore(t), t.TempDir()
 	for _, name := range []string{"taken.db", "gone.db-wal"} {
@@ -60,7 +76,7 @@ func TestAFailedCopyChangesNothing(t *testing.T) {
 	before := folderContents(t, folder)
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	if err := s.CopyTo(stopped, filepath.Join(folder, "new.db")); !errors.Is(err, context.Canceled) {
+	if err := s.CopyTo(stopped, filepath.Join(folder, "new.db"), func(uint64) {}); !errors.Is(err, context.Canceled) {
 		t.Errorf("when stopped: got %v", err)
 	}
 	for path, want := range map[string]string{
@@ -69,7 +85,7 @@ func TestAFailedCopyChangesNothing(t *testing.T) {
 		filepath.Join(folder, "gone.db"):      "log of an earlier database",
 		filepath.Join(folder, "no", "new.db"): "no folder",
 	} {
-		if err := s.CopyTo(t.Context(), path); err == nil || !strings.Contains(err.Error(), want) {
+		if err := s.CopyTo(t.Context(), path, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
 	}

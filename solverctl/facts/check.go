@@ -88,7 +88,7 @@ func (w *Store) Check(ctx context.Context, options CheckOptions) (checkup Checku
 	err = w.DB.Locked(ctx, func() error {
 		options.Progress.enter("making a backup")
 		repaired.Copy = w.DB.CopyName("before-check")
-		if err := w.DB.CopyTo(ctx, repaired.Copy); err != nil {
+		if err := w.DB.CopyTo(ctx, repaired.Copy, nil); err != nil {
 			return err
 		}
 		return w.DB.Update(ctx, func(tx *db.Tx) error {

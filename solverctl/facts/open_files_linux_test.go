@@ -61,7 +61,7 @@ func TestNoReaderOpensTheDatabasesFilesUnderAnyName(t *testing.T) {
 		},
 		"preset": func(path string) error { return workbenchtest.Failure(budget.Load("", path)) },
 		"save":   func(path string) error { return exchange.SaveFile(path, nil) },
-		"backup": func(path string) error { return b.Facts.DB.CopyTo(ctx, path) },
+		"backup": func(path string) error { return b.Facts.DB.CopyTo(ctx, path, nil) },
 	} {
 		for _, path := range paths {
 			if read(path) == nil {

@@ -33,8 +33,10 @@ The copy is a database like any other: to go back to it, open it.`,
 				return call.Wrong("-o -: a backup is written to a file")
 			}
 			err := c.WithWorkbench(call.RefuseMissing, func(workbench *solverctl.Workbench) (err error) {
-				defer c.Watch(func() string { return "copying" })()
-				path, err = workbench.SaveCopy(command.Context(), path)
+				shown := c.StartProgress()
+				defer shown.Stop()
+				shown.Setf("copying")
+				path, err = workbench.SaveCopy(command.Context(), path, func(bytes uint64) { shown.Setf("copying: %s", humanize.IBytes(bytes)) })
 				return err
 			})
 			if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
+	"github.com/dustin/go-humanize"
 
 	"lastpiece/app/desktop/model"
 	"lastpiece/app/desktop/widgets"
@@ -25,8 +26,8 @@ func BackUp(h *Host, tasks *model.Tasks) {
 }
 
 func backUp(h *Host, tasks *model.Tasks, path string) {
-	model.StartTask(tasks, "Writing "+filepath.Base(path), func(ctx context.Context, bench *solverctl.Workbench, _ func(string)) (string, error) {
-		return bench.SaveCopy(ctx, path)
+	model.StartTask(tasks, "Writing "+filepath.Base(path), func(ctx context.Context, bench *solverctl.Workbench, progress func(string)) (string, error) {
+		return bench.SaveCopy(ctx, path, func(bytes uint64) { progress(humanize.IBytes(bytes)) })
 	}, func(path string, err error) {
 		if err != nil {
 			h.Notices.Fail("No backup was made", err)
