@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -34,13 +35,25 @@ type backgroundBar struct {
 	Content *fyne.Container
 	text    *sheet.Strip
 	Button  *widget.Button
+	// room holds the text's width, which is at least narrowest.
+	room      *canvas.Rectangle
+	narrowest float32
 }
 
 func newBackgroundBar(width float32, icon fyne.Resource, tapped func()) *backgroundBar {
 	b := &backgroundBar{text: sheet.NewStrip(theme.SizeNameText, fyne.TextAlignTrailing), Button: &widget.Button{Icon: icon, Importance: widget.LowImportance, OnTapped: tapped}}
-	b.Content = container.NewHBox(widgets.AtLeast(width, 0, b.text), b.Button)
+	b.room, b.narrowest = &canvas.Rectangle{}, width
+	b.fit(width)
+	b.Content = container.NewHBox(container.NewStack(b.room, b.text), b.Button)
 	b.Content.Hide()
 	return b
+}
+
+// fit makes room for the text, up to a limit, and reports whether that has changed the width.
+func (b *backgroundBar) fit(limit float32) bool {
+	before := b.room.MinSize().Width
+	b.room.SetMinSize(fyne.NewSize(max(b.narrowest, min(b.text.Width(), limit)), 0))
+	return b.room.MinSize().Width != before
 }
 
 func NewStatusBar(tasks *model.Tasks, builder *model.TableBuilder, runs *model.Runner, sharing *model.Sharing, notices *model.Notices) *StatusBar {
@@ -125,7 +138,10 @@ func (s *StatusBar) showTask() {
 		latest := running[len(running)-1]
 		s.task.text.SetCells(widgets.Marked(style.Running, latest.Title), widgets.Muted(latest.Progress))
 	}
-	if widgets.Reveal(s.task.Content, len(running) > 0) {
+	// More than this share could make the window grow.
+	const widestShare = 0.45
+	resized := s.task.fit(widestShare * s.Content.Size().Width)
+	if widgets.Reveal(s.task.Content, len(running) > 0) || resized {
 		s.Content.Refresh()
 	}
 }
