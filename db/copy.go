@@ -7,9 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
+	"lastpiece/internal/periodic"
 	"lastpiece/internal/wholefile"
 )
 
@@ -49,24 +49,11 @@ func (s *Store) copyTo(ctx context.Context, path string, written func(uint64)) e
 
 // watchSize stands in for progress, of which VACUUM tells nothing. Nothing is reported after stop has returned.
 func watchSize(path string, report func(bytes uint64)) (stop func()) {
-	done := make(chan struct{})
-	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		for ticks := time.Tick(200 * time.Millisecond); ; {
-			if info, err := os.Stat(path); err == nil {
-				report(uint64(info.Size()))
-			}
-			select {
-			case <-done:
-				return
-			case <-ticks:
-			}
+	return periodic.Every(200*time.Millisecond, func() {
+		if info, err := os.Stat(path); err == nil {
+			report(uint64(info.Size()))
 		}
 	})
-	return func() {
-		close(done)
-		watcher.Wait()
-	}
 }
 
 // writeDraft replaces what a killed process has left of the same draft.

@@ -25,7 +25,7 @@ var order = strings.Fields(`
 	enginepool/internal/games enginepool/internal/cacheline enginepool
 	db db/lsm db/record
 	board/proof board/pgn board/reference board board/plaintext
-	internal/spill internal/grace internal/wholefile internal/priority internal/diskspace assets solutions`)
+	internal/spill internal/grace internal/periodic internal/wholefile internal/priority internal/diskspace assets solutions`)
 
 func TestImportsPointDown(t *testing.T) {
 	readTree(t).eachImport(t, func(folder, imported string) string {

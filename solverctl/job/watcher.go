@@ -8,6 +8,7 @@ import (
 	"lastpiece/board"
 	"lastpiece/board/proof"
 	"lastpiece/db/record"
+	"lastpiece/internal/periodic"
 	"lastpiece/solverctl/solution"
 )
 
@@ -99,22 +100,11 @@ func ReportEvery(interval time.Duration, watcher Watcher, snapshot func() Progre
 	if watcher.Progress == nil {
 		return func() {}
 	}
-	stopped, done := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(done)
-		ticker := time.NewTicker(interval)
-		defer ticker.Stop()
-		for last := false; !last; watcher.Progress(snapshot()) {
-			select {
-			case <-stopped:
-				last = true
-			case <-ticker.C:
-			}
-		}
-	}()
+	report := func() { watcher.Progress(snapshot()) }
+	stopReports := periodic.Every(interval, report)
 	return func() {
-		close(stopped)
-		<-done
+		stopReports()
+		report()
 	}
 }
 
